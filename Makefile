@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo run test check quick bench lock
+
+setup: .venv/installed
+	$(BIN)/weather setup
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=/path/to/python")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.txt --editable .
+	touch $@
+
+demo: setup
+	$(BIN)/weather demo
+
+run: setup
+	$(BIN)/weather up
+
+test: setup check
+	$(BIN)/pytest
+
+check: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The tests that need no Dapr.
+quick: .venv/installed
+	$(BIN)/pytest --ignore tests/end_to_end
+
+bench: setup
+	$(BIN)/python -m benchmarks
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		--output-file requirements.txt pyproject.toml

@@ -1,0 +1,15 @@
+apiVersion: dapr.io/v1alpha1
+kind: Configuration
+metadata:
+  name: configuration
+spec:
+  # The default resolver, mDNS, multicasts to the network and mixes up stacks that run side by side.
+  nameResolution:
+    component: sqlite
+    version: v1
+    configuration:
+      connectionString: .dapr/names.db
+  # An answer lives in its own record, so a finished workflow is only of use for debugging.
+  workflow:
+    stateRetentionPolicy:
+      anyTerminal: 1h

@@ -1,0 +1,18 @@
+# Conversations, answers and Dapr's own workflow state.
+apiVersion: dapr.io/v1alpha1
+kind: Component
+metadata:
+  name: statestore
+spec:
+  type: state.sqlite
+  version: v1
+  metadata:
+    # Relative to the sidecar's folder: the checkout under `dapr run`, the data folder under `weather up`.
+    - name: connectionString
+      value: .dapr/state.db
+    - name: actorStateStore
+      value: "true"
+    # The default of 2 s gives "database is locked" under a few hundred clients.
+    - name: busyTimeout
+      value: 15s
+scopes: [weather-agent]

@@ -1,0 +1,1 @@
+"""The agent app. Start reading at `loop/workflow.py`."""

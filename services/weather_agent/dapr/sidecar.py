@@ -1,0 +1,70 @@
+"""The sidecar's HTTP API: service invocation, publishing and metadata."""
+
+from typing import Any, NamedTuple
+
+import aiohttp
+from dapr.conf import settings as dapr_settings
+from pydantic_core import from_json, to_json
+
+from weather_agent.errors import Outage
+from weather_wire.topics import PUBSUB
+
+# Longer than the state store's busy time-out, so that the store has the last word.
+DEFAULT_SECONDS = 20.0
+
+
+class Response(NamedTuple):
+    status: int
+    body: bytes
+
+    @property
+    def is_ok(self) -> bool:
+        return self.status < 300
+
+    def json(self) -> Any:
+        if not self.is_ok:
+            raise Outage(f"The Dapr sidecar answered {self.status}: {self.body.decode(errors='replace')}")
+        return from_json(self.body) if self.body else None
+
+
+class NoReply(Outage):
+    """The sidecar took the request, and did not answer in time."""
+
+
+class Sidecar:
+    def __init__(self) -> None:
+        token = dapr_settings.DAPR_API_TOKEN
+        self._session = aiohttp.ClientSession(
+            dapr_settings.DAPR_HTTP_ENDPOINT
+            or f"http://{dapr_settings.DAPR_RUNTIME_HOST}:{dapr_settings.DAPR_HTTP_PORT}",
+            headers={"content-type": "application/json", **({"dapr-api-token": token} if token else {})},
+            # Slow tool calls must not use up the connections that state calls need.
+            connector=aiohttp.TCPConnector(limit=0),
+        )
+
+    async def call(self, path: str, body: object = None, seconds: float = DEFAULT_SECONDS) -> Response:
+        """A POST if there is a body, and otherwise a GET."""
+        try:
+            async with self._session.request(
+                "GET" if body is None else "POST",
+                f"/v1.0/{path}",
+                data=None if body is None else to_json(body),
+                timeout=aiohttp.ClientTimeout(total=seconds),
+            ) as response:
+                return Response(response.status, await response.read())
+        except TimeoutError:
+            raise NoReply(f"The Dapr sidecar did not answer within {seconds:g} s.") from None
+        except aiohttp.ClientError as error:
+            raise Outage("The Dapr sidecar cannot be reached.") from error
+
+    async def invoke(self, app_id: str, method: str, body: object, seconds: float) -> Response:
+        return await self.call(f"invoke/{app_id}/method/{method}", body, seconds)
+
+    async def publish(self, topic: str, message: object) -> None:
+        (await self.call(f"publish/{PUBSUB}/{topic}", message)).json()
+
+    async def metadata(self, seconds: float) -> Any:
+        return (await self.call("metadata", seconds=seconds)).json()
+
+    async def close(self) -> None:
+        await self._session.close()

@@ -1,0 +1,71 @@
+"""Reads and all-or-nothing writes under ETags.
+
+This uses the sidecar's own API because the SDK's transaction cannot say "only if the key is new".
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from pydantic import BaseModel
+
+from weather_agent.dapr.sidecar import Sidecar
+from weather_agent.errors import Outage
+
+STORE = "statestore"
+
+
+class Stored(NamedTuple):
+    """A key as it was read. `value` and `etag` are None where there was nothing."""
+
+    key: str
+    value: Any = None
+    etag: str | None = None
+
+
+class Write(NamedTuple):
+    """A new value for a key, to be refused if the key has changed since it was read."""
+
+    seen: Stored
+    value: BaseModel
+
+
+class WriteRefused(Outage):
+    """Usually another writer came first. Stores word that differently, so only a new read can tell."""
+
+
+class State(Protocol):
+    async def read(self, keys: Sequence[str]) -> list[Stored]: ...
+
+    async def write(self, writes: Sequence[Write]) -> None: ...
+
+
+class DaprState:
+    def __init__(self, sidecar: Sidecar) -> None:
+        self._sidecar = sidecar
+
+    async def read(self, keys: Sequence[str]) -> list[Stored]:
+        if not keys:
+            return []
+        items = (await self._sidecar.call(f"state/{STORE}/bulk", {"keys": keys})).json()
+        # A key that could not be read must never pass for one that does not exist.
+        if errors := [item["error"] for item in items if item.get("error")]:
+            raise Outage(f"The state store could not be read: {errors[0]}")
+        found = {item["key"]: Stored(item["key"], item.get("data"), item.get("etag")) for item in items}
+        return [found.get(key, Stored(key)) for key in keys]
+
+    async def write(self, writes: Sequence[Write]) -> None:
+        operations = [
+            {
+                "operation": "upsert",
+                "request": {
+                    "key": seen.key,
+                    "value": value,
+                    "options": {"concurrency": "first-write"},
+                    **({"etag": seen.etag} if seen.etag else {}),
+                },
+            }
+            for seen, value in writes
+        ]
+        response = await self._sidecar.call(f"state/{STORE}/transaction", {"operations": operations})
+        if not response.is_ok:
+            raise WriteRefused(f"The state store refused a write: {response.body.decode(errors='replace')}")

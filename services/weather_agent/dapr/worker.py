@@ -1,0 +1,53 @@
+"""The workflow worker, which runs this app's workflows and activities for the sidecar."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from dapr.ext.workflow import WorkflowActivityContext, WorkflowRuntime
+from pydantic import BaseModel
+
+from weather_agent.dapr.sidecar import Sidecar
+from weather_agent.dapr.workflows import sdk_logging
+from weather_agent.errors import Outage
+
+Argument = TypeVar("Argument", bound=BaseModel)
+
+# Activities spend their time waiting for models, so the SDK's 100 a core is far too few.
+ACTIVITIES_AT_ONCE = 2_000
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._runtime = WorkflowRuntime(
+            logger_options=sdk_logging(), maximum_concurrent_activity_work_items=ACTIVITIES_AT_ONCE
+        )
+
+    def add_workflow(self, name: str, function: Callable[..., Any]) -> None:
+        self._runtime.register_workflow(function, name=name)
+
+    def add_activity(
+        self, name: str, takes: type[Argument], function: Callable[[Argument], Coroutine[Any, Any, object]]
+    ) -> None:
+        async def activity(_: WorkflowActivityContext, argument: object) -> object:
+            # The SDK's own event loop stands still while it reconnects, and the app's clients belong
+            # to the app's loop. So the work is done there.
+            work = asyncio.run_coroutine_threadsafe(function(takes.model_validate(argument)), self._loop)
+            try:
+                return await asyncio.wrap_future(work)
+            except asyncio.CancelledError:
+                # If this escaped, the SDK would report nothing and the workflow would wait for ever.
+                raise Outage(f"{name} was interrupted.") from None
+
+        self._runtime.register_activity(activity, name=name)
+
+    async def start(self, sidecar: Sidecar) -> None:
+        # The SDK sleeps for seconds after a failed first connection, so ask until it cannot fail.
+        while True:
+            with suppress(Outage):
+                if (await sidecar.call("healthz/outbound")).is_ok:
+                    break
+            await asyncio.sleep(0.05)
+        await asyncio.to_thread(self._runtime.start)

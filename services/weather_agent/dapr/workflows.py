@@ -1,0 +1,65 @@
+"""Starting and waking workflows."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from dapr.ext.workflow.aio import DaprWorkflowClient
+from dapr.ext.workflow.logger import LoggerOptions
+from grpc import StatusCode
+from grpc.aio import AioRpcError
+from pydantic import BaseModel
+
+from weather_agent.errors import Outage
+
+log = logging.getLogger(__name__)
+
+# Long enough to sit out a killed scheduler, whose lease takes 24 s to pass on.
+START_SECONDS = 30
+WAKE_SECONDS = 2
+# More at once only fight over SQLite's write lock, which triples the slowest waits.
+STARTS_AT_ONCE = 2
+
+
+def sdk_logging() -> LoggerOptions:
+    # The SDK adds a handler of its own, which would print every line a second time.
+    return LoggerOptions(log_level="WARNING", log_handler=logging.NullHandler())
+
+
+class Workflows:
+    def __init__(self) -> None:
+        self._client: DaprWorkflowClient | None = None
+        self._starts = asyncio.Semaphore(STARTS_AT_ONCE)
+
+    async def ensure_started(self, name: str, instance: str, argument: BaseModel) -> None:
+        """Does nothing if the instance is running. One that has ended runs again."""
+        async with self._calling(START_SECONDS) as client, self._starts:
+            try:
+                await client.schedule_new_workflow(name, input=argument, instance_id=instance)
+            except AioRpcError as error:
+                # The status code differs between Dapr versions; these words do not.
+                if "already exists" not in (error.details() or ""):
+                    raise
+
+    async def wake(self, instance: str, event: str) -> None:
+        """Best effort: whoever waits for an event must also have a time-out."""
+        try:
+            async with self._calling(WAKE_SECONDS) as client:
+                await client.raise_workflow_event(instance, event)
+        except Outage as outage:
+            log.warning("Could not wake %s: %s", instance, outage)
+
+    @asynccontextmanager
+    async def _calling(self, seconds: float) -> AsyncIterator[DaprWorkflowClient]:
+        self._client = self._client or DaprWorkflowClient(logger_options=sdk_logging())
+        try:
+            async with asyncio.timeout(seconds):
+                yield self._client
+        except TimeoutError:
+            raise Outage("Dapr's workflow engine did not answer in time.") from None
+        except AioRpcError as error:
+            if error.code() is StatusCode.UNAVAILABLE:
+                # A channel that has failed waits up to two minutes to try again. A new one tries at once.
+                self._client = None
+            raise Outage(f"Dapr's workflow engine is not available: {error.details()}") from None

@@ -1,0 +1,58 @@
+"""Who may use the API, and as which user."""
+
+import secrets
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException, Request
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from weather_agent.entrypoints.problems import problem
+from weather_common.settings import is_loopback
+from weather_wire.questions import LOCAL_USER
+
+
+@dataclass(frozen=True)
+class Access:
+    users_by_key: dict[str, str]
+
+    def user(self, request: Request, claimed: str | None) -> str:
+        """With keys, the key's user. Without, everyone on this machine is trusted to say."""
+        if not self.users_by_key:
+            return claimed or LOCAL_USER
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        for key, user in self.users_by_key.items():
+            if scheme.lower() == "bearer" and secrets.compare_digest(given.strip().encode(), key.encode()):
+                if claimed not in (None, user):
+                    raise HTTPException(403, f"This key belongs to {user}, not to {claimed}.")
+                return user
+        raise HTTPException(401, "Send one of WEATHER_API_KEYS as `Authorization: Bearer KEY`.")
+
+
+@dataclass(frozen=True)
+class NoOtherSites:
+    """Keeps a web page from driving the API through the browser of someone on this machine."""
+
+    app: ASGIApp
+    has_keys: bool
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        refusal = self._refusal(headers.get("host", ""), headers.get("origin"))
+        await (problem(403, refusal) if refusal else self.app)(scope, receive, send)
+
+    def _refusal(self, host: str, origin: str | None) -> str | None:
+        if origin is not None and origin.partition("://")[2] != host:
+            return "Requests from other sites are not accepted."
+        # A site can point its own name at loopback, and is then its own origin.
+        if not self.has_keys and not _names_loopback(host):
+            return "Without WEATHER_API_KEYS, the Host header must name this machine's loopback."
+        return None
+
+
+def _names_loopback(host: str) -> bool:
+    try:
+        return is_loopback(urlsplit(f"//{host}").hostname or "")
+    except ValueError:
+        return False

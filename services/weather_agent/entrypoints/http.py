@@ -1,0 +1,120 @@
+"""The HTTP API."""
+
+from codecs import BOM_UTF8
+from importlib.metadata import version
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from starlette.types import ASGIApp
+
+from weather_agent.entrypoints.access import Access, NoOtherSites
+from weather_agent.entrypoints.problems import report_errors_as_problems
+from weather_agent.errors import NotFound
+from weather_agent.front_desk import FrontDesk, fill_in
+from weather_agent.health import HealthCheck
+from weather_agent.loop import answers
+from weather_agent.store.conversation_index import CURSOR, ConversationIndex
+from weather_agent.store.conversations import Conversations
+from weather_common.settings import PROGRAM
+from weather_wire.conversations import Conversation, ConversationList, Exchange
+from weather_wire.limits import BODY_BYTES
+from weather_wire.questions import Answer, Id, Question
+from weather_wire.stack import Health
+
+
+def create_api(
+    desk: FrontDesk,
+    conversations: Conversations,
+    index: ConversationIndex,
+    health: HealthCheck,
+    access: Access,
+) -> ASGIApp:
+    # FastAPI's reference pages load their scripts from another host.
+    app = FastAPI(title="Weather agent", version=version(PROGRAM), docs_url=None, redoc_url=None)
+    app.state.access = access
+    report_errors_as_problems(app)
+    app.include_router(_question_routes(desk, access))
+    app.include_router(_conversation_routes(conversations, index))
+
+    @app.get("/healthz")
+    async def healthz(response: Response) -> Health:
+        """200 only when a question asked now would be answered."""
+        report = await health()
+        response.status_code = 200 if report.ready else 503
+        return report
+
+    return NoOtherSites(app, has_keys=bool(access.users_by_key))
+
+
+async def _user(request: Request, user: Annotated[Id | None, Query()] = None) -> str:
+    access: Access = request.app.state.access
+    return access.user(request, user)
+
+
+User = Annotated[str, Depends(_user)]
+
+
+def _question_routes(desk: FrontDesk, access: Access) -> APIRouter:
+    routes = APIRouter(prefix="/v1/questions")
+    body = {"required": True, "content": {"application/json": {"schema": Question.model_json_schema()}}}
+
+    @routes.post("", openapi_extra={"requestBody": body})
+    async def ask(request: Request, response: Response, user: User, wait: bool = True) -> Answer:
+        """Waits for the answer. With `wait=false`, returns 202 as soon as the question is safe."""
+        question = await _read_question(request)
+        question.user = access.user(request, question.user or user)
+        if wait:
+            return await desk.ask(fill_in(question))
+        response.status_code = 202
+        return answers.so_far(await desk.accept(fill_in(question)))
+
+    # `path`, because an id made from a CloudEvent's source often has slashes.
+    @routes.get("/{id:path}")
+    async def get_answer(id: str, user: User) -> Answer:
+        """The answer so far."""
+        return await desk.answer_so_far(user, id)
+
+    @routes.post("/{id:path}/cancel")
+    async def cancel(id: str, user: User) -> Answer:
+        """Ends a question that is not yet answered. The conversation goes on."""
+        return await desk.cancel(user, id)
+
+    return routes
+
+
+def _conversation_routes(conversations: Conversations, index: ConversationIndex) -> APIRouter:
+    routes = APIRouter(prefix="/v1/conversations")
+
+    @routes.get("")
+    async def list_conversations(
+        user: User, cursor: Annotated[str | None, Query(pattern=CURSOR)] = None
+    ) -> ConversationList:
+        """Newest first."""
+        return await index.newest(user, cursor)
+
+    @routes.get("/{id:path}")
+    async def get_conversation(
+        id: str, user: User, cursor: Annotated[int | None, Query(ge=1)] = None
+    ) -> Conversation:
+        if not (page := await conversations.page(user, id, cursor)):
+            raise NotFound(f"There is no conversation with the id {id}.")
+        exchanges = [Exchange(question=each.record.asked.text, answer=answers.so_far(each)) for each in page]
+        earlier = page[0].record.position
+        return Conversation(id=id, exchanges=exchanges, next=str(earlier) if earlier else None)
+
+    return routes
+
+
+async def _read_question(request: Request) -> Question:
+    """Read here, to stop at the size limit and to take JSON under any content type, as `curl -d` sends it."""
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > BODY_BYTES:
+            raise HTTPException(413, f"A request body may have at most {BODY_BYTES // 1024} KB.")
+    try:
+        return Question.model_validate_json(body.removeprefix(BOM_UTF8))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None

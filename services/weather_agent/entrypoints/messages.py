@@ -1,0 +1,82 @@
+"""Reads a question out of a pub/sub message, in whichever wrapping its publisher chose."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import AwareDatetime, Base64Bytes, BaseModel, ValidationError
+from pydantic_core import from_json
+
+from weather_agent.errors import OverLimit, Refusal
+from weather_agent.front_desk import fill_in
+from weather_agent.store.records import Asked, digest
+from weather_common.errors import explain
+from weather_wire.limits import BODY_BYTES, ID_CHARACTERS
+from weather_wire.questions import Question
+
+
+class Unreadable(Refusal):
+    def __init__(self, reason: str, question_id: str | None = None) -> None:
+        super().__init__(reason)
+        self.question_id = question_id
+
+
+class _CloudEvent(BaseModel, coerce_numbers_to_str=True):
+    id: str | None = None
+    source: str | None = None
+    time: AwareDatetime | None = None
+    data: Any = None
+    data_base64: Base64Bytes | None = None
+
+
+def read_message(message: bytes) -> Asked:
+    """Raises a Refusal, which says why, for a message that is no valid question."""
+    if len(message) > BODY_BYTES:
+        raise OverLimit(f"A message may have at most {BODY_BYTES // 1024} KB.")
+    known_id = None
+    try:
+        event = _unwrap(_parse(message))
+        known_id = event_id = _event_id(event, message)
+        fields = _parse(event.data_base64) if event.data_base64 else event.data
+        # The Python SDK publishes even JSON as text/plain, which arrives as a string.
+        fields = _parse(fields.encode()) if isinstance(fields, str) else fields
+        fields = {"text": fields} if isinstance(fields, str) else fields
+        if not isinstance(fields, dict):
+            raise ValueError("expected a question's text, or an object with a `text` field")
+        known_id = str(fields.get("id") or event_id)
+        question = Question.model_validate({**fields, "id": fields.get("id") or event_id})
+    except ValidationError as error:
+        raise Unreadable(explain(error.errors()), known_id) from None
+    except ValueError as error:
+        raise Unreadable(str(error), known_id) from None
+    question.asked_at = question.asked_at or event.time
+    return fill_in(question, event_id)
+
+
+def _parse(content: bytes) -> Any:
+    """JSON if it sets out to be, and otherwise text."""
+    text = content.decode("utf-8-sig").strip()
+    if text.startswith(("{", "[")):
+        try:
+            return from_json(text)
+        except ValueError as error:
+            raise ValueError(f"invalid JSON: {error}") from None
+    return text
+
+
+def _unwrap(content: Any) -> _CloudEvent:
+    is_event = (
+        isinstance(content, dict) and "text" not in content and content.keys() & {"specversion", "data"}
+    )
+    return _CloudEvent.model_validate(content) if is_event else _CloudEvent(data=content)
+
+
+def _event_id(event: _CloudEvent, message: bytes) -> str:
+    """The same for every delivery of a message, so that a redelivery is known for what it is."""
+    if not event.id and event.time:
+        return digest(message.hex())
+    if not event.id:
+        # Nothing tells a redelivery of this from the same words published again. A day-old forecast would
+        # be a wrong answer where a second run is only a waste, so they count as one only within the minute.
+        return digest(message.hex(), f"{datetime.now(UTC):%Y-%m-%d %H:%M}")
+    name = f"{event.source or ''}:{event.id}"
+    return name if len(name) <= ID_CHARACTERS else digest(name)

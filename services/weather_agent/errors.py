@@ -1,0 +1,33 @@
+"""The agent's own errors.
+
+Refusal            the caller's mistake; the same request would be refused again
+  Conflict
+  OverLimit
+  QueueFull        ... until the conversation has caught up
+  NotFound
+Outage             a part of the stack is away; the same request may well work later
+"""
+
+
+class Refusal(Exception):
+    pass
+
+
+class Conflict(Refusal):
+    pass
+
+
+class OverLimit(Refusal):
+    pass
+
+
+class QueueFull(Refusal):
+    pass
+
+
+class NotFound(Refusal):
+    pass
+
+
+class Outage(Exception):
+    pass

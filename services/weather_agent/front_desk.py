@@ -1,0 +1,93 @@
+"""Where every way in hands over its questions, and gets their answers."""
+
+import asyncio
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from weather_agent.dapr.workflows import Workflows
+from weather_agent.errors import Conflict, NotFound, Outage, QueueFull
+from weather_agent.locks import KeyedLocks
+from weather_agent.loop import answers
+from weather_agent.loop.listeners import Listeners
+from weather_agent.loop.queueing import Queueing
+from weather_agent.loop.transcript import Reader, Transcript
+from weather_agent.loop.workflow import ANSWER_QUESTION, GO
+from weather_agent.store.ledger import Ledger, Standing
+from weather_agent.store.records import Asked, digest, question_key
+from weather_wire.limits import WAITING_QUESTIONS
+from weather_wire.questions import LOCAL_USER, Answer, Question
+
+# How soon a waiting caller learns of an answer that another replica gave.
+POLL_SECONDS = 0.5
+
+
+def fill_in(question: Question, event: str | None = None) -> Asked:
+    user, question_id = question.user or LOCAL_USER, question.id or uuid.uuid4().hex
+    return Asked(
+        id=question_id,
+        # Derived, so that two copies of one question start the same conversation.
+        conversation=question.conversation or digest("conversation", user, question_id),
+        user=user,
+        text=question.text,
+        asked_at=question.asked_at or datetime.now(UTC),
+        event=event,
+    )
+
+
+@dataclass(frozen=True)
+class FrontDesk:
+    ledger: Ledger
+    workflows: Workflows
+    queueing: Queueing
+    listeners: Listeners
+    reader: Reader
+    _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
+
+    async def accept(self, asked: Asked) -> Standing:
+        """Returns once the question is safe: it will be answered, whatever crashes."""
+        self.reader.check_limits(asked.text)
+        async with self._arrivals[asked.conversation_key]:
+            seen = await self.ledger.look(asked)
+            if seen.record:
+                standing = seen.standing()
+            elif len(seen.conversation.waiting) >= WAITING_QUESTIONS:
+                raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
+            else:
+                # Schedule first. State cannot be listed, so a stored question with no workflow would be
+                # lost, while a workflow with no stored question stores it in its first turn.
+                await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)
+                standing = await self.ledger.accept(asked)
+        if standing.record.asked.text != asked.text:
+            raise Conflict(f"The id {asked.id} already belongs to a question with another text.")
+        return standing
+
+    async def ask(self, asked: Asked) -> Answer:
+        """Accepts the question and waits for its answer."""
+        expected = self.listeners.expect(asked.key)
+        answer = (await self.accept(asked)).record.answer
+        while answer is None:
+            await asyncio.wait([expected], timeout=POLL_SECONDS)
+            if expected.done():
+                return expected.result()
+            with suppress(Outage):
+                record = await self.ledger.find(asked.key)
+                answer = record.answer if record else None
+        return answer
+
+    async def answer_so_far(self, user: str, question_id: str) -> Answer:
+        return answers.so_far(await self._standing(user, question_id))
+
+    async def cancel(self, user: str, question_id: str) -> Answer:
+        record = (await self._standing(user, question_id)).record
+        if not record.answer:
+            transcript = Transcript(record.asked, turns=record.turns)
+            await self.queueing.finish(transcript, answers.cancelled(transcript))
+            await self.workflows.wake(record.asked.key, GO)
+        return await self.answer_so_far(user, question_id)
+
+    async def _standing(self, user: str, question_id: str) -> Standing:
+        if not (record := await self.ledger.find(question_key(user, question_id))):
+            raise NotFound(f"There is no question with the id {question_id}.")
+        return (await self.ledger.look(record.asked)).standing()

@@ -1,0 +1,34 @@
+"""Whether a question asked now would be answered."""
+
+from dataclasses import dataclass
+
+from weather_agent.dapr.sidecar import Sidecar
+from weather_agent.errors import Outage
+from weather_agent.loop.tool_apps import ToolApps
+from weather_wire.stack import Health
+
+PROBE_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class HealthCheck:
+    sidecar: Sidecar
+    tools: ToolApps
+    sample: bool
+
+    async def __call__(self) -> Health:
+        try:
+            missing = await self._first_missing_part()
+        except Outage:
+            missing = "the agent's sidecar"
+        return Health(ready=missing is None, waiting_for=missing, sample=self.sample)
+
+    async def _first_missing_part(self) -> str | None:
+        metadata = await self.sidecar.metadata(PROBE_SECONDS)
+        if not metadata.get("workflows", {}).get("connectedWorkers"):
+            return "the workflow worker"
+        if not metadata.get("actorRuntime", {}).get("hostReady"):
+            return "Dapr's placement service"
+        if not metadata.get("scheduler", {}).get("connected_addresses"):
+            return "Dapr's scheduler, which takes 24 s to serve again if it was killed"
+        return next((f"the {app_id} app" for app_id in await self.tools.learn(PROBE_SECONDS)), None)

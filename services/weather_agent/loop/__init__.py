@@ -1,0 +1,1 @@
+"""The agent loop. Nothing in it is about weather."""

@@ -1,0 +1,47 @@
+"""All that is known of a question in the middle of a turn."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from weather_agent.store.records import Asked, ExchangeRecord, ToolCall, ToolRun, Turn
+from weather_wire.tools import ToolSpec
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What rules alone make of a question."""
+
+    calls: list[ToolCall] = field(default_factory=list)
+    reply: str = ""
+    """What to say, when there are no calls and no model."""
+    asks_user: bool = False
+    reading: dict[str, Any] | None = None
+
+
+class Reader(Protocol):
+    def read(self, asked: Asked, history: list[ExchangeRecord]) -> Plan: ...
+
+    def check_limits(self, text: str) -> None:
+        """Raises OverLimit for a question that asks too much at once."""
+
+
+@dataclass
+class Transcript:
+    asked: Asked
+    history: list[ExchangeRecord] = field(default_factory=list)
+    plan: Plan = field(default_factory=Plan)
+    tools: list[ToolSpec] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    """The turns so far. The one being taken has its runs, and an empty decision until the model makes it."""
+
+    @property
+    def runs(self) -> list[ToolRun]:
+        return [run for turn in self.turns for run in turn.runs]
+
+    @property
+    def calls_due(self) -> list[ToolCall]:
+        """What the last turn decided on. Before the first, whatever the reader can safely fetch ahead."""
+        if self.turns:
+            return self.turns[-1].decision.calls
+        safe = {tool.name for tool in self.tools if tool.reads_only}
+        return [call for call in self.plan.calls if call.name in safe]

@@ -1,0 +1,89 @@
+"""A turn: run the tools that the last turn decided on, then ask the model what comes next.
+
+A decision is saved before any tool acts on it, so a crash repeats at most one model call, and repeats
+tool calls only under the keys that they had the first time.
+"""
+
+import logging
+from dataclasses import dataclass
+
+from weather_agent.errors import Outage
+from weather_agent.loop import answers
+from weather_agent.loop.queueing import Queueing
+from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.loop.transcript import Reader, Transcript
+from weather_agent.loop.workflow import Outcome, TurnOrder
+from weather_agent.models.protocol import Model, ModelBusy, ModelError
+from weather_agent.store.conversations import Conversations
+from weather_agent.store.ledger import Ledger
+from weather_agent.store.records import Decision, QuestionRecord, Turn
+from weather_wire.questions import Answer
+
+log = logging.getLogger(__name__)
+
+MOST_PAUSES = 3
+LONGEST_PAUSE = 60
+
+
+@dataclass(frozen=True)
+class Turns:
+    ledger: Ledger
+    conversations: Conversations
+    queueing: Queueing
+    reader: Reader
+    tools: ToolApps
+    model: Model
+    max_turns: int
+
+    async def take(self, order: TurnOrder) -> Outcome:
+        # Whoever scheduled this workflow may have crashed before storing its question.
+        standing = await self.ledger.accept(order.asked)
+        if standing.record.answer:
+            return await self.queueing.hand_on(standing)
+        if not standing.may_run:
+            return await self.queueing.wait(standing, order.has_waited_in_vain)
+        if order.number < len(standing.record.turns):
+            return Outcome(next="turn")
+
+        transcript = Transcript(standing.record.asked, turns=standing.record.turns)
+        try:
+            result = await self._think(transcript, standing.record, order)
+        except Outage:
+            raise
+        except Exception:
+            # A bug must end its question, or the whole conversation would wait behind it.
+            log.exception("Turn %d of %s failed", order.number, order.asked.key)
+            result = answers.broken(transcript)
+        return result if isinstance(result, Outcome) else await self.queueing.finish(transcript, result)
+
+    async def _think(
+        self, transcript: Transcript, record: QuestionRecord, order: TurnOrder
+    ) -> Outcome | Answer:
+        transcript.history = await self.conversations.before(record)
+        transcript.plan = self.reader.read(transcript.asked, transcript.history)
+        transcript.tools = await self.tools.offered()
+        if not transcript.tools:
+            return answers.without_tools(transcript)
+
+        turn = Turn(runs=await self.tools.run_due(transcript), decision=Decision())
+        transcript.turns.append(turn)
+        try:
+            turn.decision = await self.model.decide(transcript)
+        except ModelError as error:
+            log.warning("The model failed on %s: %s", order.asked.key, error)
+            return _pause_for(error, order.pauses) or answers.without_model(transcript, error)
+
+        if not turn.decision.calls:
+            return answers.replied(transcript)
+        if len(transcript.turns) >= self.max_turns:
+            return answers.out_of_turns(transcript)
+        await self.ledger.save_turn(transcript.asked, order.number, turn)
+        return Outcome(next="turn")
+
+
+def _pause_for(error: ModelError, pauses: int) -> Outcome | None:
+    if not isinstance(error, ModelBusy) or pauses >= MOST_PAUSES:
+        return None
+    # Dapr's timers fire up to a second early.
+    seconds = 1 + (2**pauses if error.retry_after is None else error.retry_after)
+    return Outcome(next="pause", seconds=seconds) if seconds <= LONGEST_PAUSE else None

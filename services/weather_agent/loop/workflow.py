@@ -1,0 +1,66 @@
+"""One workflow a question, one activity a turn.
+
+Dapr replays this function from its history after every step and every crash, so it may do nothing but
+call activities and wait. The names and the order of its steps are part of what users have stored.
+"""
+
+from collections.abc import Generator
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any, Literal
+
+from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy
+from pydantic import BaseModel
+
+from weather_agent.store.records import Asked
+
+ANSWER_QUESTION = "answer_question"
+TAKE_TURN = "take_turn"
+PUBLISH_ANSWER = "publish_answer"
+GO = "go"
+
+# An activity raises only when the store or the broker is away, and then it is tried for nearly five days.
+# No more attempts than this: the SDK raises the coefficient to their power, which would overflow.
+THROUGH_OUTAGES = RetryPolicy(
+    first_retry_interval=timedelta(seconds=1),
+    backoff_coefficient=1.1,
+    max_retry_interval=timedelta(minutes=1),
+    max_number_of_attempts=7_000,
+)
+
+
+class TurnOrder(BaseModel):
+    asked: Asked
+    number: int = 0
+    pauses: int = 0
+    """How often this turn has been put off because the model was busy."""
+    has_waited_in_vain: bool = False
+
+
+class Outcome(BaseModel):
+    next: Literal["queue", "pause", "turn", "publish", "end"]
+    seconds: float = 0
+
+
+def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any, Any, None]:
+    order = TurnOrder(asked=asked)
+    while True:
+        result = yield context.call_activity(TAKE_TURN, input=order, retry_policy=THROUGH_OUTAGES)
+        outcome = Outcome.model_validate(result)
+        match outcome.next:
+            case "turn":
+                order = TurnOrder(asked=asked, number=order.number + 1)
+            case "pause":
+                yield context.create_timer(timedelta(seconds=outcome.seconds))
+                order = TurnOrder(asked=asked, number=order.number, pauses=order.pauses + 1)
+            case "queue":
+                order = TurnOrder(asked=asked, has_waited_in_vain=True)
+                with suppress(TimeoutError):
+                    yield context.wait_for_external_event(GO, timeout=timedelta(seconds=outcome.seconds))
+                    order = TurnOrder(asked=asked)
+            case "publish":
+                # After the answer is stored, so that a broker outage holds up no conversation.
+                yield context.call_activity(PUBLISH_ANSWER, input=asked, retry_policy=THROUGH_OUTAGES)
+                return
+            case "end":
+                return

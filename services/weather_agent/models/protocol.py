@@ -1,0 +1,26 @@
+"""What the loop asks of a model."""
+
+from typing import Protocol
+
+from weather_agent.loop.transcript import Transcript
+from weather_agent.store.records import Decision
+
+
+class Model(Protocol):
+    async def decide(self, transcript: Transcript) -> Decision: ...
+
+
+class ModelError(Exception):
+    """The model cannot be had, and trying again will not help. The message says what would."""
+
+    code = "model_failed"
+
+
+class ModelBusy(ModelError):
+    """A rate limit or an outage, which may pass."""
+
+    code = "model_unavailable"
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

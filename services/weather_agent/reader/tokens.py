@@ -1,0 +1,47 @@
+"""A question as a row of words, each of which comes to be given a role."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_NUMBER = r"[-+−]?\d{1,3}"
+_TOKEN = re.compile(
+    rf"""(?P<position>{_NUMBER}\.\d+°?\ ?[NS]?[,;\ ]\ ?{_NUMBER}\.\d+°?(?:\ ?[EW]\b)?)
+    | (?:(?<![\w-])[-−])?\d+(?:[-–:./T]\d+|[ap]m[-–]\d+)*(?:st|nd|rd|th|[ap]\.?m\b\.?|-\w+)?
+    | km/h | m/s | °\ ?[cf]\b | [ap]\.m\.?
+    | (?:[^\W\d]\.){{2,}} | [^\s\d!-/:-@\[-`{{-~¿¡“”«»°，？。…–—][^\s!-&(-,./:-@\[-`{{-~“”«»°，？。…–—]*
+    | [,;.?!°%&]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_UNMARKED = re.compile(r"[\u0300-\u036f'’]")
+
+
+@dataclass
+class Token:
+    text: str
+    key: str
+    """In lower case, without accents or apostrophes."""
+    start: int
+    end: int
+    role: str | None = None
+    value: str | None = None
+
+    @property
+    def is_word(self) -> bool:
+        return self.key[:1].isalpha()
+
+
+def as_key(text: str) -> str:
+    return _UNMARKED.sub("", unicodedata.normalize("NFKD", text).casefold())
+
+
+def tokenize(text: str) -> list[Token]:
+    return [
+        Token(
+            found[0],
+            as_key(found[0]).replace("° ", "°"),
+            *found.span(),
+            "position" if found["position"] else None,
+        )
+        for found in _TOKEN.finditer(text)
+    ]

@@ -1,0 +1,1 @@
+"""What the agent keeps in the Dapr state store."""

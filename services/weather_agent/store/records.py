@@ -1,0 +1,116 @@
+"""Every stored record, and the key that it is stored under.
+
+These are a file format: what a release has stored must load in every later one. Add a field with a
+default freely. Any other change needs a new `format` and a migration.
+"""
+
+from hashlib import blake2b
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel
+
+from weather_wire.questions import Answer, Place, Usage
+from weather_wire.tools import ToolResult
+
+
+def digest(*parts: str) -> str:
+    """Users' ids may hold anything, and Dapr's keys and instance ids may not."""
+    return blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+def question_key(user: str, question_id: str) -> str:
+    """Also the id of the question's workflow."""
+    return f"question-{digest(user, question_id)}"
+
+
+def conversation_key(user: str, conversation_id: str) -> str:
+    return f"conversation-{digest(user, conversation_id)}"
+
+
+def exchange_key(conversation: str, position: int) -> str:
+    return f"{conversation}-{position}"
+
+
+class Record(BaseModel):
+    format: Literal[1] = 1
+
+
+class Asked(BaseModel):
+    """A question with nothing left to default. It is the input of the question's workflow."""
+
+    id: str
+    conversation: str
+    user: str
+    text: str
+    asked_at: AwareDatetime
+    event: str | None = None
+    """The pub/sub message that brought it, which is owed a published answer."""
+
+    @property
+    def key(self) -> str:
+        return question_key(self.user, self.id)
+
+    @property
+    def conversation_key(self) -> str:
+        return conversation_key(self.user, self.conversation)
+
+
+class ToolCall(BaseModel):
+    name: str
+    arguments: dict[str, Any] | str
+    """A string is what a model wrote in place of a JSON object."""
+    id: str = ""
+    extras: dict[str, Any] = {}
+    """The provider's own fields, which it must get back."""
+
+
+class ToolRun(BaseModel):
+    call: ToolCall
+    result: ToolResult
+    milliseconds: int
+
+
+class Decision(BaseModel):
+    """What a model made of the question so far: tools to call, or else the reply."""
+
+    text: str = ""
+    calls: list[ToolCall] = []
+    model: str | None = None
+    extras: dict[str, Any] = {}
+    usage: Usage = Usage()
+    milliseconds: int = 0
+
+
+class Turn(BaseModel):
+    runs: list[ToolRun]
+    decision: Decision
+
+
+class QuestionRecord(Record):
+    asked: Asked
+    position: int
+    turns: list[Turn] = []
+    """The turns saved so far. The answer replaces them."""
+    answer: Answer | None = None
+
+
+class ConversationRecord(Record):
+    """The head of a conversation. It stays small however long the conversation grows."""
+
+    length: int = 0
+    waiting: list[str] = []
+    """The ids of its unanswered questions. Only the first may run."""
+
+
+class ExchangeRecord(Record):
+    """What later questions need to know of a finished one."""
+
+    question_id: str
+    question: str
+    asked_at: AwareDatetime
+    reply: str
+    places: list[Place] = []
+    asks_user: bool = False
+    choices: list[str] = []
+    reading: dict[str, Any] | None = None
+    """What the reader made of it, for reading a follow-up."""

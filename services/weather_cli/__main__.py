@@ -1,0 +1,3 @@
+from weather_cli.main import main
+
+main()

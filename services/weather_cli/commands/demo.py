@@ -1,0 +1,97 @@
+"""`weather demo`: the main job on the real stack, with sample weather and nothing kept."""
+
+import json
+import os
+import signal
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import requests
+from redis import Redis
+
+from weather_cli.client import Client, Unreachable
+from weather_cli.stack.home import Home
+from weather_cli.stack.ports import Ports
+from weather_cli.stack.stack import Stack, running_stack
+from weather_cli.terminal import remark, show
+from weather_common.errors import SetupError
+from weather_wire import topics
+from weather_wire.questions import Answer, Question
+
+Found = TypeVar("Found")
+
+QUESTIONS = (
+    "What's the weather like in Paris?",
+    "Give me the forecast for Lyon for 5 days",
+    "Compare the weather between Paris, Lyon, and Marseille",
+    "whats the weather in ny right now",
+    "And tomorrow?",
+)
+PATIENCE_SECONDS = 60
+
+
+def demo() -> None:
+    # None of the user's settings: the demo must cost nothing, and be the same for everyone.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("WEATHER_")}
+    environment["WEATHER_PORT"] = str(Ports().take())
+    remark("Starting Dapr, Redis and both apps, on sample weather.")
+    with (
+        TemporaryDirectory() as folder,
+        running_stack(Home(Path(folder)), environment, sample=True) as stack,
+        Client(stack.status.url) as client,
+    ):
+        show("\n== A conversation ==")
+        for text in QUESTIONS:
+            show(f"\n> {text}")
+            _show_answer(client.ask(Question(text=text, conversation="demo")))
+        if stack.status.broker:
+            _ask_by_pubsub(stack.status.broker, "Will it rain in Oslo tomorrow?")
+        _ask_through_a_crash(stack, client, "Do I need a coat in Tokyo tonight?")
+    show("\nFor live weather: make run")
+
+
+def _ask_by_pubsub(broker: str, text: str) -> None:
+    show(f"\n== By pub/sub: {topics.QUESTIONS} in, {topics.ANSWERS} out ==\n\n> {text}")
+    event = {"specversion": "1.0", "type": "question", "source": "demo", "id": uuid.uuid4().hex, "data": text}
+    with Redis.from_url(broker) as redis:
+        # The same entry that a Dapr sidecar writes when its app publishes.
+        redis.xadd(topics.QUESTIONS, {"data": json.dumps(event)})
+        entries: Any = _eventually(lambda: redis.xrange(topics.ANSWERS))
+    _show_answer(Answer.model_validate(json.loads(entries[0][1][b"data"])["data"]))
+
+
+def _ask_through_a_crash(stack: Stack, client: Client, text: str) -> None:
+    show(f"\n== Through a crash ==\n\n> {text}")
+    with requests.Session() as sample:
+        sample.trust_env = False
+        sample.put(f"{stack.status.sample_url}/switches", json={"troubles": [{"delay_seconds": 1.5}]})
+        question_id = client.ask(Question(text=text), wait=False).id
+        _eventually(lambda: sample.get(f"{stack.status.sample_url}/requests").json())
+    pid = stack.status.processes["agent"]
+    show(f"The question is {client.answer(question_id).status}, and waiting for a slow source. kill -9 {pid}")
+    os.kill(pid, signal.SIGKILL)
+    killed_at = time.monotonic()
+    answer = _eventually(lambda: each if (each := client.answer(question_id)).is_final else None)
+    show(f"Nobody asked again, and {time.monotonic() - killed_at:.1f} s after the kill the answer is there:")
+    _show_answer(answer)
+
+
+def _eventually(look: Callable[[], Found | None]) -> Found:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Unreachable):
+            if found := look():
+                return found
+        time.sleep(0.05)
+    raise SetupError(f"The demo failed: nothing came within {PATIENCE_SECONDS} s.")
+
+
+def _show_answer(answer: Answer) -> None:
+    show(answer.text)
+    if (answer.status, answer.kind) != ("answered", "weather"):
+        raise SetupError("The demo failed: that is no weather answer.")

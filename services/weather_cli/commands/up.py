@@ -1,0 +1,53 @@
+"""`weather up`"""
+
+import os
+import signal
+import time
+from contextlib import suppress
+
+from weather_cli.stack.home import Home
+from weather_cli.stack.stack import AlreadyRunning, running_stack
+from weather_cli.terminal import remark
+from weather_common.providers import PROVIDERS
+from weather_common.settings import Settings, load_settings
+
+# Long enough for a stack that was just killed, or started for one question, to be gone.
+WAIT_FOR_FOLDER_SECONDS = 6
+
+
+def up(sample: bool) -> None:
+    settings = load_settings()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    deadline = time.monotonic() + WAIT_FOR_FOLDER_SECONDS
+    with suppress(KeyboardInterrupt):
+        while True:
+            try:
+                return _run(settings, sample)
+            except AlreadyRunning:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+    remark("Stopped.")
+    return None
+
+
+def _run(settings: Settings, sample: bool) -> None:
+    with running_stack(Home.of(settings, sample), os.environ, sample=sample) as stack:
+        remark(describe_model(settings))
+        remark(f"Data and logs are in {stack.home.folder}")
+        remark(f"Ready on {stack.status.url}{', with sample data' if sample else ''}. Ctrl+C stops it.")
+        remark(f'Try: weather ask {"--sample " if sample else ""}"Will it rain in Lyon tomorrow?"')
+        stack.wait_until_stopped()
+    raise SystemExit(1)
+
+
+def describe_model(settings: Settings) -> str:
+    if settings.model:
+        return f"The model is {settings.model}."
+    offers = [
+        f"{provider.key_variable} is set. To use it, add to .env: WEATHER_MODEL={name}:{provider.example}"
+        for name, provider in PROVIDERS.items()
+        if os.environ.get(provider.key_variable or "")
+    ]
+    return "\n".join(["WEATHER_MODEL is not set, so the built-in reader answers.", *offers])

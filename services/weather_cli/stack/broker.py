@@ -1,0 +1,31 @@
+"""The stack's own Redis."""
+
+import re
+import secrets
+from pathlib import Path
+
+from weather_cli.stack.home import Home
+from weather_cli.stack.ports import Ports
+from weather_cli.stack.supervisor import Part
+
+
+def own_broker(program: Path, home: Home, ports: Ports) -> tuple[Part, str]:
+    """The part to run, and its URL. That stays the same from one start to the next, for publishers' sake."""
+    folder = home.folder / "broker"
+    folder.mkdir(exist_ok=True, mode=0o700)
+    file = folder / "redis.conf"
+    before = dict(re.findall(r"^(\w+) (\w+)$", file.read_text(), re.MULTILINE)) if file.exists() else {}
+    port = ports.take(preferred=int(before.get("port", 0)))
+    password = before.get("requirepass") or secrets.token_hex(16)
+    settings = {
+        "bind": "127.0.0.1",
+        "port": port,
+        "requirepass": password,
+        "dir": folder.name,
+        # A publisher is told that its message is in only once it is on disk.
+        "appendonly": "yes",
+        "appendfsync": "always",
+        "save": '""',
+    }
+    file.write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
+    return Part("broker", [program, file], {}, stop_order=2), f"redis://:{password}@127.0.0.1:{port}"

@@ -1,0 +1,63 @@
+"""A stack's folder: its stored state, its logs, and the record by which commands find it."""
+
+import fcntl
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from weather_common.errors import SetupError
+from weather_common.settings import Settings
+from weather_wire.stack import StackStatus
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+
+    @classmethod
+    def of(cls, settings: Settings, sample: bool) -> Self:
+        return cls(settings.data_dir / "sample" if sample else settings.data_dir)
+
+    def log(self, name: str) -> Path:
+        return self.folder / "logs" / f"{name}.log"
+
+    def claim(self) -> int | None:
+        """A descriptor that keeps other stacks out while any process has it open. None if one is in."""
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            for name in ("logs", ".dapr"):
+                (self.folder / name).mkdir(exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise SetupError(f"WEATHER_DATA_DIR: cannot use {self.folder}: {error.strerror}") from None
+        return _lock(self.folder / "stack.lock")
+
+    def announce(self, status: StackStatus) -> int | None:
+        """Returns the descriptor whose lock shows that the record's author is still alive."""
+        draft = self.folder / "stack.json.new"
+        descriptor = _lock(draft)
+        draft.write_text(status.model_dump_json())
+        draft.replace(self.folder / "stack.json")
+        return descriptor
+
+    def status(self) -> StackStatus | None:
+        """None unless the stack is running. A record left by one that was killed does not count."""
+        try:
+            with (self.folder / "stack.json").open() as record:
+                try:
+                    fcntl.flock(record, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    return StackStatus.model_validate_json(record.read())
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        return None
+
+
+def _lock(path: Path) -> int | None:
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        return None
+    return descriptor

@@ -1,0 +1,89 @@
+"""The command line and environment of each process. Everything listens on loopback."""
+
+import secrets
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from weather_cli.provide.programs import Programs
+from weather_cli.stack.ports import Ports
+from weather_cli.stack.project import App
+from weather_cli.stack.supervisor import Part
+
+LOOPBACK = "127.0.0.1"
+
+
+def _flags(**values: object) -> list[str]:
+    common = {"enable_metrics": "false", "log_level": "warn"}
+    return [f"--{name.replace('_', '-')}={value}" for name, value in (common | values).items()]
+
+
+@dataclass
+class Parts:
+    programs: Programs
+    ports: Ports
+    environment: Mapping[str, str]
+    placement_port: int
+    scheduler_port: int
+
+    def __post_init__(self) -> None:
+        self.environment = {**self.environment, "DAPR_HOST_IP": LOOPBACK}
+
+    def placement(self) -> Part:
+        flags = _flags(
+            listen_address=LOOPBACK,
+            port=self.placement_port,
+            healthz_listen_address=LOOPBACK,
+            healthz_port=self.ports.take(),
+            initial_cluster=f"dapr-placement-0={LOOPBACK}:{self.ports.take()}",
+        )
+        return Part("placement", [self.programs.placement, *flags], self.environment, stop_order=2)
+
+    def scheduler(self) -> Part:
+        flags = _flags(
+            listen_address=LOOPBACK,
+            port=self.scheduler_port,
+            healthz_listen_address=LOOPBACK,
+            healthz_port=self.ports.take(),
+            override_broadcast_host_port=f"{LOOPBACK}:{self.scheduler_port}",
+            etcd_data_dir=".dapr/scheduler",
+            etcd_client_listen_address=LOOPBACK,
+            etcd_client_port=self.ports.take(),
+            etcd_initial_cluster=f"dapr-scheduler-server-0=http://{LOOPBACK}:{self.ports.take()}",
+            identity_directory_write=".dapr/identity",
+        )
+        return Part("scheduler", [self.programs.scheduler, *flags], self.environment, stop_order=2)
+
+    def sample(self, port: int) -> Part:
+        command = [sys.executable, "-m", "weather_sample"]
+        return Part("sample", command, {**self.environment, "APP_PORT": str(port)})
+
+    def app_and_sidecar(
+        self, app: App, configuration: Path, has_its_broker: Callable[[], bool]
+    ) -> Iterator[Part]:
+        name = app.id.removeprefix("weather-")
+        app_port, http_port, grpc_port = (str(self.ports.take()) for _ in range(3))
+        tokens = {"DAPR_API_TOKEN": secrets.token_hex(16), "APP_API_TOKEN": secrets.token_hex(16)}
+        addresses = {"APP_PORT": app_port, "DAPR_HTTP_PORT": http_port, "DAPR_GRPC_PORT": grpc_port}
+        yield Part(name, [sys.executable, *app.arguments], {**self.environment, **tokens, **addresses})
+
+        workflows = {
+            "placement_host_address": f"{LOOPBACK}:{self.placement_port}",
+            "scheduler_host_address": f"{LOOPBACK}:{self.scheduler_port}",
+        }
+        flags = _flags(
+            app_id=app.id,
+            app_port=app_port,
+            resources_path=configuration.parent,
+            config=configuration,
+            dapr_listen_addresses=LOOPBACK,
+            dapr_http_port=http_port,
+            dapr_grpc_port=grpc_port,
+            dapr_internal_grpc_listen_address=LOOPBACK,
+            dapr_internal_grpc_port=self.ports.take(),
+            dapr_graceful_shutdown_seconds=1,
+            **(workflows if app.hosts_workflows else {}),
+        )
+        command = [str(self.programs.daprd), *flags]
+        yield Part(f"{name}-sidecar", command, {**self.environment, **tokens}, has_its_broker, stop_order=1)

@@ -1,0 +1,38 @@
+"""Finding free ports."""
+
+import random
+import socket
+
+# Below the range from which systems pick the local port of a connection, so that none of those can take
+# a part's port while the part is restarting.
+_RANGE = (10_000, 32_000)
+
+
+def is_free(port: int, host: str = "127.0.0.1") -> bool:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError:
+        return False
+    return True
+
+
+def is_open(port: int, host: str = "127.0.0.1") -> bool:
+    try:
+        socket.create_connection((host, port), timeout=0.5).close()
+    except OSError:
+        return False
+    return True
+
+
+class Ports:
+    """Hands out each free port once."""
+
+    def __init__(self) -> None:
+        self._given: set[int] = set()
+
+    def take(self, preferred: int | None = None) -> int:
+        port = preferred or random.randrange(*_RANGE)
+        while port in self._given or not is_free(port):
+            port = random.randrange(*_RANGE)
+        self._given.add(port)
+        return port

@@ -1,0 +1,105 @@
+"""A running stack: claimed, supervised and announced, until it is stopped."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+
+from weather_cli.client import Client
+from weather_cli.stack.home import Home
+from weather_cli.stack.plan import plan_stack
+from weather_cli.stack.supervisor import Death, Supervisor
+from weather_cli.terminal import remark
+from weather_common.errors import SetupError
+from weather_wire.stack import StackStatus
+
+TICK_SECONDS = 0.05
+READY_SECONDS = 90
+EXPLAIN_AFTER_SECONDS = 8
+GIVE_UP_AFTER_DEATHS = 3
+LOG_LINES_SHOWN = 8
+
+
+class AlreadyRunning(SetupError):
+    pass
+
+
+class Stack:
+    def __init__(self, home: Home, supervisor: Supervisor, status: StackStatus) -> None:
+        self.home = home
+        self.status = status
+        self._supervisor = supervisor
+        self._announcement: int | None = None
+        self._cannot_start: str | None = None
+        self._stopping = threading.Event()
+        self._tending = threading.Thread(target=self._tend, name="supervisor")
+
+    def wait_until_ready(self) -> None:
+        started, explained = time.monotonic(), None
+        with Client(self.status.url) as client:
+            while not ((health := client.health()) and health.ready):
+                waited, missing = time.monotonic() - started, health.waiting_for if health else "the agent"
+                if self._cannot_start:
+                    raise SetupError(self._last_words(self._cannot_start))
+                if waited > READY_SECONDS:
+                    raise SetupError(f"Gave up waiting for {missing}. See {self.home.log('agent').parent}.")
+                if waited > EXPLAIN_AFTER_SECONDS and missing != explained:
+                    remark(f"Waiting for {missing}.")
+                    explained = missing
+                time.sleep(TICK_SECONDS)
+
+    def wait_until_stopped(self) -> None:
+        self._tending.join()
+
+    @contextmanager
+    def tended(self) -> Iterator[None]:
+        self._tending.start()
+        try:
+            yield
+        finally:
+            self._stopping.set()
+            self._tending.join()
+            if self._announcement is not None:
+                os.close(self._announcement)
+
+    def _tend(self) -> None:
+        while not self._stopping.is_set():
+            for death in self._supervisor.tend():
+                self._report(death)
+            if self._supervisor.pids != self.status.processes:
+                self.status.processes = self._supervisor.pids
+                previous, self._announcement = self._announcement, self.home.announce(self.status)
+                if previous is not None:
+                    os.close(previous)
+            self._stopping.wait(TICK_SECONDS)
+
+    def _report(self, death: Death) -> None:
+        how = f"signal {-death.code}" if death.code < 0 else f"exit code {death.code}"
+        slow = " It serves again in 24 s, when its lease runs out." * (death.name == "scheduler")
+        remark(f"The {death.name} died ({how}) and is being restarted.{slow}")
+        if death.in_a_row >= GIVE_UP_AFTER_DEATHS:
+            self._cannot_start = death.name
+
+    def _last_words(self, name: str) -> str:
+        log = self.home.log(name)
+        lines = log.read_text(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
+        return "\n".join([f"The {name} cannot start. The end of {log}:", *lines])
+
+
+@contextmanager
+def running_stack(
+    home: Home, environment: Mapping[str, str], *, sample: bool, for_the_occasion: bool = False
+) -> Iterator[Stack]:
+    """Yields once a question would be answered."""
+    with ExitStack() as cleanup:
+        if (claim := home.claim()) is None:
+            raise AlreadyRunning(f"A stack is already running on {home.folder}. See `weather status`.")
+        cleanup.callback(os.close, claim)
+        plan = plan_stack(home, environment, sample, for_the_occasion)
+        supervisor = Supervisor(plan.parts, home, claim)
+        cleanup.callback(supervisor.stop)
+        stack = Stack(home, supervisor, plan.status)
+        cleanup.enter_context(stack.tended())
+        stack.wait_until_ready()
+        yield stack

@@ -1,0 +1,85 @@
+"""Running an app as a process beside its Dapr sidecar."""
+
+import logging
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Annotated
+
+import uvicorn
+import uvloop
+from fastapi import Depends, FastAPI, Header, HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from weather_common.errors import SetupError
+from weather_common.settings import Settings, load_settings
+
+Address = tuple[str, int]
+
+
+def run_process(main: Callable[[Settings], Awaitable[None]]) -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # An app has one way to stop, the crash that it must survive anyway. Ctrl+C is no different.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    async def configured() -> None:
+        await main(load_settings())
+
+    try:
+        uvloop.run(configured())
+    except SetupError as error:
+        sys.exit(str(error))
+
+
+def app_address() -> Address:
+    """Where this app's sidecar calls it."""
+    if "APP_PORT" not in os.environ:
+        raise SetupError("APP_PORT is not set: start this app with `weather up` or `dapr run -f .`")
+    return "127.0.0.1", int(os.environ["APP_PORT"])
+
+
+def sidecar_facing_app() -> FastAPI:
+    """An app that answers only its own sidecar, and never a web page."""
+    expected = os.environ.get("APP_API_TOKEN", "").encode()
+
+    async def admit(
+        dapr_api_token: Annotated[str, Header()] = "", origin: Annotated[str | None, Header()] = None
+    ) -> None:
+        if origin or (expected and not secrets.compare_digest(dapr_api_token.encode(), expected)):
+            raise HTTPException(401, "Only this app's Dapr sidecar may call this port.")
+
+    return FastAPI(dependencies=[Depends(admit)], openapi_url=None)
+
+
+async def serve(apps: Mapping[socket.socket, ASGIApp]) -> None:
+    """Serves each app on its own socket until the process is told to stop."""
+    by_port = {listener.getsockname()[1]: app for listener, app in apps.items()}
+
+    async def route_by_port(scope: Scope, receive: Receive, send: Send) -> None:
+        await by_port[scope["server"][1]](scope, receive, send)
+
+    config = uvicorn.Config(
+        route_by_port,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        # Longer than any client keeps an idle connection, so that none is closed under a request.
+        timeout_keep_alive=120,
+        # Work in flight is durable, so there is nothing to wait for.
+        timeout_graceful_shutdown=1,
+    )
+    await uvicorn.Server(config).serve(list(apps))
+
+
+def listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {address[0]} port {address[1]}: {error.strerror}") from None

@@ -1,0 +1,151 @@
+"""The `WEATHER_*` settings, read from the environment and `.env`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated, Self
+
+from dotenv import load_dotenv
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    DirectoryPath,
+    Field,
+    HttpUrl,
+    RedisDsn,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from weather_common.errors import SetupError, explain
+from weather_common.providers import PROVIDERS
+
+PROGRAM = "weather-agent"
+
+
+def _split(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _absolute(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def _is_header_safe(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("only printable ASCII can go in an HTTP header")
+    return text
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+HeaderText = Annotated[str, AfterValidator(_is_header_safe)]
+AppId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")]
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    name: str
+    url: str
+    key: str | None = field(repr=False)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, alias_generator=lambda name: f"WEATHER_{name.upper()}")
+
+    model: str | None = None
+    model_url: HttpUrl | None = None
+    model_key: HeaderText | None = Field(None, repr=False)
+    model_seconds: float = Field(120, gt=0)
+    instructions: str = ""
+    max_turns: int = Field(5, ge=1, le=50)
+    tool_apps: Annotated[list[AppId], BeforeValidator(_split), Field(min_length=1)] = ["weather-tools"]
+    host: str = "127.0.0.1"
+    port: int = Field(8750, ge=1, le=65535)
+    api_keys: dict[HeaderText, str] = Field({}, repr=False)
+    """Each key, and the user that it stands for."""
+    data_dir: Annotated[Path, BeforeValidator(_absolute)] = Field(
+        default_factory=lambda: user_data_path(PROGRAM)
+    )
+    broker_url: RedisDsn | None = Field(None, repr=False)
+    components: Annotated[DirectoryPath, BeforeValidator(_absolute)] | None = None
+    upstream_url: HttpUrl | None = None
+    cache_seconds: float = Field(600, ge=0, allow_inf_nan=False)
+    contact: HeaderText | None = None
+    sample: bool = False
+    """Set by `weather up --sample` for the apps that it starts."""
+
+    @field_validator("api_keys", mode="before")
+    @classmethod
+    def _pair_keys_with_users(cls, text: str) -> dict[str, str]:
+        pairs = [[side.strip() for side in pair.split(":", 1)] for pair in _split(text)]
+        if not pairs or any(len(pair) != 2 or not all(pair) for pair in pairs):
+            raise ValueError("write it as user:key,user:key")
+        users = {key: user for user, key in pairs}
+        if len(users) < len(pairs):
+            raise ValueError("the same key stands twice")
+        if not "".join(users).isascii():
+            raise ValueError("a key must be ASCII")
+        return users
+
+    @model_validator(mode="after")
+    def _is_not_open_to_the_network(self) -> Self:
+        if not is_loopback(self.host) and not self.api_keys:
+            raise ValueError("WEATHER_HOST: listening beyond loopback needs WEATHER_API_KEYS")
+        return self
+
+    @property
+    def url(self) -> str:
+        """Where a client on this machine reaches the API."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    def choose_model(self, environment: Mapping[str, str] = os.environ) -> ModelChoice | None:
+        if not self.model:
+            return None
+        prefix, _, name = self.model.partition(":")
+        provider = PROVIDERS.get(prefix.lower()) if name.strip() else None
+        if provider is None:
+            if not self.model_url:
+                raise SetupError(
+                    f"WEATHER_MODEL: write provider:name, with one of {', '.join(PROVIDERS)}, "
+                    "or set WEATHER_MODEL_URL to your server"
+                )
+            return ModelChoice(self.model, str(self.model_url), self.model_key)
+        key = self.model_key or environment.get(provider.key_variable or "", "").strip() or None
+        if provider.key_variable and not key and not self.model_url:
+            raise SetupError(f"WEATHER_MODEL: {prefix} needs a key in {provider.key_variable}")
+        return ModelChoice(name.strip(), str(self.model_url or provider.url), key)
+
+
+def parse_settings(environment: Mapping[str, str]) -> Settings:
+    given = {name: value.strip() for name, value in environment.items() if value.strip()}
+    try:
+        return Settings.model_validate(given)
+    except ValidationError as error:
+        raise SetupError(explain(error.errors())) from None
+
+
+def load_settings() -> Settings:
+    """Adds `.env` to this process's environment, which children inherit, and reads the result."""
+    try:
+        load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
+    except ValueError:
+        raise SetupError(".env: save it as UTF-8") from None
+    # requests, httpx and gRPC would all send loopback calls, and their tokens, through a proxy.
+    bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+    if bypass != "*":
+        hosts = dict.fromkeys([*_split(bypass), "127.0.0.1", "localhost", "::1"])
+        os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(hosts)
+    return parse_settings(os.environ)

@@ -1,0 +1,125 @@
+"""Turns typed functions into tools: a schema to publish, checked arguments and a result."""
+
+import inspect
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from weather_common.errors import explain
+from weather_wire.tools import UNAVAILABLE, Call, Catalogue, ToolRequest, ToolResult, ToolSpec
+
+log = logging.getLogger(__name__)
+
+ToolFunction = Callable[..., ToolResult | str]
+
+
+class ToolError(Exception):
+    """Raised by a tool to give the model, or the user, the reason why it has no result."""
+
+    code = "tool_error"
+
+    def as_result(self) -> ToolResult:
+        return ToolResult.failure(self.code, str(self))
+
+
+class Unavailable(ToolError):
+    """Something that the tool depends on could not be reached."""
+
+    code = UNAVAILABLE
+
+
+class AskUser(ToolError):
+    """The tool needs something that only the user can supply. The message asks for it."""
+
+    def __init__(self, message: str, choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
+
+    def as_result(self) -> ToolResult:
+        return ToolResult(text=str(self), asks_user=True, choices=self.choices)
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: ToolFunction
+    reads_only: bool
+
+
+def tool(*, reads_only: bool) -> Callable[[ToolFunction], Tool]:
+    """Marks a function as a tool. Its docstring and type hints are what the model is told."""
+    return lambda function: Tool(function, reads_only)
+
+
+class Toolbox:
+    """Runs tools by name. A parameter whose type is `Call`, or is in `provided`, is filled in for them."""
+
+    def __init__(self, tools: Iterable[Tool], provided: Mapping[type, object]) -> None:
+        self._provided = provided
+        self._tools = {each.function.__name__: _Signature(each, {Call, *provided}) for each in tools}
+        self.catalogue = Catalogue(tools=[each.spec for each in self._tools.values()])
+
+    def run(self, name: str, request: ToolRequest) -> ToolResult:
+        if name not in self._tools:
+            return ToolResult.failure("unknown_tool", f"There is no tool called {name}.")
+        signature = self._tools[name]
+        # Models often write null for "not given".
+        given = {key: value for key, value in request.arguments.items() if value is not None}
+        try:
+            arguments = dict(signature.arguments.model_validate(given))
+        except ValidationError as error:
+            return ToolResult.failure("bad_arguments", f"Bad arguments. {explain(error.errors())}")
+        available = {**self._provided, Call: request.call}
+        arguments |= {parameter: available[kind] for parameter, kind in signature.filled_in.items()}
+        try:
+            result = signature.function(**arguments)
+        except ToolError as error:
+            return error.as_result()
+        except Exception:
+            # The exception's own text may hold a secret, so it goes only to the log.
+            log.exception("Tool %s failed on call %s", name, request.call.key)
+            return Unavailable(f"The {name} tool failed. Its app's log says why.").as_result()
+        return ToolResult(text=result) if isinstance(result, str) else result
+
+
+class _Signature:
+    def __init__(self, tool: Tool, fillable: set[type]) -> None:
+        self.function = tool.function
+        hints = get_type_hints(tool.function, include_extras=True)
+        self.filled_in = {name: hint for name, hint in hints.items() if any(hint is f for f in fillable)}
+        fields: dict[str, Any] = {
+            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in inspect.signature(tool.function).parameters.items()
+            if name not in self.filled_in
+        }
+        self.arguments: type[BaseModel] = create_model(
+            "Arguments", __config__=ConfigDict(extra="forbid"), **fields
+        )
+        self.spec = ToolSpec(
+            name=tool.function.__name__,
+            description=" ".join((tool.function.__doc__ or "").split()),
+            parameters=self.arguments.model_json_schema(schema_generator=_PlainSchema),
+            reads_only=tool.reads_only,
+        )
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """No titles and no unions with null: they cost tokens, and some providers reject the unions."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        if schema.get("default") is None:
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}

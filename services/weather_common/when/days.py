@@ -1,0 +1,254 @@
+"""Phrases that name whole days: "tomorrow", "next weekend", "12 January", "Monday to Friday"."""
+
+import re
+from calendar import monthrange
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from weather_common.when.words import MONTHS, WEEKDAYS
+
+
+class Today(NamedTuple):
+    date: date
+    looking_back: bool
+    """Whether a bare "Friday" or "3 March" means the last one, not the next."""
+
+
+class Days(NamedTuple):
+    first: date
+    last: date
+
+
+class AmbiguousDate(ValueError):
+    """A date such as 3/4, which people read in two ways."""
+
+
+FindDays = Callable[[Today], Days]
+
+_WHICH = {"last": -1, "this": 0, "next": 1}
+_FROM_TODAY = {
+    "day before yesterday": -2,
+    "yesterday": -1,
+    "today": 0,
+    "tomorrow": 1,
+    "day after tomorrow": 2,
+}
+_HOLIDAYS = {
+    "christmas": (12, 25),
+    "christmas day": (12, 25),
+    "christmas eve": (12, 24),
+    "new year eve": (12, 31),
+    "new year day": (1, 1),
+    "halloween": (10, 31),
+}
+# Just after a date has passed, people still mean that one and not next year's.
+_RECENT = timedelta(days=30)
+
+
+def _run(first: date, count: int = 1) -> Days:
+    return Days(first, first + timedelta(days=count - 1))
+
+
+def _length(count: str, unit: str) -> int:
+    return int(count) * {"day": 1, "week": 7, "month": 30}[unit]
+
+
+def _monday(today: Today, which: str) -> date:
+    return today.date + timedelta(days=7 * _WHICH[which] - today.date.weekday())
+
+
+def _near_day(today: Today, name: str) -> Days:
+    return _run(today.date + timedelta(days=_FROM_TODAY[name]))
+
+
+def _weekday(today: Today, name: str, which: str | None = None) -> Days:
+    ahead = (WEEKDAYS.index(name) - today.date.weekday()) % 7
+    if which == "next":
+        return _weekday_of_week(today, name, which)
+    if which == "last" or (today.looking_back and ahead):
+        ahead -= 7
+    return _run(today.date + timedelta(days=ahead))
+
+
+def _weekday_of_week(today: Today, name: str, which: str) -> Days:
+    return _run(_monday(today, which) + timedelta(days=WEEKDAYS.index(name)))
+
+
+def _weekend(today: Today, which: str | None) -> Days:
+    still_ahead = today.date.weekday() < 5
+    which = which or ("last" if today.looking_back and still_ahead else "this")
+    return _run(_monday(today, which) + timedelta(days=5), 2)
+
+
+def _week(today: Today, which: str | None) -> Days:
+    which = which or "this"
+    days = _run(_monday(today, which), 7)
+    return days._replace(first=today.date) if which == "this" and not today.looking_back else days
+
+
+def _near_month(today: Today, which: str | None) -> Days:
+    year, month = divmod(today.date.year * 12 + today.date.month - 1 + _WHICH[which or "this"], 12)
+    return _whole_month(year, month + 1)
+
+
+def _whole_month(year: int, month: int) -> Days:
+    return _run(date(year, month, 1), monthrange(year, month)[1])
+
+
+def _named_month(today: Today, month: str, year: str | None) -> Days:
+    number, now = MONTHS.index(month) + 1, today.date
+    shift = -(number > now.month) if today.looking_back else number < now.month
+    return _whole_month(int(year or now.year + shift), number)
+
+
+def _near_year(today: Today, which: str) -> Days:
+    return _year(today, str(today.date.year + _WHICH[which]))
+
+
+def _year(today: Today, year: str) -> Days:
+    return Days(date(int(year), 1, 1), date(int(year), 12, 31))
+
+
+def _next_days(today: Today, count: str, unit: str) -> Days:
+    return _run(today.date, _length(count, unit))
+
+
+def _last_days(today: Today, count: str | None, unit: str) -> Days:
+    length = _length(count or "1", unit)
+    return _run(today.date - timedelta(days=length), length)
+
+
+def _days_away(today: Today, count: str, unit: str, ago: str | None = None) -> Days:
+    return _run(today.date + timedelta(days=_length(count, unit)) * (-1 if ago else 1))
+
+
+def _existing(candidates: Iterator[tuple[int, int, int]]) -> list[date]:
+    dates = []
+    for candidate in candidates:
+        with suppress(ValueError):
+            dates.append(date(*candidate))
+    return dates
+
+
+def _date(today: Today, day: str | int, month: str | int, year: str | None = None) -> Days:
+    number = MONTHS.index(month) + 1 if month in MONTHS else int(month)
+    if year:
+        return _run(date(int(year) + 2000 * (len(year) == 2), number, int(day)))
+    dates = _existing((today.date.year + shift, number, int(day)) for shift in range(-4, 5))
+    return _nearest(today, dates, _RECENT)
+
+
+def _day_of_month(today: Today, day: str, which: str | None) -> Days:
+    if which:
+        return _run(_near_month(today, which).first.replace(day=int(day)))
+    months = (divmod(today.date.year * 12 + today.date.month - 1 + shift, 12) for shift in range(-2, 3))
+    return _nearest(today, _existing((year, month + 1, int(day)) for year, month in months), timedelta())
+
+
+def _nearest(today: Today, dates: list[date], grace: timedelta) -> Days:
+    if today.looking_back:
+        return _run(max(each for each in dates if each <= today.date))
+    return _run(min(each for each in dates if each >= today.date - grace))
+
+
+def _numeric_date(today: Today, left: str, right: str, year: str | None) -> Days:
+    low, high = sorted((int(left), int(right)))
+    if 0 < low < high <= 12:
+        raise AmbiguousDate(
+            f"Do you mean {low} {MONTHS[high - 1].title()} or {high} {MONTHS[low - 1].title()}?"
+        )
+    return _date(today, high, low, year)
+
+
+def _dates_in_month(today: Today, day: str, last: str, month: str, year: str | None) -> Days:
+    first = _date(today, day, month, year).first
+    return Days(first, first.replace(day=int(last)))
+
+
+_NAMES = {
+    "weekday": "|".join(WEEKDAYS),
+    "day": r"(?P<day>\d\d?)(?:th)?",
+    "last": r"(?P<last>\d\d?)(?:th)?",
+    "month": f"(?P<month>{'|'.join(MONTHS)})",
+    "year": r"(?: (?:in )?(?P<year>\d\d\d\d))?",
+    "which": "(?P<which>this|next|last)",
+    "length": r"(?P<count>[1-9]\d?\d?) (?P<unit>day|week|month)",
+}
+_RULES: list[tuple[str, Callable[..., Days]]] = [
+    (f"(?P<name>{'|'.join(_FROM_TODAY)})", _near_day),
+    ("(?:rest |this )?day|rest today", partial(_near_day, name="today")),
+    ("(?:{which} )?(?P<name>{weekday})", _weekday),
+    ("this this (?P<name>{weekday})", _weekday),  # this coming Friday
+    ("(?P<name>{weekday}) {which} week", _weekday_of_week),
+    ("{which} week (?P<name>{weekday})", _weekday_of_week),
+    ("(?:at |this )?(?:{which} )?weekend", _weekend),
+    ("(?:rest |this )?(?:{which} )?week", _week),
+    ("week ahead|weekly|extended", partial(_next_days, count="1", unit="week")),
+    ("(?:rest )?(?:{which} )?month", _near_month),
+    ("(?:in )?{month}{year}", _named_month),
+    ("{which} year", _near_year),
+    (r"in (?P<year>(?:19|20)\d\d)", _year),
+    ("(?:in next |next |this )?{length}(?: ahead)?", _next_days),
+    (r"(?:in )?(?:last(?= \d)|past)(?: (?P<count>[1-9]\d?\d?))? (?P<unit>day|week|month)", _last_days),
+    ("in {length}(?: time)?", _days_away),
+    ("(?:in )?{length} (?:from now|from today|(?P<ago>ago))", _days_away),
+    (r"(?P<year>\d\d\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", _date),
+    ("(?:(?:{weekday}) )?{day} {month}{year}", _date),
+    ("(?:(?:{weekday}) )?{month} {day}{year}", _date),
+    ("(?:from )?{day} to {last} {month}{year}", _dates_in_month),
+    ("(?:from )?{month} {day} to {last}{year}", _dates_in_month),
+    (r"(?:(?:{weekday}) )?(?P<day>\d\d?)th(?: {which} month)?", _day_of_month),
+    (r"(?P<left>\d\d?)(?:/|[.-](?=\d+[.-]))(?P<right>\d\d?)(?:[/.-](?P<year>\d\d\d\d|\d\d))?", _numeric_date),
+    *((f"(?:at )?{name}{{year}}", partial(_date, month=m, day=d)) for name, (m, d) in _HOLIDAYS.items()),
+]
+_COMPILED = [(re.compile(pattern.format(**_NAMES)), rule) for pattern, rule in _RULES]
+_YEARS_BACK = re.compile(r"(?:(?P<days>.+) (?:last year|(?=\d))|(?=\d))(?:(?P<count>\d\d?) year ago)?")
+_RANGE = re.compile(r"(?:from )?(?:(?P<start>.+) )?to (?P<end>.+)|between (?P<start2>.+) and (?P<end2>.+)")
+
+
+def parse_days(phrase: str) -> FindDays | None:
+    """What a phrase in plain form means, or None if it names no days."""
+    for pattern, rule in _COMPILED:
+        if match := pattern.fullmatch(phrase):
+            return partial(rule, **match.groupdict())
+    return _parse_years_back(phrase) or _parse_range(phrase)
+
+
+def _parse_years_back(phrase: str) -> FindDays | None:
+    match = _YEARS_BACK.fullmatch(phrase)
+    if not match or not (find := parse_days(match["days"] or "today")):
+        return None
+    years = int(match["count"] or 1)
+
+    def earlier(today: Today) -> Days:
+        # "This week last year" has the same dates as this week.
+        first, last = find(today._replace(looking_back=False))
+        is_dated = any(month in phrase for month in MONTHS)
+        back = first.year - today.date.year + years if is_dated else years
+        return Days(same_date(first, first.year - back), same_date(last, last.year - back))
+
+    return earlier
+
+
+def _parse_range(phrase: str) -> FindDays | None:
+    if not (match := _RANGE.fullmatch(phrase)):
+        return None
+    start = parse_days((match["start"] or match["start2"] or "today").replace("now", "today"))
+    end_words = match["end"] or match["end2"]
+    if not start or not (end := parse_days(end_words)):
+        return None
+
+    def between(today: Today) -> Days:
+        first, last = start(today).first, end(today).last
+        # "Friday to Monday" ends on the Monday after that Friday.
+        return Days(first, last if last >= first else end(Today(first, looking_back=False)).last)
+
+    return between
+
+
+def same_date(day: date, year: int) -> date:
+    """The same date in another year, where 29 February may have to be the 28th."""
+    return date(year, day.month, min(day.day, monthrange(year, day.month)[1]))

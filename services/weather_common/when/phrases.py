@@ -1,0 +1,157 @@
+"""Whole time phrases, and the periods that they mean on a given clock."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
+from typing import Protocol
+
+from weather_common.when.days import FindDays, Today, parse_days
+from weather_common.when.hours import PARTS_OF_DAY, Hours, parse_hours
+from weather_common.when.words import plain
+from weather_wire.questions import Period
+
+HOUR = timedelta(hours=1)
+_LONGEST_PHRASE = 100
+# Until this hour, "tonight" is the night that is still going on.
+_NIGHT_IS_OVER = 4
+
+_NOW = re.compile(r"(?:right |just )?now|currently|at (?:this )?moment|at present")
+_NEXT_HOURS = re.compile(r"(?:in )?(?:next|this)(?: ([1-9]\d{0,2}))? hour|([1-9]\d{0,2}) hour|(soon)")
+_AWAY = re.compile(r"in (\d{1,3}) (hour|minute)(?: time| from now)?|(\d{1,3}) (hour|minute) from now")
+_PART = "|".join(PARTS_OF_DAY)
+_SPELLED_OUT = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^(?:later|earlier) (?=\w)|(?<=night) night$|^night (?=tonight)", ""),
+        (r"^later$", "today"),
+        (r"\btonight\b", "today night"),
+        (r"\blast night\b", "yesterday night"),
+        (rf"\bthis ({_PART})\b", r"today \1"),
+        (r"\bthis time\b", "today"),
+    )
+]
+
+
+class When(Protocol):
+    def __call__(self, now: datetime, looking_back: bool = False) -> list[Period]:
+        """The periods meant, given the time at the place. Raises ValueError for a date like 31 April."""
+
+
+def period(start: datetime, end: datetime, zone: tzinfo | None) -> Period:
+    return Period(start=_with_fixed_offset(start, zone), end=_with_fixed_offset(end, zone))
+
+
+def clock_period(first: date, last: date, hours: Hours, zone: tzinfo | None) -> Period:
+    start = datetime.combine(first, time(), zone) + hours.start * HOUR
+    end = datetime.combine(last, time(), zone) + hours.end * HOUR
+    # The hour that a clock change skips has no length, so the next one stands in for it.
+    return period(start, max(end.astimezone(UTC), start.astimezone(UTC) + HOUR), zone)
+
+
+def _with_fixed_offset(moment: datetime, zone: tzinfo | None) -> datetime:
+    # Two times that share a ZoneInfo are compared and subtracted by the wall clock, wrongly across a change.
+    local = moment.astimezone(UTC).astimezone(zone)
+    return local.replace(tzinfo=timezone(local.utcoffset() or timedelta()), fold=0)
+
+
+def _from_now(offset: timedelta, hours: int) -> When:
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        moment = _with_fixed_offset(now.astimezone(UTC) + offset, now.tzinfo)
+        start = moment.replace(minute=0, second=0, microsecond=0)
+        # "The next 3 hours" must reach 3 hours on, though the current one is partly over.
+        return [period(start, start + max(1, hours + (moment > start)) * HOUR, now.tzinfo)]
+
+    return resolve
+
+
+NOW = _from_now(timedelta(), 0)
+
+
+@lru_cache(maxsize=4096)
+def parse_when(words: str) -> When | None:
+    """What the words mean, or None if they are not one whole time phrase."""
+    if len(words) > _LONGEST_PHRASE:
+        return None
+    phrase = plain(words)
+    for pattern, replacement in _SPELLED_OUT:
+        phrase = pattern.sub(replacement, phrase)
+    return _parse_one(phrase) or _parse_list(phrase)
+
+
+def _parse_one(phrase: str) -> When | None:
+    if _NOW.fullmatch(phrase):
+        return NOW
+    if match := _NEXT_HOURS.fullmatch(phrase):
+        return _from_now(timedelta(), 3 if match[3] else int(match[1] or match[2] or 1))
+    if match := _AWAY.fullmatch(phrase):
+        return _from_now(timedelta(**{f"{match[2] or match[4]}s": int(match[1] or match[3])}), 0)
+    if days := parse_days(phrase):
+        return _whole_days(days)
+    if hours := parse_hours(phrase):
+        return _next_such(hours)
+    return _parse_hours_of_days(phrase)
+
+
+def _parse_hours_of_days(phrase: str) -> When | None:
+    for day_words, hour_words in _halves(phrase):
+        rest, _, last_word = day_words.rpartition(" ")
+        day_words, part = (rest, last_word) if last_word in PARTS_OF_DAY else (day_words, None)
+        if (hours := parse_hours(hour_words, part)) and (days := parse_days(day_words)):
+            return _hours_of(days, hours, is_tonight=day_words == "today" and "night" in phrase.split())
+    return None
+
+
+def _halves(phrase: str) -> Iterator[tuple[str, str]]:
+    words = phrase.split()
+    for cut in range(1, len(words)):
+        left, right = " ".join(words[:cut]), " ".join(words[cut:])
+        yield from ((left, right), (right, left))
+
+
+def _parse_list(phrase: str) -> When | None:
+    parts = [_parse_one(part) for part in re.split(" (?:and|or) ", phrase)]
+    if len(parts) < 2 or not all(parts):
+        return None
+
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        periods = {each for part in parts if part for each in part(now, looking_back)}
+        return sorted(periods, key=lambda each: each.start)
+
+    return resolve
+
+
+def _whole_days(find: FindDays) -> When:
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        first, last = _in_order(find, Today(now.date(), looking_back))
+        return [clock_period(first, last, Hours(0, 24), now.tzinfo)]
+
+    return resolve
+
+
+def _hours_of(find: FindDays, hours: Hours, is_tonight: bool) -> When:
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        is_still_last_night = is_tonight and hours.end > 24 and now.hour < _NIGHT_IS_OVER
+        first, last = _in_order(find, Today(now.date() - timedelta(is_still_last_night), looking_back))
+        days = (first + timedelta(days=offset) for offset in range((last - first).days + 1))
+        return [clock_period(day, day, hours, now.tzinfo) for day in days]
+
+    return resolve
+
+
+def _next_such(hours: Hours) -> When:
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        days = (now.date() + timedelta(days=offset) for offset in (-1, 0, 1))
+        periods = [clock_period(day, day, hours, now.tzinfo) for day in days]
+        if looking_back:
+            return [each for each in periods if each.start <= now][-1:] or periods[:1]
+        return [each for each in periods if each.end > now][:1]
+
+    return resolve
+
+
+def _in_order(find: FindDays, today: Today) -> tuple[date, date]:
+    first, last = find(today)
+    if last < first or not 1000 < first.year <= last.year < 9000:
+        raise ValueError("no such days")
+    return first, last

@@ -1,0 +1,82 @@
+"""The vocabulary of time, and the plain form to which every phrase is reduced before it is matched."""
+
+import re
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+NUMBERS = (
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen"),
+)
+
+_PLURALS = (
+    "today tomorrow tonight yesterday weekend morning afternoon evening night minute hour day week month year"
+)
+_OTHER_WAYS_TO_SAY = {
+    "tomorrow": "tommorow tomorow tommorrow tmrw tmr",
+    "tonight": "tonite",
+    "tuesday": "tues",
+    "wednesday": "weds",
+    "thursday": "thur thurs",
+    "september": "sept",
+    "christmas": "xmas",
+    "night": "overnight",
+    "noon": "midday lunchtime",
+    "hour": "hr hrs",
+    "minute": "min mins",
+    "2 week": "fortnight",
+    "to": "through thru till til until - –",
+    "this": "coming upcoming current",
+    "last": "previous",
+    "1": "a an",
+    "2": "couple",
+    "3": "few",
+    "4": "several",
+}
+_SAME_AS = {
+    **{name[:3]: name for name in (*WEEKDAYS, *MONTHS) if name != "sunday"},  # "sun" is weather
+    **{f"{name}s": name for name in (*WEEKDAYS, *_PLURALS.split())},
+    **{name: str(value) for value, name in enumerate(NUMBERS, start=1)},
+    **{other: word for word, others in _OTHER_WAYS_TO_SAY.items() for other in others.split()},
+}
+LEFT_OUT = frozenset({"the", "on", "for", "of", "during", "over", "within", "around", "all", "whole"})
+
+_GRAMMAR_WORDS = """this next last past ago ahead from to between and or in at by after before rest now right
+    just currently moment present soon later earlier early late time noon midnight daytime weekly extended
+    am pm oclock end new eve halloween"""
+_VOCABULARY = frozenset({*_SAME_AS, *_SAME_AS.values(), *LEFT_OUT, *WEEKDAYS, *_GRAMMAR_WORDS.split()})
+
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"['’]s\b|['’]|,", ""),
+        (r"\b([ap])\.m\b\.?", r"\1m"),
+        (r"(?<=\d)(st|nd|rd|th)\b", "th"),
+        (r"(?<=\d)t(?=\d\d:)", " "),  # 2027-01-09T14:00
+        (r"(?<=\d:\d\d):00\b", ""),
+        (r"(?<=\d) ?([ap]m)\b", r"\1"),
+        (r"(?<=\d) ?oclock\b", ":00"),
+        (r"(?<=\d{4}-\d\d-\d\d) ?(/|\.\.) ?", " to "),
+        (r"(?<![\d-])(\d\d?(?::\d\d|[ap]m|th)?)[-–](?=\d\d?(?![\d-]))", r"\1 to "),  # 2-5pm
+        (r"\bweek[- ]end", "weekend"),
+        (r"-(?=day|hour|week)|_", " "),  # 5-day
+        (r"\b(?:a )?few (?=h)", "4 "),
+        (r"\ban? (?=few|couple|fortnight)|\.(?= |$)", ""),
+    )
+]
+
+
+def plain(phrase: str) -> str:
+    """ "Over the next couple of days" becomes "next 2 day"."""
+    text = phrase.lower()
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return " ".join(_SAME_AS.get(word, word) for word in text.split() if word not in LEFT_OUT)
+
+
+def is_time_word(word: str) -> bool:
+    """Whether a word can be part of a time phrase, which spares a reader from trying every span."""
+    return word[:1].isdigit() or all(each in _VOCABULARY for each in plain(word).split())

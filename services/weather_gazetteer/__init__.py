@@ -1,0 +1,19 @@
+"""Towns, regions and countries by name, offline. The data is GeoNames' and ISO 3166's."""
+
+from weather_gazetteer.folding import fold
+from weather_gazetteer.index import ensure_index, index_path
+from weather_gazetteer.lookup import WELL_KNOWN, Gazetteer, Match, Region, Town
+from weather_gazetteer.qualifiers import split_qualifiers, towns_in
+
+__all__ = [
+    "WELL_KNOWN",
+    "Gazetteer",
+    "Match",
+    "Region",
+    "Town",
+    "ensure_index",
+    "fold",
+    "index_path",
+    "split_qualifiers",
+    "towns_in",
+]

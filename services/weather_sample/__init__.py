@@ -1,0 +1,1 @@
+"""Made-up weather behind the real services' URLs and shapes, for the demo, tests and benchmarks."""

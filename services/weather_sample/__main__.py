@@ -1,0 +1,11 @@
+from weather_common.serving import app_address, listen, run_process, serve
+from weather_common.settings import Settings
+from weather_gazetteer import Gazetteer, ensure_index
+from weather_sample.app import create_app
+
+
+async def main(_: Settings) -> None:
+    await serve({listen(app_address()): create_app(Gazetteer(ensure_index()))})
+
+
+run_process(main)

@@ -1,0 +1,76 @@
+"""The weather itself: a function of place and hour, so that it is the same whenever it is asked for."""
+
+import math
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+HOURS_A_YEAR = 8_766
+
+Fixable = Literal["temperature_c", "precipitation_mm", "wind_kmh"]
+
+
+class Hour(NamedTuple):
+    temperature_c: float
+    feels_like_c: float
+    humidity_percent: int
+    cloud_percent: int
+    precipitation_mm: float
+    precipitation_chance_percent: int
+    snowfall_cm: float
+    wind_kmh: float
+    gusts_kmh: float
+    wind_from_degrees: int
+    uv_index: float
+    visibility_m: int
+    pressure_hpa: float
+    wmo_code: int
+
+
+def weather_at(latitude: float, longitude: float, timestamp: float, fixed: dict[Fixable, float]) -> Hour:
+    """The hour that starts at `timestamp`. `fixed` holds some of its figures still, and the rest follow."""
+    hour = timestamp // 3600
+    seed = crc32(f"{latitude:.1f},{longitude:.1f}".encode())
+
+    def drift(salt: int, *periods: int) -> float:
+        """Wanders between -1 and 1."""
+        waves = (math.sin(math.tau * hour / each + (seed >> salt) % 997 * each) for each in periods)
+        return sum(waves) / len(periods)
+
+    summer = -math.cos(math.tau * (hour - 400) / HOURS_A_YEAR) * math.copysign(1, latitude)
+    noon = -math.cos(math.tau * (hour + longitude / 15) / 24)
+    afternoon = -math.cos(math.tau * (hour + longitude / 15 - 3) / 24)
+    unsettled = drift(0, 89, 53, 31)
+    climate = 28 - latitude**2 / 135 + summer * abs(latitude) / 5
+    temperature = fixed.get("temperature_c", climate + 4 * afternoon + 5 * drift(3, 173, 107))
+    rain = fixed.get("precipitation_mm", round(max(0, unsettled - 0.45) * 5, 1))
+    wind = fixed.get("wind_kmh", 16 + 13 * drift(6, 67, 41) + 8 * max(0, unsettled))
+    cloud = 100 if rain else _percent(45 + 110 * unsettled)
+    sun = max(0, noon) * max(0, math.cos(math.radians(abs(latitude) - 23 * summer))) ** 2
+    return Hour(
+        temperature_c=round(temperature, 1),
+        feels_like_c=round(temperature - wind / 9, 1),
+        humidity_percent=_percent(68 + 25 * unsettled - 12 * afternoon),
+        cloud_percent=cloud,
+        precipitation_mm=rain,
+        precipitation_chance_percent=_percent(70 + 15 * rain) if rain else min(40, _percent(90 * unsettled)),
+        snowfall_cm=round(rain * 0.7, 2) if temperature <= 0 else 0,
+        wind_kmh=round(wind, 1),
+        gusts_kmh=round(wind * 1.6, 1),
+        wind_from_degrees=round(250 + 120 * drift(9, 131)) % 360,
+        uv_index=round(11 * sun * (1 - cloud / 140), 1),
+        visibility_m=6_000 if rain else 24_000,
+        pressure_hpa=round(1014 - 14 * unsettled, 1),
+        wmo_code=_wmo_code(temperature, rain, cloud),
+    )
+
+
+def _percent(value: float) -> int:
+    return round(min(100, max(0, value)))
+
+
+def _wmo_code(temperature: float, rain: float, cloud: int) -> int:
+    if not rain:
+        return (cloud >= 20) + (cloud >= 50) + (cloud >= 80)
+    if temperature <= 0:
+        return 73
+    return 95 if rain > 2 and temperature > 22 else 63 if rain > 1 else 61 if rain > 0.3 else 51

@@ -1,0 +1,26 @@
+"""What a sample service has to go by when it answers one request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from tzfpy import get_tz
+
+from weather_gazetteer import Gazetteer
+from weather_sample.climate import Hour, weather_at
+from weather_sample.switches import Switches
+
+
+@dataclass(frozen=True)
+class Scene:
+    query: Mapping[str, str]
+    now: float
+    switches: Switches
+    gazetteer: Gazetteer
+
+    def weather(self, latitude: float, longitude: float, timestamp: float) -> Hour:
+        return weather_at(latitude, longitude, timestamp, self.switches.weather)
+
+    def local_now(self, latitude: float, longitude: float) -> datetime:
+        return datetime.fromtimestamp(self.now, ZoneInfo(get_tz(longitude, latitude) or "UTC"))

@@ -1,0 +1,1 @@
+"""The tools app: the tools, and the weather sources behind them. It holds no user data."""

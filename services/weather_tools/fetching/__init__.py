@@ -1,0 +1,1 @@
+"""Getting replies from outside services, and not asking twice."""

@@ -1,0 +1,68 @@
+"""One GET to an outside service, with the manners and the limits that all of them need."""
+
+import logging
+import threading
+import time
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import NamedTuple
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+
+from weather_common.settings import PROGRAM, Settings
+from weather_tools.fetching.errors import Service, SourceError
+
+log = logging.getLogger(__name__)
+
+CONNECT_SECONDS = 3
+READ_SECONDS = 6
+TOTAL_SECONDS = 15
+# The largest real reply, Switzerland's warnings, is 9 MB.
+MOST_BYTES = 32 * 2**20
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Http:
+    def __init__(self, settings: Settings) -> None:
+        self._gateway = f"{str(settings.upstream_url).rstrip('/')}/" if settings.upstream_url else None
+        self._slots: dict[Service, threading.Semaphore] = {}
+        self._session = requests.Session()
+        contact = f" ({settings.contact})" if settings.contact else ""
+        self._session.headers["User-Agent"] = f"{PROGRAM}/{version(PROGRAM)}{contact}"
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, HTTPAdapter(pool_connections=16, pool_maxsize=64))
+
+    def get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
+        slots = self._slots.setdefault(service, threading.Semaphore(service.at_once))
+        if not slots.acquire(timeout=TOTAL_SECONDS):
+            raise SourceError(service, "down")
+        try:
+            return self._get(service, url, headers)
+        finally:
+            slots.release()
+
+    def _get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
+        address = self._gateway + url.partition("://")[2] if self._gateway else url
+        deadline = time.monotonic() + TOTAL_SECONDS
+        try:
+            with self._session.get(
+                address, headers=headers, timeout=(CONNECT_SECONDS, READ_SECONDS), stream=True
+            ) as response:
+                body = bytearray()
+                # The time-out above is for each read, and would let a trickle go on for ever.
+                while chunk := response.raw.read1(2**16, decode_content=True):
+                    body += chunk
+                    if len(body) > MOST_BYTES or time.monotonic() > deadline:
+                        raise SourceError(service, "garbled" if len(body) > MOST_BYTES else "down")
+                return Response(response.status_code, response.headers, bytes(body))
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            # Only the kind: the text repeats the address, and with it where somebody lives.
+            log.warning("%s did not answer: %s", service.name, type(error).__name__)
+            raise SourceError(service, "down") from None

@@ -1,0 +1,48 @@
+"""Candidates from the place search, for what the gazetteer lacks: villages, landmarks, postcodes."""
+
+from weather_gazetteer import Gazetteer, fold
+from weather_tools.places.candidates import Candidate
+from weather_tools.sources.open_meteo_geocoding import Hit
+
+# What a place with no population is worth. A mountain or a park is better known than a hamlet.
+LANDMARK_WEIGHT = 3_000
+HAMLET_WEIGHT = 100
+
+
+def online_candidates(
+    gazetteer: Gazetteer, hits: list[Hit], name: str, qualifiers: list[str]
+) -> list[Candidate]:
+    inside = [hit for hit in hits if all(_lies_in(gazetteer, hit, each) for each in qualifiers)]
+    closeness = [_closeness(hit, fold(name)) for hit in inside]
+    closest = max([*closeness, 1])
+    best = [hit for hit, each in zip(inside, closeness, strict=True) if each == closest]
+    # Without populations the service's own order is all there is to go by.
+    return [_as_candidate(hit, 1 if hit.population else 0.5**rank) for rank, hit in enumerate(best)]
+
+
+def _closeness(hit: Hit, name: str) -> int:
+    """The service also matches the start of any name that a place has ever had."""
+    found = fold(hit.name)
+    if name == found or name in map(fold, hit.postcodes):
+        return 2
+    is_landmark = not hit.feature_code.startswith("PPL")
+    if f" {name} " in f" {found} ":
+        return 2 if is_landmark else 1
+    return 0 if found.startswith(name) else 1
+
+
+def _lies_in(gazetteer: Gazetteer, hit: Hit, qualifier: str) -> bool:
+    areas = [area for area in (hit.country, hit.admin1, hit.admin2, hit.admin3) if area]
+    if fold(qualifier).removesuffix(" county") in (fold(area).removesuffix(" county") for area in areas):
+        return True
+    around = {hit.country_code, *(region.code for region in gazetteer.regions_named(hit.admin1 or ""))}
+    return any(
+        region.code in around and region.code[:2] == hit.country_code
+        for region in gazetteer.regions_named(qualifier, or_coded=True)
+    )
+
+
+def _as_candidate(hit: Hit, share: float) -> Candidate:
+    weight = hit.population or (HAMLET_WEIGHT if hit.feature_code.startswith("PPL") else LANDMARK_WEIGHT)
+    names = (hit.name, hit.admin1, hit.country, hit.country_code)
+    return Candidate(*names, hit.latitude, hit.longitude, hit.timezone, hit.population or 0, weight * share)

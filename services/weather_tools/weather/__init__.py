@@ -1,0 +1,1 @@
+"""Weather as figures, always metric, and what can be worked out from them. No I/O and no words."""

@@ -1,0 +1,30 @@
+"""The things that can be asked about, and where each stands in a reading and in an outlook."""
+
+from typing import Literal, NamedTuple
+
+from weather_tools.weather.units import Quantity
+
+MeasureName = Literal[
+    "temperature", "rain", "snow", "wind", "gusts", "humidity", "uv", "cloud", "visibility", "pressure"
+]
+
+
+class Measure(NamedTuple):
+    field: str
+    quantity: Quantity
+    over_time: Literal["most", "least", "mean", "total"]
+
+
+# Temperature is the exception: an outlook has both its low and its high.
+MEASURES: dict[MeasureName, Measure] = {
+    "temperature": Measure("high_c", "temperature", "most"),
+    "rain": Measure("precipitation_mm", "rain", "total"),
+    "snow": Measure("snowfall_cm", "snow", "total"),
+    "wind": Measure("wind_kmh", "speed", "most"),
+    "gusts": Measure("gusts_kmh", "speed", "most"),
+    "humidity": Measure("humidity_percent", "percent", "mean"),
+    "uv": Measure("uv_index", "index", "most"),
+    "cloud": Measure("cloud_percent", "percent", "mean"),
+    "visibility": Measure("visibility_km", "distance", "least"),
+    "pressure": Measure("pressure_hpa", "pressure", "mean"),
+}

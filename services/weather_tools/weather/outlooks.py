@@ -1,0 +1,103 @@
+"""From hours to the outlook for a stretch of time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, time, timedelta, tzinfo
+from statistics import fmean, median_low
+from typing import Any
+
+from weather_common.when.hours import Hours
+from weather_common.when.phrases import clock_period
+from weather_tools.weather.measures import MEASURES
+from weather_tools.weather.readings import SEVERITY, WET, Condition, Forecast, Outlook, Reading
+from weather_wire.questions import Period
+
+HOUR = 3600
+_OVER_TIME: dict[str, Callable[[list[float]], float]] = {
+    "most": max,
+    "least": min,
+    "mean": fmean,
+    "total": sum,
+}
+
+
+def is_whole_day(period: Period) -> bool:
+    """Clock changes make some days an hour longer or shorter, and a few start at 01:00."""
+    return period.start.time() <= time(1) and timedelta(hours=22) < period.end - period.start < timedelta(
+        hours=26
+    )
+
+
+def by_day(period: Period, zone: tzinfo) -> list[Period]:
+    """A period of whole days as one period for each. Any other stays as it is, unless it is long."""
+    if period.end - period.start < timedelta(hours=26):
+        return [period]
+    first, last = period.start.date(), last_day(period, zone)
+    days = (first + timedelta(days=offset) for offset in range((last - first).days + 1))
+    whole = (clock_period(day, day, Hours(0, 24), zone) for day in days)
+    return [Period(start=max(each.start, period.start), end=min(each.end, period.end)) for each in whole]
+
+
+def last_day(period: Period, zone: tzinfo) -> date:
+    return (period.end - timedelta(seconds=1)).astimezone(zone).date()
+
+
+def outlook_for(forecast: Forecast, period: Period, now: float | None = None) -> Outlook:
+    """Hours before `now` count towards a day's low and high, and towards nothing else."""
+    start, end = period.start.timestamp(), period.end.timestamp()
+    hours = forecast.hours_between(start, end)
+    from_now = start if now is None or now >= end else max(start, start + (now - start) // HOUR * HOUR)
+    ahead = [hour for hour in hours if hour.at >= from_now]
+    known = sum(hour.temperature_c is not None or hour.condition is not None for hour in ahead)
+    is_complete = known >= (end - from_now) // HOUR
+    if not is_whole_day(period):
+        return summarise(ahead)._replace(is_complete=is_complete)
+    own = forecast.days.get(period.start.date(), Outlook())
+    if not is_complete and not own.is_empty:
+        return own
+    daytime = [hour for hour in ahead if 8 * HOUR <= hour.at - start < 18 * HOUR]
+    whole = summarise(ahead, sky_from=daytime)._replace(is_complete=is_complete)
+    temperatures = _known(hour.temperature_c for hour in hours)
+    whole = whole._replace(low_c=min(temperatures, default=None), high_c=max(temperatures, default=None))
+    return whole._replace(
+        **{name: value for name, value in own._asdict().items() if getattr(whole, name) is None}
+    )
+
+
+def summarise(hours: Sequence[Reading], sky_from: Sequence[Reading] = ()) -> Outlook:
+    """`sky_from` are the hours that count for the sky: a foggy night does not make a sunny day foggy."""
+    if not hours:
+        return Outlook()
+    columns = dict(zip(Reading._fields, map(_known, zip(*hours, strict=True)), strict=True))
+    figures = {
+        measure.field: round(_OVER_TIME[measure.over_time](values), 2)
+        for measure in MEASURES.values()
+        if (values := columns.get(measure.field))
+    }
+    wet = [hour.at for hour in hours if hour.is_wet]
+    conditions = frozenset(columns["condition"])
+    sky = _known(hour.condition for hour in sky_from or hours)
+    if clouds := _known(hour.cloud_percent for hour in sky_from):
+        figures["cloud_percent"] = round(fmean(clouds))
+    return Outlook(
+        condition=_prevailing(conditions, sky, is_wet=bool(wet), has_snow=any(columns["snowfall_cm"])),
+        conditions=conditions,
+        low_c=min(columns["temperature_c"], default=None),
+        high_c=max(columns["temperature_c"], default=None),
+        feels_like_low_c=min(columns["feels_like_c"], default=None),
+        precipitation_chance_percent=max(columns["precipitation_chance_percent"], default=None),
+        wet_from=wet[0] if wet else None,
+        wet_until=wet[-1] + HOUR if wet else None,
+    )._replace(**figures)  # type: ignore[arg-type]
+
+
+def _prevailing(
+    conditions: frozenset[Condition], sky: list[Condition], is_wet: bool, has_snow: bool
+) -> Condition | None:
+    if is_wet:
+        unnamed = Condition.SNOW if has_snow else Condition.RAIN
+        return max(conditions & WET, key=SEVERITY.__getitem__, default=unnamed)
+    return list(Condition)[median_low(SEVERITY[each] for each in sky)] if sky else None
+
+
+def _known(values: Iterable[Any]) -> list[Any]:
+    return [value for value in values if value is not None]

@@ -1,0 +1,98 @@
+"""Weather as every source is read into it. None always means unknown, never zero."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum, auto
+from operator import attrgetter
+from typing import NamedTuple
+
+
+class Condition(StrEnum):
+    """From the fairest to the one that people most need to hear of."""
+
+    CLEAR = auto()
+    MOSTLY_CLEAR = auto()
+    PARTLY_CLOUDY = auto()
+    OVERCAST = auto()
+    FOG = auto()
+    DRIZZLE = auto()
+    SHOWERS = auto()
+    RAIN = auto()
+    HEAVY_RAIN = auto()
+    SLEET = auto()
+    SNOW = auto()
+    HEAVY_SNOW = auto()
+    FREEZING_RAIN = auto()
+    THUNDERSTORM = auto()
+
+
+SEVERITY = {condition: rank for rank, condition in enumerate(Condition)}
+WET = frozenset(each for each in Condition if SEVERITY[each] >= SEVERITY[Condition.DRIZZLE])
+SNOWY = frozenset({Condition.SLEET, Condition.SNOW, Condition.HEAVY_SNOW})
+RAINY = WET - {Condition.SNOW, Condition.HEAVY_SNOW}
+
+
+class Reading(NamedTuple):
+    """The weather at a moment. For an hour, amounts and gusts are of the hour that starts then."""
+
+    at: float
+    condition: Condition | None = None
+    temperature_c: float | None = None
+    feels_like_c: float | None = None
+    humidity_percent: float | None = None
+    precipitation_mm: float | None = None
+    precipitation_chance_percent: float | None = None
+    snowfall_cm: float | None = None
+    wind_kmh: float | None = None
+    gusts_kmh: float | None = None
+    wind_from_degrees: float | None = None
+    cloud_percent: float | None = None
+    uv_index: float | None = None
+    visibility_km: float | None = None
+    pressure_hpa: float | None = None
+
+    @property
+    def is_wet(self) -> bool:
+        return self.condition in WET or (self.precipitation_mm or 0) >= 0.1
+
+
+class Outlook(NamedTuple):
+    """The weather of a stretch of time."""
+
+    condition: Condition | None = None
+    conditions: frozenset[Condition] = frozenset()
+    """All that occur, however briefly."""
+    low_c: float | None = None
+    high_c: float | None = None
+    feels_like_low_c: float | None = None
+    humidity_percent: float | None = None
+    precipitation_mm: float | None = None
+    precipitation_chance_percent: float | None = None
+    snowfall_cm: float | None = None
+    wind_kmh: float | None = None
+    gusts_kmh: float | None = None
+    cloud_percent: float | None = None
+    uv_index: float | None = None
+    visibility_km: float | None = None
+    pressure_hpa: float | None = None
+    wet_from: float | None = None
+    wet_until: float | None = None
+    is_complete: bool = True
+    """False if some hours are missing, in which case bad weather cannot be ruled out."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.condition is None and self.high_c is None and self.precipitation_mm is None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    current: Reading | None = None
+    hours: list[Reading] = field(default_factory=list)
+    days: dict[date, Outlook] = field(default_factory=dict)
+    """The source's own daily figures, for days whose hours it does not give."""
+
+    def hours_between(self, start: float, end: float) -> list[Reading]:
+        at = attrgetter("at")
+        return self.hours[bisect_left(self.hours, start, key=at) : bisect_left(self.hours, end, key=at)]

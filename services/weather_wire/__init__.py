@@ -1,0 +1,1 @@
+"""The types that cross a process boundary. No behaviour lives here."""

@@ -1,0 +1,5 @@
+"""A user's preferences."""
+
+from typing import Literal
+
+Units = Literal["metric", "imperial"]

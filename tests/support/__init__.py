@@ -1,0 +1,1 @@
+"""Stand-ins and harnesses that the tests and the benchmarks share."""

@@ -1,0 +1,62 @@
+"""A chat-completions server that follows a script."""
+
+import json
+from typing import NamedTuple
+
+
+def says(text):
+    return _completion({"content": text})
+
+
+def calls(*wanted):
+    """Each is a tool's name and its arguments. The ids repeat between replies, as some providers' do."""
+    tool_calls = [
+        {
+            "id": f"call_{position}",
+            "type": "function",
+            "function": {"name": name, "arguments": each if isinstance(each, str) else json.dumps(each)},
+        }
+        for position, (name, each) in enumerate(wanted)
+    ]
+    return _completion({"content": None, "tool_calls": tool_calls})
+
+
+def _completion(message):
+    choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": "stop"}
+    return {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
+
+
+class Prompt(NamedTuple):
+    body: dict
+    headers: dict
+
+    @property
+    def questions(self):
+        """The conversation's questions, this one last."""
+        return [text.partition("\n\n<context>")[0] for text in self._contents("user")]
+
+    @property
+    def context(self):
+        return self._contents("user")[-1].partition("<context>")[2]
+
+    @property
+    def tool_results(self):
+        return self._contents("tool")
+
+    def _contents(self, role):
+        return [message["content"] for message in self.body["messages"] if message["role"] == role]
+
+
+class ScriptedModel:
+    def __init__(self):
+        self.follow(lambda prompt: says("Noted."))
+
+    def follow(self, script):
+        """`script` takes a Prompt and gives the reply."""
+        self._script = script
+        self.prompts = []
+
+    def __call__(self, request):
+        prompt = Prompt(json.loads(request.body), request.headers)
+        self.prompts.append(prompt)
+        return self._script(prompt)

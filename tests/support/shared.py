@@ -1,0 +1,18 @@
+"""Real recordings and public questions, which are kept beside the checkout and not in it."""
+
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def shared_file(name):
+    path = CHECKOUT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"../shared/{name} is not here")
+    return path
+
+
+def recording(name):
+    return shared_file(f"recordings/{name}").read_bytes()

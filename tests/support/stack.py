@@ -1,0 +1,144 @@
+"""The real stack, started as a user starts it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import uuid
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import requests
+from redis import Redis
+
+from tests.support.waiting import eventually
+from weather_cli.stack.home import Home
+from weather_cli.stack.ports import Ports
+
+WEATHER = Path(sys.executable).with_name("weather")
+# Nothing listens on this loopback port, so a stack that is given no stand-in can reach no real service.
+NOWHERE = "http://127.0.0.1:9"
+
+
+def environment_for(folder, **settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("WEATHER_")}
+    settings = {"data_dir": folder / "data", "port": Ports().take(), "upstream_url": NOWHERE, **settings}
+    return inherited | {f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def run_weather(folder, environment, *arguments, program=WEATHER):
+    command = [program, *arguments]
+    return subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=120)
+
+
+class Stack:
+    def __init__(self, folder, environment, supervisor, sample):
+        self.folder, self.environment, self.supervisor = folder, environment, supervisor
+        self.home = Home(Path(environment["WEATHER_DATA_DIR"], "sample" if sample else ""))
+        self.url = f"http://127.0.0.1:{environment['WEATHER_PORT']}"
+
+    @property
+    def status(self):
+        return eventually(self.home.status)
+
+    def weather(self, *arguments):
+        return run_weather(self.folder, self.environment, *arguments)
+
+    def get(self, path, **options):
+        return requests.get(self.url + path, timeout=60, **options)
+
+    def post(self, path, **options):
+        return requests.post(self.url + path, timeout=120, **options)
+
+    def ask(self, text, **fields):
+        response = self.post("/v1/questions", json={"text": text, **fields})
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def submit(self, text, **fields):
+        """Returns the id as soon as the question is safe."""
+        response = self.post("/v1/questions?wait=false", json={"text": text, **fields})
+        assert response.status_code == 202, response.text
+        return response.json()["id"]
+
+    def answer_to(self, question_id):
+        def final():
+            with suppress(requests.ConnectionError):
+                answer = self.get(f"/v1/questions/{question_id}").json()
+                return answer if answer["status"] in ("answered", "failed", "cancelled") else None
+            return None
+
+        return eventually(final, seconds=90)
+
+    def is_ready(self):
+        assert self.supervisor.poll() is None, (self.folder / "up.log").read_text()
+        with suppress(requests.ConnectionError):
+            return self.get("/healthz").ok
+        return False
+
+    def kill(self, name):
+        pid = self.status.processes[name]
+        os.kill(pid, signal.SIGKILL)
+        eventually(lambda: self.status.processes.get(name, pid) != pid)
+
+    @contextmanager
+    def without(self, name):
+        """Kills a part, and holds the supervisor still so that it stays dead."""
+        pid = self.status.processes[name]
+        self.supervisor.send_signal(signal.SIGSTOP)
+        try:
+            os.kill(pid, signal.SIGKILL)
+            yield
+        finally:
+            self.supervisor.send_signal(signal.SIGCONT)
+        eventually(lambda: self.status.processes.get(name, pid) != pid)
+
+    def switch(self, **switches):
+        requests.put(f"{self.status.sample_url}/switches", json=switches, timeout=10).raise_for_status()
+
+    def sample_requests(self):
+        return requests.get(f"{self.status.sample_url}/requests", timeout=10).json()
+
+    def publish(self, message):
+        with Redis.from_url(self.status.broker) as redis:
+            redis.xadd(
+                "weather.questions", {"data": json.dumps(message) if isinstance(message, dict) else message}
+            )
+
+    def published(self, topic):
+        with Redis.from_url(self.status.broker) as redis:
+            return [json.loads(fields[b"data"])["data"] for _, fields in redis.xrange(topic)]
+
+    def has_read_every_message(self):
+        with Redis.from_url(self.status.broker) as redis:
+            (group,) = redis.xinfo_groups("weather.questions")
+            last = redis.xinfo_stream("weather.questions")["last-generated-id"]
+        return group["pending"] == 0 and group["last-delivered-id"] == last
+
+
+def cloud_event(data, **attributes):
+    return {
+        "specversion": "1.0",
+        "type": "ask",
+        "source": "tests",
+        "id": uuid.uuid4().hex,
+        "data": data,
+        **attributes,
+    }
+
+
+@contextmanager
+def weather_up(folder, environment=None, sample=True, **settings):
+    environment = environment or environment_for(folder, **settings)
+    command = [WEATHER, "up", *(["--sample"] if sample else [])]
+    with (
+        (folder / "up.log").open("w") as log,
+        subprocess.Popen(command, env=environment, cwd=folder, stdout=log, stderr=log) as supervisor,
+    ):
+        try:
+            stack = Stack(folder, environment, supervisor, sample)
+            eventually(stack.is_ready, seconds=120)
+            yield stack
+        finally:
+            supervisor.terminate()

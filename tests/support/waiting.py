@@ -1,0 +1,10 @@
+import time
+
+
+def eventually(look, seconds=60):
+    """The first true value that `look` gives."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, f"still nothing after {seconds} s"
+        time.sleep(0.05)
+    return found
