@@ -76,9 +76,7 @@ def spread(values):
 
 
 def run(folder):
-    print(
-        f"Through HTTP, instant model, warm sample weather. Median (range) of {REPEATS} runs of {SECONDS} s.\n"
-    )
+    print(f"HTTP, instant model, warm sample weather. Median (range) of {REPEATS} runs of {SECONDS} s.\n")
     print(
         "| Questions | Clients | Median wait, ms | Slowest 1%, ms | Answers a second |\n|---|---|---|---|---|"
     )

@@ -9,6 +9,9 @@ spec:
     version: v1
     configuration:
       connectionString: .dapr/names.db
+  # Nothing collects traces unless an exporter is added here, and making them costs time.
+  tracing:
+    samplingRate: "0"
   # An answer lives in its own record, so a finished workflow is only of use for debugging.
   workflow:
     stateRetentionPolicy:

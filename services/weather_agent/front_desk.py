@@ -14,7 +14,7 @@ from weather_agent.loop.listeners import Listeners
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Reader, Transcript
 from weather_agent.loop.workflow import ANSWER_QUESTION, GO
-from weather_agent.store.ledger import Ledger, Standing
+from weather_agent.store.ledger import Ledger, Standing, brand_new
 from weather_agent.store.records import Asked, digest, question_key
 from weather_wire.limits import WAITING_QUESTIONS
 from weather_wire.questions import LOCAL_USER, Answer, Question
@@ -23,7 +23,7 @@ from weather_wire.questions import LOCAL_USER, Answer, Question
 POLL_SECONDS = 0.5
 
 
-def fill_in(question: Question, event: str | None = None) -> Asked:
+def _fill_in(question: Question, event: str | None) -> Asked:
     user, question_id = question.user or LOCAL_USER, question.id or uuid.uuid4().hex
     return Asked(
         id=question_id,
@@ -45,28 +45,18 @@ class FrontDesk:
     reader: Reader
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
 
-    async def accept(self, asked: Asked) -> Standing:
+    async def accept(self, question: Question, event: str | None = None) -> Standing:
         """Returns once the question is safe: it will be answered, whatever crashes."""
-        self.reader.check_limits(asked.text)
-        async with self._arrivals[asked.conversation_key]:
-            seen = await self.ledger.look(asked)
-            if seen.record:
-                standing = seen.standing()
-            elif len(seen.conversation.waiting) >= WAITING_QUESTIONS:
-                raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
-            else:
-                # Schedule first. State cannot be listed, so a stored question with no workflow would be
-                # lost, while a workflow with no stored question stores it in its first turn.
-                await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)
-                standing = await self.ledger.accept(asked)
-        if standing.record.asked.text != asked.text:
-            raise Conflict(f"The id {asked.id} already belongs to a question with another text.")
-        return standing
+        return await self._accept(
+            _fill_in(question, event), is_brand_new=not (question.id or question.conversation)
+        )
 
-    async def ask(self, asked: Asked) -> Answer:
+    async def ask(self, question: Question) -> Answer:
         """Accepts the question and waits for its answer."""
+        asked = _fill_in(question, None)
         expected = self.listeners.expect(asked.key)
-        answer = (await self.accept(asked)).record.answer
+        standing = await self._accept(asked, is_brand_new=not (question.id or question.conversation))
+        answer = standing.record.answer
         while answer is None:
             await asyncio.wait([expected], timeout=POLL_SECONDS)
             if expected.done():
@@ -80,14 +70,29 @@ class FrontDesk:
         return answers.so_far(await self._standing(user, question_id))
 
     async def cancel(self, user: str, question_id: str) -> Answer:
-        record = (await self._standing(user, question_id)).record
-        if not record.answer:
-            transcript = Transcript(record.asked, turns=record.turns)
-            await self.queueing.finish(transcript, answers.cancelled(transcript))
-            await self.workflows.wake(record.asked.key, GO)
+        standing = await self._standing(user, question_id)
+        if not standing.record.answer:
+            transcript = Transcript(standing.record.asked, turns=standing.record.turns)
+            await self.queueing.finish(standing, transcript, answers.cancelled(transcript))
+            await self.workflows.wake(transcript.asked.key, GO)
         return await self.answer_so_far(user, question_id)
+
+    async def _accept(self, asked: Asked, is_brand_new: bool) -> Standing:
+        self.reader.check_limits(asked.text)
+        async with self._arrivals[asked.conversation_key]:
+            standing = brand_new(asked) if is_brand_new else await self.ledger.look(asked)
+            if not standing.is_accepted:
+                if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
+                    raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
+                # Schedule first. State cannot be listed, so a stored question with no workflow would be
+                # lost, while a workflow with no stored question stores it in its first turn.
+                await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)
+                standing = await self.ledger.accept(standing)
+        if standing.record.asked.text != asked.text:
+            raise Conflict(f"The id {asked.id} already belongs to a question with another text.")
+        return standing
 
     async def _standing(self, user: str, question_id: str) -> Standing:
         if not (record := await self.ledger.find(question_key(user, question_id))):
             raise NotFound(f"There is no question with the id {question_id}.")
-        return (await self.ledger.look(record.asked)).standing()
+        return await self.ledger.look(record.asked)

@@ -1,5 +1,6 @@
 """Running an app as a process beside its Dapr sidecar."""
 
+import gc
 import logging
 import os
 import secrets
@@ -74,6 +75,8 @@ async def serve(apps: Mapping[socket.socket, ASGIApp]) -> None:
         # Work in flight is durable, so there is nothing to wait for.
         timeout_graceful_shutdown=1,
     )
+    # What was imported and built so far lives for ever, and need not be scanned again and again.
+    gc.freeze()
     await uvicorn.Server(config).serve(list(apps))
 
 

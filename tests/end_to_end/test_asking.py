@@ -87,8 +87,8 @@ def test_ids_and_conversations_belong_to_their_user(stack):
     assert stack.get("/v1/questions/mine?user=a").json()["places"][0]["name"] == "Porto"
 
 
-TOWNS = """Paris, Lyon, Oslo, Bern, Cork, Graz, Leeds, Porto, Vigo, Turin, Milan, Ghent, Basel, Malmö, Brno, Krakow,
-    Riga, Bilbao, Nantes, Bremen and Gdansk"""
+TOWNS = """Paris, Lyon, Oslo, Bern, Cork, Graz, Leeds, Porto, Vigo, Turin, Milan, Ghent, Basel, Malmö, Brno,
+    Krakow, Riga, Bilbao, Nantes, Bremen and Gdansk"""
 
 
 @pytest.mark.parametrize(

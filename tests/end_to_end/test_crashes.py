@@ -81,8 +81,9 @@ def test_a_waiting_question_revives_the_terminated_workflow_ahead_of_it(agent, m
     question, gate = held_in_its_second_turn(agent, model, conversation="revived")
     behind = agent.submit("Next", conversation="revived")
     sidecar = psutil.Process(agent.status.processes["agent"]).environ()
+    instance = question_key("local", question)
     requests.post(
-        f"http://127.0.0.1:{sidecar['DAPR_HTTP_PORT']}/v1.0/workflows/dapr/{question_key('local', question)}/terminate",
+        f"http://127.0.0.1:{sidecar['DAPR_HTTP_PORT']}/v1.0/workflows/dapr/{instance}/terminate",
         headers={"dapr-api-token": sidecar["DAPR_API_TOKEN"]},
         timeout=10,
     ).raise_for_status()

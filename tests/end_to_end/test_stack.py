@@ -146,7 +146,7 @@ def test_a_port_in_use_is_named(tmp_path):
 
 
 def test_a_part_that_cannot_start_is_reported_with_its_log(tmp_path):
-    component = "{apiVersion: dapr.io/v1alpha1, kind: Component, metadata: {name: statestore}, spec: {type: state.no}}"
+    component = "{kind: Component, metadata: {name: statestore}, spec: {type: state.no}}"
     (tmp_path / "store.yaml").write_text(component)
 
     result = run_weather(tmp_path, environment_for(tmp_path, components=tmp_path), "up")

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 from weather_agent.entrypoints.access import Access, NoOtherSites
 from weather_agent.entrypoints.problems import report_errors_as_problems
 from weather_agent.errors import NotFound
-from weather_agent.front_desk import FrontDesk, fill_in
+from weather_agent.front_desk import FrontDesk
 from weather_agent.health import HealthCheck
 from weather_agent.loop import answers
 from weather_agent.store.conversation_index import CURSOR, ConversationIndex
@@ -66,9 +66,9 @@ def _question_routes(desk: FrontDesk, access: Access) -> APIRouter:
         question = await _read_question(request)
         question.user = access.user(request, question.user or user)
         if wait:
-            return await desk.ask(fill_in(question))
+            return await desk.ask(question)
         response.status_code = 202
-        return answers.so_far(await desk.accept(fill_in(question)))
+        return answers.so_far(await desk.accept(question))
 
     # `path`, because an id made from a CloudEvent's source often has slashes.
     @routes.get("/{id:path}")

@@ -6,9 +6,8 @@ from typing import Any
 from pydantic import AwareDatetime, Base64Bytes, BaseModel, ValidationError
 from pydantic_core import from_json
 
-from weather_agent.errors import OverLimit, Refusal
-from weather_agent.front_desk import fill_in
-from weather_agent.store.records import Asked, digest
+from weather_agent.errors import Refusal
+from weather_agent.store.records import digest
 from weather_common.errors import explain
 from weather_wire.limits import BODY_BYTES, ID_CHARACTERS
 from weather_wire.questions import Question
@@ -28,10 +27,10 @@ class _CloudEvent(BaseModel, coerce_numbers_to_str=True):
     data_base64: Base64Bytes | None = None
 
 
-def read_message(message: bytes) -> Asked:
-    """Raises a Refusal, which says why, for a message that is no valid question."""
+def read_message(message: bytes) -> tuple[Question, str]:
+    """The question, and the id of its event. Raises Unreadable, which says why, for anything else."""
     if len(message) > BODY_BYTES:
-        raise OverLimit(f"A message may have at most {BODY_BYTES // 1024} KB.")
+        raise Unreadable(f"A message may have at most {BODY_BYTES // 1024} KB.")
     known_id = None
     try:
         event = _unwrap(_parse(message))
@@ -49,7 +48,7 @@ def read_message(message: bytes) -> Asked:
     except ValueError as error:
         raise Unreadable(str(error), known_id) from None
     question.asked_at = question.asked_at or event.time
-    return fill_in(question, event_id)
+    return question, event_id
 
 
 def _parse(content: bytes) -> Any:

@@ -34,17 +34,18 @@ class Mailbox:
     async def receive(self, message: bytes) -> None:
         """Returns once the message may be acknowledged. It never waits for the answer."""
         try:
-            asked = read_message(message)
-        except Refusal as refusal:
-            known_id = refusal.question_id if isinstance(refusal, Unreadable) else None
-            return await self._reject(message, refusal, known_id)
+            question, event = read_message(message)
+        except Unreadable as refusal:
+            return await self._reject(message, refusal, refusal.question_id)
         try:
-            record = (await self.desk.accept(asked)).record
+            standing = await self.desk.accept(question, event)
         except Refusal as refusal:
-            return await self._reject(message, refusal, asked.id)
+            return await self._reject(message, refusal, question.id)
         # A redelivery needs nothing more. A new message under an old id is owed the answer too.
-        if record.asked.event != asked.event and (await self.ledger.owe_publication(asked)).answer:
-            await self.publish_answer(asked)
+        if standing.record.asked.event != event:
+            standing = await self.ledger.owe_publication(standing, event)
+            if standing.record.answer:
+                await self.sidecar.publish(topics.ANSWERS, standing.record.answer)
         return None
 
     async def publish_answer(self, asked: Asked) -> None:

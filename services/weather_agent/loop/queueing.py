@@ -29,9 +29,9 @@ class Queueing:
             await self.workflows.ensure_started(ANSWER_QUESTION, first.asked.key, first.asked)
         return Outcome(next="queue", seconds=min(SECONDS_A_PLACE * waiting.index(asked.id), LONGEST_WAIT))
 
-    async def finish(self, transcript: Transcript, answer: Answer) -> Outcome:
+    async def finish(self, standing: Standing, transcript: Transcript, answer: Answer) -> Outcome:
         exchange = to_remember(transcript, answer)
-        return await self.hand_on(await self.ledger.finish(transcript.asked, answer, exchange))
+        return await self.hand_on(await self.ledger.finish(standing, answer, exchange))
 
     async def hand_on(self, finished: Standing) -> Outcome:
         """Also run for a question found finished, in case a crash came between storing and this."""

@@ -15,8 +15,8 @@ from weather_agent.loop.transcript import Reader, Transcript
 from weather_agent.loop.workflow import Outcome, TurnOrder
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
 from weather_agent.store.conversations import Conversations
-from weather_agent.store.ledger import Ledger
-from weather_agent.store.records import Decision, QuestionRecord, Turn
+from weather_agent.store.ledger import Ledger, Standing
+from weather_agent.store.records import Decision, Turn
 from weather_wire.questions import Answer
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Turns:
 
     async def take(self, order: TurnOrder) -> Outcome:
         # Whoever scheduled this workflow may have crashed before storing its question.
-        standing = await self.ledger.accept(order.asked)
+        standing = await self.ledger.look_and_accept(order.asked)
         if standing.record.answer:
             return await self.queueing.hand_on(standing)
         if not standing.may_run:
@@ -45,21 +45,21 @@ class Turns:
         if order.number < len(standing.record.turns):
             return Outcome(next="turn")
 
-        transcript = Transcript(standing.record.asked, turns=standing.record.turns)
+        transcript = Transcript(standing.record.asked, turns=list(standing.record.turns))
         try:
-            result = await self._think(transcript, standing.record, order)
+            result = await self._think(transcript, standing, order)
         except Outage:
             raise
         except Exception:
             # A bug must end its question, or the whole conversation would wait behind it.
             log.exception("Turn %d of %s failed", order.number, order.asked.key)
             result = answers.broken(transcript)
-        return result if isinstance(result, Outcome) else await self.queueing.finish(transcript, result)
+        if isinstance(result, Outcome):
+            return result
+        return await self.queueing.finish(standing, transcript, result)
 
-    async def _think(
-        self, transcript: Transcript, record: QuestionRecord, order: TurnOrder
-    ) -> Outcome | Answer:
-        transcript.history = await self.conversations.before(record)
+    async def _think(self, transcript: Transcript, standing: Standing, order: TurnOrder) -> Outcome | Answer:
+        transcript.history = await self.conversations.before(standing.record)
         transcript.plan = self.reader.read(transcript.asked, transcript.history)
         transcript.tools = await self.tools.offered()
         if not transcript.tools:
@@ -77,7 +77,7 @@ class Turns:
             return answers.replied(transcript)
         if len(transcript.turns) >= self.max_turns:
             return answers.out_of_turns(transcript)
-        await self.ledger.save_turn(transcript.asked, order.number, turn)
+        await self.ledger.save_turn(standing, turn)
         return Outcome(next="turn")
 
 

@@ -1,12 +1,16 @@
 """The changes that a question's record goes through, each one transaction.
 
-Any of them may be tried twice, even at once, from different replicas. The ETags decide, and the loser
-gets what the winner wrote. The locks only spare this process from losing to itself.
+Any of them may be tried twice, even at once, from different replicas. The ETags decide, and the loser gets
+what the winner wrote. So a change can start from whatever its caller last saw, and reads again only if
+that is refused. The locks only spare this process from losing to itself.
 """
 
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from weather_agent.dapr.state import State, Stored, Write
+from weather_agent.dapr.state import State, Stored, Write, WriteRefused
 from weather_agent.locks import KeyedLocks
 from weather_agent.store.conversation_index import ConversationIndex
 from weather_agent.store.records import (
@@ -17,31 +21,29 @@ from weather_agent.store.records import (
     Turn,
     exchange_key,
 )
-from weather_agent.store.transactions import until_written
 from weather_wire.questions import Answer
+
+ATTEMPTS = 8
 
 
 class Standing(NamedTuple):
-    """A question and its place in the queue."""
+    """A question and its place in its conversation's queue, as they were at one moment."""
 
     record: QuestionRecord
     conversation: ConversationRecord
+    stored: tuple[Stored, Stored] | None = None
+    """Both as they were read. None after a write, whose new ETags are not known."""
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.record.position < self.conversation.length
 
     @property
     def may_run(self) -> bool:
         return self.conversation.waiting[:1] == [self.record.asked.id]
 
 
-class Snapshot(NamedTuple):
-    record: QuestionRecord | None
-    conversation: ConversationRecord
-    stored_record: Stored
-    stored_conversation: Stored
-
-    def standing(self) -> Standing:
-        if self.record is None:
-            raise LookupError(f"{self.stored_record.key} has not been accepted")
-        return Standing(self.record, self.conversation)
+Change = Callable[[Standing, Stored, Stored], Awaitable[Standing]]
 
 
 class Ledger:
@@ -54,73 +56,94 @@ class Ledger:
         (stored,) = await self._state.read([key])
         return QuestionRecord.model_validate(stored.value) if stored.value else None
 
-    async def look(self, asked: Asked) -> Snapshot:
+    async def look(self, asked: Asked) -> Standing:
+        """For an id that is not yet taken, how the question would stand before being accepted."""
         question, head = await self._state.read([asked.key, asked.conversation_key])
-        record = QuestionRecord.model_validate(question.value) if question.value else None
-        if record and record.asked.conversation != asked.conversation:
+        conversation = ConversationRecord.model_validate(head.value or {})
+        record = QuestionRecord.model_validate(
+            question.value or {"asked": asked, "position": conversation.length}
+        )
+        if record.asked.conversation != asked.conversation:
             return await self.look(record.asked)
-        return Snapshot(record, ConversationRecord.model_validate(head.value or {}), question, head)
+        return Standing(record, conversation, (question, head))
 
-    async def accept(self, asked: Asked) -> Standing:
+    async def look_and_accept(self, asked: Asked) -> Standing:
+        async with self._locks[asked.conversation_key]:
+            standing = await self.look(asked)
+        return standing if standing.is_accepted else await self.accept(standing)
+
+    async def accept(self, seen: Standing) -> Standing:
         """Records the question and queues it on its conversation, unless its id is already there."""
 
-        async def attempt() -> Standing:
-            seen = await self.look(asked)
-            if seen.record:
-                return seen.standing()
-            head = seen.conversation
-            record = QuestionRecord(asked=asked, position=head.length)
-            head = ConversationRecord(length=head.length + 1, waiting=[*head.waiting, asked.id])
-            writes = [Write(seen.stored_record, record), Write(seen.stored_conversation, head)]
+        async def change(standing: Standing, question: Stored, head: Stored) -> Standing:
+            if standing.is_accepted:
+                return standing
+            record, waiting = standing.record, standing.conversation.waiting
+            conversation = ConversationRecord(length=record.position + 1, waiting=[*waiting, record.asked.id])
+            writes = [Write(question, record), Write(head, conversation)]
             if record.position == 0:
-                await self._index.add(asked, along_with=writes)
+                await self._index.add(record.asked, along_with=writes)
             else:
                 await self._state.write(writes)
-            return Standing(record, head)
+            return Standing(record, conversation)
 
-        async with self._locks[asked.conversation_key]:
-            return await until_written(attempt)
+        return await self._apply(change, seen)
 
-    async def save_turn(self, asked: Asked, number: int, turn: Turn) -> None:
-        async def attempt() -> None:
-            seen = await self.look(asked)
-            record = seen.standing().record
-            if not record.answer and len(record.turns) == number:
-                record.turns.append(turn)
-                await self._state.write([Write(seen.stored_record, record)])
+    async def save_turn(self, seen: Standing, turn: Turn) -> None:
+        async def change(standing: Standing, question: Stored, _: Stored) -> Standing:
+            record = standing.record
+            if not record.answer and len(record.turns) == len(seen.record.turns):
+                await self._state.write(
+                    [Write(question, record.model_copy(update={"turns": [*record.turns, turn]}))]
+                )
+            return standing
 
-        await until_written(attempt)
+        await self._apply(change, seen)
 
-    async def owe_publication(self, asked: Asked) -> QuestionRecord:
+    async def owe_publication(self, seen: Standing, event: str | None) -> Standing:
         """For a question that came by HTTP first, and now by pub/sub too."""
 
-        async def attempt() -> QuestionRecord:
-            seen = await self.look(asked)
-            record = seen.standing().record
+        async def change(standing: Standing, question: Stored, _: Stored) -> Standing:
+            record = standing.record
             if not record.answer and not record.asked.event:
-                record.asked.event = asked.event
-                await self._state.write([Write(seen.stored_record, record)])
-            return record
+                asked = record.asked.model_copy(update={"event": event})
+                await self._state.write([Write(question, record.model_copy(update={"asked": asked}))])
+            return standing
 
-        return await until_written(attempt)
+        return await self._apply(change, seen)
 
-    async def finish(self, asked: Asked, answer: Answer, exchange: ExchangeRecord) -> Standing:
+    async def finish(self, seen: Standing, answer: Answer, exchange: ExchangeRecord) -> Standing:
         """Stores the answer and takes the question off the queue. Failure and cancelling end here too."""
 
-        async def attempt() -> Standing:
-            seen = await self.look(asked)
-            record, head = seen.standing()
-            if not record.answer:
-                record.answer, record.turns = answer, []
-                head.waiting.remove(asked.id)
-                await self._state.write(
-                    [
-                        Write(seen.stored_record, record),
-                        Write(seen.stored_conversation, head),
-                        Write(Stored(exchange_key(asked.conversation_key, record.position)), exchange),
-                    ]
-                )
-            return Standing(record, head)
+        async def change(standing: Standing, question: Stored, head: Stored) -> Standing:
+            if standing.record.answer:
+                return standing
+            record = standing.record.model_copy(update={"answer": answer, "turns": []})
+            waiting = [each for each in standing.conversation.waiting if each != answer.id]
+            conversation = ConversationRecord(length=standing.conversation.length, waiting=waiting)
+            remembered = Stored(exchange_key(head.key, record.position))
+            await self._state.write(
+                [Write(question, record), Write(head, conversation), Write(remembered, exchange)]
+            )
+            return Standing(record, conversation)
 
-        async with self._locks[asked.conversation_key]:
-            return await until_written(attempt)
+        return await self._apply(change, seen)
+
+    async def _apply(self, change: Change, standing: Standing) -> Standing:
+        refusals = 0
+        async with self._locks[standing.record.asked.conversation_key]:
+            while True:
+                try:
+                    if standing.stored:
+                        return await change(standing, *standing.stored)
+                except WriteRefused:
+                    if (refusals := refusals + 1) == ATTEMPTS:
+                        raise
+                    await asyncio.sleep(random.uniform(0, 0.005 * (2 ** (refusals - 1) - 1)))
+                standing = await self.look(standing.record.asked)
+
+
+def brand_new(asked: Asked) -> Standing:
+    """What `look` would find for ids that were made up a moment ago."""
+    nothing_stored = (Stored(asked.key), Stored(asked.conversation_key))
+    return Standing(QuestionRecord(asked=asked, position=0), ConversationRecord(), nothing_stored)

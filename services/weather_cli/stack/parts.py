@@ -1,5 +1,6 @@
 """The command line and environment of each process. Everything listens on loopback."""
 
+import os
 import secrets
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -28,7 +29,12 @@ class Parts:
     scheduler_port: int
 
     def __post_init__(self) -> None:
-        self.environment = {**self.environment, "DAPR_HOST_IP": LOOPBACK}
+        self.environment = {
+            # Dapr's four programs share this machine. Each taking every core makes them spin for work.
+            "GOMAXPROCS": str(max(1, (os.cpu_count() or 1) // 2)),
+            **self.environment,
+            "DAPR_HOST_IP": LOOPBACK,
+        }
 
     def placement(self) -> Part:
         flags = _flags(
