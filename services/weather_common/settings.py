@@ -3,11 +3,12 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from io import StringIO
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Self
 
-from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -137,12 +138,24 @@ def parse_settings(environment: Mapping[str, str]) -> Settings:
         raise SetupError(explain(error.errors())) from None
 
 
+def _read_env_file(path: Path) -> dict[str, str]:
+    try:
+        lines = list(parse_stream(StringIO(path.read_text("utf-8-sig") if path.is_file() else "")))
+    except UnicodeDecodeError:
+        raise SetupError(f"{path}: save it as UTF-8") from None
+    for line in lines:
+        # `load_dotenv` would skip such a line, and start without the keys that it was meant to set.
+        if line.error or (line.key and line.value is None) or "\0" in line.original.string:
+            text = line.original.string
+            number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
+            raise SetupError(f"{path}: line {number} is not of the form NAME=value, in UTF-8")
+    return {line.key: line.value for line in lines if line.key and line.value}
+
+
 def load_settings() -> Settings:
     """Adds `.env` to this process's environment, which children inherit, and reads the result."""
-    try:
-        load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
-    except ValueError:
-        raise SetupError(".env: save it as UTF-8") from None
+    for name, value in _read_env_file(Path(".env")).items():
+        os.environ.setdefault(name, value)
     # requests, httpx and gRPC would all send loopback calls, and their tokens, through a proxy.
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     if bypass != "*":

@@ -1,5 +1,6 @@
 """Reads a question out of a pub/sub message, in whichever wrapping its publisher chose."""
 
+import re
 from datetime import UTC, datetime
 from typing import Any
 
@@ -41,8 +42,9 @@ def read_message(message: bytes) -> tuple[Question, str]:
         fields = {"text": fields} if isinstance(fields, str) else fields
         if not isinstance(fields, dict):
             raise ValueError("expected a question's text, or an object with a `text` field")
-        known_id = str(fields.get("id") or event_id)
-        question = Question.model_validate({**fields, "id": fields.get("id") or event_id})
+        fields = fields if fields.get("id") is not None else {**fields, "id": event_id}
+        known_id = str(fields["id"])
+        question = Question.model_validate(fields)
     except ValidationError as error:
         raise Unreadable(explain(error.errors()), known_id) from None
     except ValueError as error:
@@ -54,7 +56,7 @@ def read_message(message: bytes) -> tuple[Question, str]:
 def _parse(content: bytes) -> Any:
     """JSON if it sets out to be, and otherwise text."""
     text = content.decode("utf-8-sig").strip()
-    if text.startswith(("{", "[")):
+    if text.startswith(("{", "[")) or re.fullmatch(r'"[^"]*"', text):
         try:
             return from_json(text)
         except ValueError as error:

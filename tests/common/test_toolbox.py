@@ -1,0 +1,66 @@
+from datetime import UTC, datetime
+from typing import Literal
+
+import pytest
+
+from weather_common.toolbox import Toolbox, ToolError, tool
+from weather_wire.tools import Call, ToolRequest
+
+
+@tool(reads_only=False)
+def open_ticket(
+    call: Call, title: str, urgency: Literal["low", "high"] | None = None, copies: int = 1
+) -> str:
+    """Opens a ticket
+    at the help desk."""
+    if title == "forbidden":
+        raise ToolError("That queue is closed.")
+    if title == "bug":
+        raise RuntimeError("password=hunter2")
+    return f"{call.user} {call.key} {title} {urgency} {copies}"
+
+
+def run(**arguments):
+    call = Call(user="u", key="k", asked_at=datetime.now(UTC))
+    return Toolbox([open_ticket], {}).run("open_ticket", ToolRequest(arguments=arguments, call=call))
+
+
+def test_a_typed_function_is_published_with_a_plain_schema():
+    (spec,) = Toolbox([open_ticket], {}).catalogue.tools
+
+    assert (spec.name, spec.description, spec.reads_only) == (
+        "open_ticket",
+        "Opens a ticket at the help desk.",
+        False,
+    )
+    assert spec.parameters == {
+        "type": "object",
+        "additionalProperties": False,
+        "required": ["title"],
+        "properties": {
+            "title": {"type": "string"},
+            "urgency": {"type": "string", "enum": ["low", "high"]},
+            "copies": {"type": "integer", "default": 1},
+        },
+    }
+
+
+def test_a_tool_gets_the_calls_user_and_key_and_its_own_defaults():
+    assert run(title="Printer", copies=None).text == "u k Printer None 1"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        ({"title": "t", "copies": "several"}, "bad_arguments", "copies: Input should be a valid integer"),
+        ({"title": "t", "call": {"user": "somebody else"}}, "bad_arguments", "call: Extra inputs"),
+        ({"title": "forbidden"}, "tool_error", "That queue is closed."),
+        ({"title": "bug"}, "unavailable", "The open_ticket tool failed. Its app's log says why."),
+    ],
+)
+def test_a_failure_is_a_result(arguments, code, message):
+    result = run(**arguments)
+
+    assert result.error.code == code
+    assert message in result.text
+    assert "hunter2" not in result.model_dump_json()
