@@ -11,7 +11,8 @@ spec:
     # The Redis of `dapr init`. `weather up` puts its own here.
     - name: redisHost
       value: 127.0.0.1:6379
-    # One at a time, so questions are accepted in the order they were published.
+    # One at a time, so questions are accepted as they were published. Only those that a killed
+    # sidecar was holding come again after newer ones.
     - name: concurrency
       value: "1"
     # Milliseconds. A message that is not accepted in this time stays pending and comes again.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from weather_agent.dapr.sidecar import Sidecar
+from weather_agent.dapr.state import STORE
 from weather_agent.errors import Outage
 from weather_agent.loop.tool_apps import ToolApps
 from weather_wire.stack import Health
@@ -31,4 +32,7 @@ class HealthCheck:
             return "Dapr's placement service"
         if not metadata.get("scheduler", {}).get("connected_addresses"):
             return "Dapr's scheduler, which takes 24 s to serve again if it was killed"
-        return next((f"the {app_id} app" for app_id in await self.tools.learn(PROBE_SECONDS)), None)
+        if not (await self.sidecar.call(f"state/{STORE}/health", seconds=PROBE_SECONDS)).is_ok:
+            return "the state store"
+        # Other tools apps may come and go. Without the first, the usual questions cannot be answered.
+        return None if await self.tools.reaches_first(PROBE_SECONDS) else f"the {self.tools.first_app} app"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from io import StringIO
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self, get_args
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
@@ -35,7 +35,7 @@ def _split(text: str) -> list[str]:
 
 
 def _absolute(text: str) -> Path:
-    return Path(text).expanduser().absolute()
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111  # Path's own raises for an unknown user
 
 
 def _is_header_safe(text: str) -> str:
@@ -52,6 +52,7 @@ def is_loopback(host: str) -> bool:
 
 
 HeaderText = Annotated[str, AfterValidator(_is_header_safe)]
+SourceName = Literal["nws", "open-meteo", "met-norway", "wttr"]
 AppId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")]
 
 
@@ -83,6 +84,12 @@ class Settings(BaseModel):
     components: Annotated[DirectoryPath, BeforeValidator(_absolute)] | None = None
     upstream_url: HttpUrl | None = None
     cache_seconds: float = Field(600, ge=0, allow_inf_nan=False)
+    sources: Annotated[list[SourceName], BeforeValidator(_split), Field(min_length=1)] = list(
+        get_args(SourceName)
+    )
+    open_meteo_url: HttpUrl | None = None
+    open_meteo_key: HeaderText | None = Field(None, repr=False)
+    nominatim_url: HttpUrl | None = None
     contact: HeaderText | None = None
     sample: bool = False
     """Set by `weather up --sample` for the apps that it starts."""
@@ -125,6 +132,8 @@ class Settings(BaseModel):
                 )
             return ModelChoice(self.model, str(self.model_url), self.model_key)
         key = self.model_key or environment.get(provider.key_variable or "", "").strip() or None
+        if key and not (key.isascii() and key.isprintable()):
+            raise SetupError(f"{provider.key_variable}: only printable ASCII can go in an HTTP header")
         if provider.key_variable and not key and not self.model_url:
             raise SetupError(f"WEATHER_MODEL: {prefix} needs a key in {provider.key_variable}")
         return ModelChoice(name.strip(), str(self.model_url or provider.url), key)

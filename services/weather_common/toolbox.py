@@ -1,9 +1,11 @@
 """Turns typed functions into tools: a schema to publish, checked arguments and a result."""
 
+import asyncio
 import inspect
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -15,7 +17,7 @@ from weather_wire.tools import UNAVAILABLE, Call, Catalogue, ToolRequest, ToolRe
 
 log = logging.getLogger(__name__)
 
-ToolFunction = Callable[..., ToolResult | str]
+ToolFunction = Callable[..., ToolResult | str | Awaitable[ToolResult | str]]
 
 
 class ToolError(Exception):
@@ -58,12 +60,21 @@ def tool(*, reads_only: bool) -> Callable[[ToolFunction], Tool]:
 class Toolbox:
     """Runs tools by name. A parameter whose type is `Call`, or is in `provided`, is filled in for them."""
 
-    def __init__(self, tools: Iterable[Tool], provided: Mapping[type, object]) -> None:
+    def __init__(
+        self,
+        tools: Iterable[Tool],
+        provided: Mapping[type, object],
+        passes_on: tuple[type[Exception], ...] = (),
+    ) -> None:
+        self._passes_on = passes_on
         self._provided = provided
         self._tools = {each.function.__name__: _Signature(each, {Call, *provided}) for each in tools}
         self.catalogue = Catalogue(tools=[each.spec for each in self._tools.values()])
 
-    def run(self, name: str, request: ToolRequest) -> ToolResult:
+    def __contains__(self, name: str) -> bool:
+        return name in self._tools
+
+    async def run(self, name: str, request: ToolRequest) -> ToolResult:
         if name not in self._tools:
             return ToolResult.failure("unknown_tool", f"There is no tool called {name}.")
         signature = self._tools[name]
@@ -76,9 +87,11 @@ class Toolbox:
         available = {**self._provided, Call: request.call}
         arguments |= {parameter: available[kind] for parameter, kind in signature.filled_in.items()}
         try:
-            result = signature.function(**arguments)
+            result = await signature.call(**arguments)
         except ToolError as error:
             return error.as_result()
+        except self._passes_on:
+            raise
         except Exception:
             # The exception's own text may hold a secret, so it goes only to the log.
             log.exception("Tool %s failed on call %s", name, request.call.key)
@@ -88,7 +101,10 @@ class Toolbox:
 
 class _Signature:
     def __init__(self, tool: Tool, fillable: set[type]) -> None:
-        self.function = tool.function
+        is_async = inspect.iscoroutinefunction(tool.function)
+        self.call: Callable[..., Any] = (
+            tool.function if is_async else partial(asyncio.to_thread, tool.function)
+        )
         hints = get_type_hints(tool.function, include_extras=True)
         self.filled_in = {name: hint for name, hint in hints.items() if any(hint is f for f in fillable)}
         fields: dict[str, Any] = {
@@ -117,7 +133,7 @@ class _PlainSchema(GenerateJsonSchema):
         return self.generate_inner(schema["schema"])
 
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
-        if schema.get("default") is None:
+        if not schema.get("default"):
             return self.generate_inner(schema["schema"])
         return super().default_schema(schema)
 

@@ -1,4 +1,4 @@
-"""Towns, regions and countries by name, offline. The data is GeoNames' and ISO 3166's."""
+"""Towns, regions, airports and warning areas, offline, in one index that is built on first use."""
 
 from weather_gazetteer.folding import fold
 from weather_gazetteer.index import ensure_index, index_path

@@ -10,6 +10,7 @@ from weather_gazetteer.folding import fold
 
 WELL_KNOWN = 15_000
 """The population from which a town is also indexed under its names in other languages."""
+_AIRPORT_WORDS = ("airport", "international", "intl", "regional", "municipal", "aeropuerto")
 
 
 class Town(NamedTuple):
@@ -45,6 +46,28 @@ class Region(NamedTuple):
 
     def holds(self, town: Town) -> bool:
         return self.code in (town.country_code, town.region_code)
+
+
+class Airport(NamedTuple):
+    code: str
+    country_code: str
+    region: str
+    latitude: float
+    longitude: float
+    timezone: str
+    name: str
+    is_major: bool
+
+
+class WarningArea(NamedTuple):
+    code: str
+    name: str
+    outline: bytes
+    """As well-known binary."""
+
+
+def without_airport_words(name: str) -> str:
+    return " ".join(word for word in fold(name).split() if word not in _AIRPORT_WORDS)
 
 
 class Gazetteer:
@@ -84,6 +107,32 @@ class Gazetteer:
             *(latitude, longitude, narrowing, within_degrees),
         )
         return Town(*rows[0][:-1]) if rows else None
+
+    def positions_in(self, region_code: str) -> list[tuple[float, float]]:
+        """The longitude and latitude of each of its towns."""
+        return self._select("longitude, latitude FROM towns WHERE region_code = ?", region_code)
+
+    def airports_named(self, name: str) -> list[Airport]:
+        """By a code in capitals, by its own name, or as a town's airport."""
+        own = without_airport_words(name)
+        as_a_towns = f"{own} airport" if own != fold(name) else own
+        rows = self._select("* FROM airports WHERE name IN (?, ?, ?)", name, own, as_a_towns)
+        return list({row[1]: Airport(*row[1:]) for row in rows}.values())
+
+    def names_like(self, name: str) -> list[str]:
+        """The names of well-known towns and of regions that have its first letter and about its length."""
+        folded = fold(name)
+        rows = self._select(
+            "name FROM (SELECT name FROM region_names UNION ALL SELECT town_names.name FROM town_names"
+            " JOIN towns ON id = town WHERE is_own AND population >= ?3)"
+            " WHERE name >= ?1 AND name < ?1 || char(1114111) AND abs(length(name) - ?2) <= 2",
+            *(folded[:1], len(folded), WELL_KNOWN),
+        )
+        return [found for (found,) in rows]
+
+    def warning_areas(self, country_code: str) -> list[WarningArea]:
+        rows = self._select("code, name, outline FROM warning_areas WHERE country_code = ?", country_code)
+        return [WarningArea(*row) for row in rows]
 
     def close(self) -> None:
         self._db.close()

@@ -1,6 +1,7 @@
 """A gateway as WEATHER_UPSTREAM_URL expects one: `/HOST/PATH` stands for `https://HOST/PATH`."""
 
 import asyncio
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -9,14 +10,42 @@ from fastapi import FastAPI, Request, Response
 from pydantic_core import to_json
 
 from weather_gazetteer import Gazetteer
-from weather_sample import open_meteo
-from weather_sample.scene import Scene
+from weather_sample import alerts, fallbacks, nws, open_meteo
+from weather_sample.scene import NotFound, Scene
 from weather_sample.switches import Switches
 
-ROUTES: dict[str, Callable[[Scene], object]] = {
+_POSITION = r"([-\d.]+),([-\d.]+)"
+# Each pattern's groups are passed on after the scene.
+ROUTES: dict[str, Callable[..., object]] = {
     "api.open-meteo.com/v1/forecast": open_meteo.forecast,
+    "archive-api.open-meteo.com/v1/archive": open_meteo.forecast,
+    "air-quality-api.open-meteo.com/v1/air-quality": open_meteo.air_quality,
+    "marine-api.open-meteo.com/v1/marine": open_meteo.marine,
     "geocoding-api.open-meteo.com/v1/search": open_meteo.search,
+    f"api.weather.gov/points/{_POSITION}": nws.points,
+    f"api.weather.gov/gridpoints/SMP/{_POSITION}": nws.grid,
+    f"api.weather.gov/gridpoints/SMP/{_POSITION}/stations": nws.stations,
+    r"api.weather.gov/stations/S(\d+)_(\d+)/observations/latest": nws.observation,
+    "api.met.no/weatherapi/locationforecast/2.0/complete": fallbacks.met_norway,
+    f"wttr.in/{_POSITION}": fallbacks.wttr,
+    "api.weather.gov/alerts/active": alerts.nws,
+    "api.weather.gc.ca/collections/weather-alerts/items": alerts.canada,
+    "api.brightsky.dev/alerts": alerts.bright_sky,
+    "api.met.no/weatherapi/metalerts/2.0/current.json": alerts.met_norway,
+    "feeds.meteoalarm.org/api/v1/warnings/feeds-[a-z-]+": alerts.meteoalarm,
 }
+
+
+def respond(url: str, scene: Scene) -> tuple[object, int]:
+    try:
+        for pattern, handler in ROUTES.items():
+            if match := re.fullmatch(pattern, url):
+                return handler(scene, *match.groups()), 200
+        raise NotFound
+    except NotFound:
+        return {"error": True, "reason": "Not Found"}, 404
+    except (KeyError, ValueError) as error:
+        return {"error": True, "reason": str(error)}, 400
 
 
 def create_app(gazetteer: Gazetteer) -> FastAPI:
@@ -43,18 +72,10 @@ def create_app(gazetteer: Gazetteer) -> FastAPI:
             await asyncio.sleep(trouble.delay_seconds)
             if trouble.status:
                 return Response("Switched off.", trouble.status)
-        if url not in ROUTES:
-            return _reply({"error": True, "reason": "Not Found"}, 404)
-        try:
-            return _reply(
-                ROUTES[url](Scene(request.query_params, switches.now or time.time(), switches, gazetteer))
-            )
-        except (KeyError, ValueError) as error:
-            return _reply({"error": True, "reason": str(error)}, 400)
+        content, status = respond(
+            url, Scene(request.query_params, switches.now or time.time(), switches, gazetteer)
+        )
+        # The mark travels with the data, so that no setting can pass it off as real.
+        return Response(to_json(content), status, {"X-Sample-Data": "true"}, "application/json")
 
     return app
-
-
-def _reply(content: object, status: int = 200) -> Response:
-    # The mark travels with the data, so that no setting can pass it off as real.
-    return Response(to_json(content), status, {"X-Sample-Data": "true"}, "application/json")

@@ -25,6 +25,12 @@ class Hour(NamedTuple):
     pressure_hpa: float
     wmo_code: int
 
+    @property
+    def words(self) -> str:
+        sky = ("clear", "mostly clear", "partly cloudy", "overcast")
+        wet = {51: "drizzle", 73: "snow", 95: "thunderstorm"}
+        return sky[self.wmo_code] if self.wmo_code < len(sky) else wet.get(self.wmo_code, "rain")
+
 
 def weather_at(latitude: float, longitude: float, timestamp: float, fixed: dict[Fixable, float]) -> Hour:
     """The hour that starts at `timestamp`. `fixed` holds some of its figures still, and the rest follow."""

@@ -1,7 +1,9 @@
 """Open-Meteo's shapes, with its habits: one UTC offset for a whole reply, and amounts for the hour before."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache, partial
 from typing import Any
 
 from weather_sample.climate import Hour
@@ -39,9 +41,39 @@ _OVER_A_DAY: dict[str, Callable[[list[float]], float]] = {
 
 
 def forecast(scene: Scene) -> object:
-    positions = zip(scene.query["latitude"].split(","), scene.query["longitude"].split(","), strict=True)
-    replies = [_one_place(scene, float(latitude), float(longitude)) for latitude, longitude in positions]
-    return replies if len(replies) > 1 else replies[0]
+    return _for_each_place(scene, _weather)
+
+
+def air_quality(scene: Scene) -> object:
+    def figures(hour: Hour, latitude: float, longitude: float) -> dict[str, float | None]:
+        # Still air keeps its dirt, and pollen is known only for Europe.
+        particles = round(max(2, 30 - hour.wind_kmh), 1)
+        pollen = (
+            max(0, round(3 * (hour.temperature_c - 10))) if latitude > 35 and -25 < longitude < 45 else None
+        )
+        indexes = {
+            "european_aqi": round(2 * particles),
+            "us_aqi": round(3.5 * particles),
+            "uv_index": hour.uv_index,
+        }
+        return {"pm2_5": particles, "pm10": 2 * particles, "ozone": 50, "grass_pollen": pollen, **indexes}
+
+    return _for_each_place(scene, partial(_series, figures))
+
+
+def marine(scene: Scene) -> object:
+    def figures(hour: Hour, *_: float) -> dict[str, float | None]:
+        waves = {
+            "wave_height": round(hour.wind_kmh / 20, 2),
+            "swell_wave_height": round(hour.wind_kmh / 30, 2),
+        }
+        return {
+            **waves,
+            "wave_period": 6,
+            "sea_surface_temperature": max(1, round(hour.temperature_c / 2 + 8, 1)),
+        }
+
+    return _for_each_place(scene, partial(_series, figures))
 
 
 def search(scene: Scene) -> object:
@@ -54,26 +86,62 @@ def search(scene: Scene) -> object:
     return {"results": results, "generationtime_ms": 0.1} if results else {"generationtime_ms": 0.1}
 
 
-def _one_place(scene: Scene, latitude: float, longitude: float) -> dict[str, Any]:
-    if abs(latitude) > 90:
-        raise ValueError(f"Latitude must be in range of -90 to 90°. Given: {latitude}.")
-    now = (
-        scene.local_now(latitude, longitude)
-        if scene.query.get("timezone")
-        else datetime.fromtimestamp(scene.now, UTC)
-    )
-    offset = (now.utcoffset() or timedelta()).total_seconds()
-    days = _days(scene, now.date())
-    midnight = datetime.combine(days[0], datetime.min.time(), UTC).timestamp() - offset
-    hours = [scene.weather(latitude, longitude, midnight + 3600 * step) for step in range(-1, 24 * len(days))]
-    reply: dict[str, Any] = {
-        "latitude": latitude,
-        "longitude": longitude,
-        "utc_offset_seconds": int(offset),
-        "timezone": str(now.tzinfo),
+@dataclass(frozen=True)
+class _Frame:
+    """One place's days, by the UTC offset that it has now."""
+
+    latitude: float
+    longitude: float
+    now: datetime
+    days: list[date]
+
+    @property
+    def offset(self) -> int:
+        return int((self.now.utcoffset() or timedelta()).total_seconds())
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{day}T{hour:02}:00" for day in self.days for hour in range(24)]
+
+    def hours(self, scene: Scene) -> list[Hour]:
+        """From the hour before the first label. Over years, every sixth is enough."""
+        midnight = datetime.combine(self.days[0], time(), UTC).timestamp() - self.offset
+        stride = 6 if len(self.days) > 400 else 1
+        at = cache(lambda step: scene.weather(self.latitude, self.longitude, midnight + 3600 * step))
+        return [at(step // stride * stride) for step in range(-1, 24 * len(self.days))]
+
+
+def _for_each_place(scene: Scene, sections: Callable[[Scene, _Frame], dict[str, Any]]) -> object:
+    replies = []
+    for pair in zip(scene.query["latitude"].split(","), scene.query["longitude"].split(","), strict=True):
+        latitude, longitude = map(float, pair)
+        if abs(latitude) > 90:
+            raise ValueError(f"Latitude must be in range of -90 to 90°. Given: {latitude}.")
+        now = scene.local_now(latitude, longitude)
+        now = now if scene.query.get("timezone") else now.astimezone(UTC)
+        frame = _Frame(latitude, longitude, now, _days(scene, now.date()))
+        head = {"latitude": latitude, "longitude": longitude, "utc_offset_seconds": frame.offset}
+        replies.append({**head, "timezone": str(now.tzinfo), **sections(scene, frame)})
+    return replies if len(replies) > 1 else replies[0]
+
+
+def _series(
+    figures: Callable[[Hour, float, float], dict[str, float | None]], scene: Scene, frame: _Frame
+) -> dict[str, Any]:
+    rows = [figures(hour, frame.latitude, frame.longitude) for hour in frame.hours(scene)[1:]]
+    return {
+        "hourly": {
+            "time": frame.labels,
+            **{name: [row.get(name) for row in rows] for name in _asked(scene, "hourly")},
+        }
     }
+
+
+def _weather(scene: Scene, frame: _Frame) -> dict[str, Any]:
+    hours, now, days = frame.hours(scene), frame.now, frame.days
+    reply: dict[str, Any] = {}
     if names := _asked(scene, "current"):
-        present = scene.weather(latitude, longitude, scene.now)
+        present = scene.weather(frame.latitude, frame.longitude, scene.now)
         figures = {name: getattr(present, _HOURLY[name][0]) for name in names}
         reply["current"] = {
             "time": f"{now:%Y-%m-%dT%H}:{now.minute // 15 * 15:02}",
@@ -81,8 +149,7 @@ def _one_place(scene: Scene, latitude: float, longitude: float) -> dict[str, Any
             **figures,
         }
     if names := _asked(scene, "hourly"):
-        labels = [f"{day}T{hour:02}:00" for day in days for hour in range(24)]
-        reply["hourly"] = {"time": labels, **{name: _column(hours, name) for name in names}}
+        reply["hourly"] = {"time": frame.labels, **{name: _column(hours, name) for name in names}}
     if names := _asked(scene, "daily"):
         reply["daily"] = {"time": list(map(str, days)), **{name: _daily(hours, name) for name in names}}
     for section in reply.keys() & {"current", "hourly", "daily"}:

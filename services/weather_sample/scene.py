@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from tzfpy import get_tz
@@ -10,6 +10,14 @@ from tzfpy import get_tz
 from weather_gazetteer import Gazetteer
 from weather_sample.climate import Hour, weather_at
 from weather_sample.switches import Switches
+
+
+class NotFound(Exception):
+    pass
+
+
+def iso(timestamp: float) -> str:
+    return datetime.fromtimestamp(int(timestamp), UTC).isoformat()
 
 
 @dataclass(frozen=True)

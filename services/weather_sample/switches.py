@@ -1,5 +1,7 @@
 """Ways to make the sample services slow, broken or stormy: `PUT /switches`."""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
 from weather_sample.climate import Fixable
@@ -13,9 +15,21 @@ class Trouble(BaseModel, extra="forbid"):
     """Fail with this status. With 200, the body is not JSON."""
 
 
+class SampleAlert(BaseModel, extra="forbid"):
+    id: str = "sample"
+    event: str = "Wind warning"
+    severity: Literal["minor", "moderate", "severe", "extreme"] = "severe"
+    starts_in_hours: int = 0
+    ends_in_hours: int = 12
+    area: str = ""
+    """In MeteoAlarm's feeds it then applies only to the area of this name. Otherwise, everywhere."""
+    text: str = "This warning is made up."
+
+
 class Switches(BaseModel, extra="forbid"):
     troubles: list[Trouble] = []
     weather: dict[Fixable, float] = {}
     """Figures to hold still, everywhere and at all hours."""
+    alerts: list[SampleAlert] = []
     now: float | None = None
     """A Unix time to use in place of the clock."""

@@ -8,6 +8,7 @@ from fastapi import FastAPI
 from weather_common.serving import app_address, listen, serve, sidecar_facing_app
 from weather_common.settings import Settings
 from weather_common.toolbox import Toolbox
+from weather_gazetteer import Gazetteer, ensure_index
 from weather_tools.tools import all_tools
 from weather_tools.world import World
 from weather_wire.tools import Catalogue, ToolRequest, ToolResult
@@ -18,7 +19,6 @@ TOOLS_AT_ONCE = 256
 
 def create_app(toolbox: Toolbox) -> FastAPI:
     app = sidecar_facing_app()
-    threads = ThreadPoolExecutor(TOOLS_AT_ONCE, "tool")
 
     @app.get("/tools")
     async def list_tools() -> Catalogue:
@@ -27,7 +27,7 @@ def create_app(toolbox: Toolbox) -> FastAPI:
     @app.post("/tools/{name}")
     async def run_tool(name: str, request: ToolRequest) -> ToolResult:
         """200 even when the tool fails: any other status would be taken for an outage, and retried."""
-        return await asyncio.get_running_loop().run_in_executor(threads, toolbox.run, name, request)
+        return await toolbox.run(name, request)
 
     return app
 
@@ -37,5 +37,6 @@ def create_toolbox(world: World) -> Toolbox:
 
 
 async def main(settings: Settings) -> None:
-    app = create_app(create_toolbox(World.connect(settings)))
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(TOOLS_AT_ONCE, "tool"))
+    app = create_app(create_toolbox(World(settings, Gazetteer(ensure_index()))))
     await serve({listen(app_address()): app})

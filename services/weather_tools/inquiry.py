@@ -1,16 +1,17 @@
 """What every weather tool does around its own work: find the places, and put the result together."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from weather_common.languages import language
 from weather_common.toolbox import AskUser, ToolError, Unavailable
 from weather_common.when import AmbiguousDate, parse_when
+from weather_tools.fetching.endpoint import DAY, Fetched, Value
 from weather_tools.fetching.errors import SourceError
-from weather_tools.fetching.upstream import Fetched
+from weather_tools.places.finder import Located
+from weather_tools.places.user_words import UsersPlaces
 from weather_tools.weather.units import customary_units
 from weather_tools.wording.voice import Voice
 from weather_tools.world import World
@@ -18,7 +19,12 @@ from weather_wire.profiles import Units
 from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
 
-Value = TypeVar("Value")
+
+class NothingToFetch(ToolError):
+    """The question is understood, and its answer is that no source can know."""
+
+    def as_result(self) -> ToolResult:
+        return ToolResult(text=str(self))
 
 
 @dataclass
@@ -35,19 +41,31 @@ class Report:
 class Inquiry:
     """One tool call. A place that fails is mentioned, and does not keep the others from being answered."""
 
-    def __init__(self, world: World, call: Call, names: Sequence[str], units: Units | None) -> None:
+    def __init__(self, world: World, call: Call, names: Sequence[str], units: Units | None = None) -> None:
         self.world = world
-        self.call = call
-        self.language = language()
-        self._problems: list[ToolError] = []
-        self._used: list[Fetched[Any]] = []
-        self.places = list({(each.latitude, each.longitude): each for each in self._find(names)}.values())
+        self.language = language(call.language)
+        self._asked_at = call.asked_at
+        # A question that is days old, or dated ahead, is answered as of its own time.
+        self.is_off_the_clock = abs(call.asked_at.timestamp() - world.clock()) > DAY
+        self.now = call.asked_at.timestamp() if self.is_off_the_clock else world.clock()
+        self.leads: list[str] = []
+        self.notes: list[str] = []
+        self.extra_data: dict[Place, dict[str, Any]] = {}
+        self._is_sample = False
+
+        users_places = UsersPlaces(world.places, call, self.language)
+        found = users_places.find(names)
+        self.problems = [each for each in found if isinstance(each, ToolError)]
+        located = [each for each in found if isinstance(each, Located)]
+        self._sources = {each.credit.name: each.credit for each in located if each.credit}
+        self.places = list({(each.place.label): each.place for each in located}.values())
         if not self.places:
-            raise self._worst_problem()
-        self.units = units or customary_units(self.places[0].country_code)
+            raise self.worst_problem()
+        custom = customary_units((users_places.home or self.places[0]).country_code)
+        self.units = units or call.profile.units or custom
 
     def voice(self, place: Place) -> Voice:
-        return Voice(self.language, self.units, self.call.asked_at.astimezone(ZoneInfo(place.timezone)))
+        return Voice(self.language, self.units, self._asked_at.astimezone(ZoneInfo(place.timezone)))
 
     def periods(self, place: Place, words: str, looking_back: bool = False) -> list[Period]:
         if not (when := parse_when(words)):
@@ -55,66 +73,67 @@ class Inquiry:
         try:
             return when(self.voice(place).now, looking_back)
         except AmbiguousDate as error:
-            raise AskUser(str(error)) from None
+            months = self.language.entry("time.months")
+            dates = [
+                self.language.say("time.date", day=day, month=months[month - 1])
+                for day, month in error.readings
+            ]
+            raise AskUser(
+                self.language.say("time.ambiguous", choices=self.language.listed(dates, "or"))
+            ) from None
         except (ValueError, OverflowError):
             raise AskUser(self.language.say("time.no_such_date", words=words)) from None
 
     def use(self, fetched: Fetched[Value]) -> Value:
         """Takes a reply's content, and credits its source in the result."""
-        self._used.append(fetched)
+        self._sources.setdefault(fetched.source.name, fetched.source)
+        self._is_sample |= fetched.is_sample
         return fetched.value
 
-    def failed(self, place: Place, error: SourceError) -> None:
-        reason = self.language.say(f"source.{error.fault}", name=error.service.name)
-        self._problems.append(
-            Unavailable(self.language.say("source.failed", place=place.label, reason=reason))
+    def failed(self, place: Place, errors: Sequence[SourceError], key: str = "source.failed") -> None:
+        reasons = dict.fromkeys(
+            self.language.say(f"source.{each.fault}", name=each.service.name) for each in errors
         )
+        reason = self.language.listed(list(reasons)) or self.language.say("source.none")
+        self.problems.append(Unavailable(self.language.say(key, place=place.label, reason=reason)))
 
-    def result(self, reports: Sequence[Report], *, lead: str = "", wants_verdict: bool = False) -> ToolResult:
+    def result(
+        self, reports: Sequence[Report], *, summary: str = "", wants_verdict: bool = False
+    ) -> ToolResult:
         if not reports:
-            raise self._worst_problem()
+            raise self.worst_problem()
         lines = [report.text for report in reports]
         verdicts = {report.verdict for report in reports}
-        is_unanimous = len(verdicts) == 1 and not self._problems
+        is_unanimous = len(verdicts) == 1 and not self.problems
         if wants_verdict:
-            prefixed = [f"{self._yes_or_no(report.verdict)} {report.text}" for report in reports]
+            prefixed = [f"{self.yes_or_no(report.verdict)} {report.text}" for report in reports]
             lines = [prefixed[0], *lines[1:]] if is_unanimous else prefixed
-        notes = [str(problem) for problem in self._problems]
-        notes += [self.language.say("sample")] if any(each.is_sample for each in self._used) else []
+        notes = [*map(str, self.problems), *self.notes, *[self.language.say("sample")] * self._is_sample]
+        leads, notes = list(dict.fromkeys(self.leads)), list(dict.fromkeys(notes))
+        figures = [
+            {"place": each.place.label, **each.data, **self.extra_data.get(each.place, {})}
+            for each in reports
+        ]
         return ToolResult(
-            text="\n".join(filter(None, [lead, *lines, *notes])),
+            text="\n".join(filter(None, [*leads, summary, *lines, *notes])),
+            leads=leads,
             notes=notes,
-            data={
-                "units": self.units,
-                "places": [{"place": each.place.label, **each.data} for each in reports],
-            },
+            data={"units": self.units, "places": figures},
             verdict=verdicts.pop() if is_unanimous else None,
             places=[report.place for report in reports],
             periods=list(dict.fromkeys(period for report in reports for period in report.periods)),
-            sources=list({each.source.name: each.source for each in self._used}.values()),
+            sources=list(self._sources.values()),
         )
 
-    def _yes_or_no(self, verdict: bool | None) -> str:
+    def yes_or_no(self, verdict: bool | None) -> str:
         return self.language.say({True: "yes", False: "no", None: "cannot_tell"}[verdict])
 
-    def _find(self, names: Sequence[str]) -> Iterator[Place]:
-        def find(name: str) -> Place | ToolError:
-            try:
-                return self.world.places.find(name, self.call.surroundings, self.language)
-            except ToolError as problem:
-                return problem
-
-        if len(names) > 1:
-            with ThreadPoolExecutor(len(names)) as threads:
-                found = list(threads.map(find, names))
-        else:
-            found = list(map(find, names))
-        self._problems += [each for each in found if isinstance(each, ToolError)]
-        return (each for each in found if isinstance(each, Place))
-
-    def _worst_problem(self) -> ToolError:
-        if len(self._problems) == 1:
-            return self._problems[0]
-        message = "\n".join(map(str, self._problems)) or self.language.say("place.missing")
-        is_outage = any(isinstance(problem, Unavailable) for problem in self._problems)
-        return Unavailable(message) if is_outage else AskUser(message)
+    def worst_problem(self) -> ToolError:
+        """For when no place could be answered. A warning is passed on even then."""
+        if len(self.problems) == 1 and not self.leads:
+            return self.problems[0]
+        message = "\n".join(dict.fromkeys([*self.leads, *map(str, self.problems)]))
+        kinds = (
+            kind for kind in (Unavailable, AskUser) if any(isinstance(each, kind) for each in self.problems)
+        )
+        return next(kinds, NothingToFetch)(message)

@@ -2,25 +2,64 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
 
-from weather_common.settings import Settings
-from weather_gazetteer import Gazetteer, ensure_index
+from weather_common.settings import Settings, SourceName
+from weather_gazetteer import Gazetteer
+from weather_tools.alerts.bright_sky import BrightSky
+from weather_tools.alerts.canada import CanadaAlerts
+from weather_tools.alerts.checking import Alerts
+from weather_tools.alerts.geometry import Footprints
+from weather_tools.alerts.met_norway import MetNorwayAlerts
+from weather_tools.alerts.meteoalarm import MeteoAlarm
+from weather_tools.alerts.nws import NwsAlerts
 from weather_tools.fetching.cache import Cache
+from weather_tools.fetching.downloads import Downloads
 from weather_tools.fetching.http import Http
 from weather_tools.fetching.upstream import Upstream
 from weather_tools.places.finder import PlaceFinder
+from weather_tools.places.online import OnlineSearch
+from weather_tools.sources.chain import Chain
+from weather_tools.sources.met_norway import MetNorway
+from weather_tools.sources.nws.source import Nws
+from weather_tools.sources.open_meteo.access import Access
+from weather_tools.sources.open_meteo.air_and_sea import AirAndSea
+from weather_tools.sources.open_meteo.forecast import OpenMeteo
+from weather_tools.sources.open_meteo.geocoding import PlaceSearch
+from weather_tools.sources.protocol import WeatherSource
+from weather_tools.sources.wttr import Wttr
 
 
-@dataclass(frozen=True)
 class World:
-    places: PlaceFinder
-    upstream: Upstream
-    clock: Callable[[], float]
+    def __init__(
+        self, settings: Settings, gazetteer: Gazetteer, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.clock = clock
+        self._http = Http(settings)
+        self._cache = Cache(settings.data_dir / "cache.db") if settings.cache_seconds else None
+        self.upstream = Upstream(Downloads(self._http, settings.cache_seconds, clock), self._cache, clock)
 
-    @classmethod
-    def connect(cls, settings: Settings, clock: Callable[[], float] = time.time) -> Self:
-        cache = Cache(settings.data_dir / "cache.db")
-        upstream = Upstream(Http(settings), cache, settings.cache_seconds, clock)
-        return cls(PlaceFinder(Gazetteer(ensure_index()), upstream), upstream, clock)
+        access = Access(_text(settings.open_meteo_url), settings.open_meteo_key)
+        self.open_meteo, self.air_and_sea = OpenMeteo(access), AirAndSea(access)
+        sources: dict[SourceName, WeatherSource] = {
+            "nws": Nws(clock),
+            "open-meteo": self.open_meteo,
+            "met-norway": MetNorway(),
+            "wttr": Wttr(),
+        }
+        self.sources = Chain([sources[name] for name in settings.sources], self.upstream, clock)
+
+        footprints = Footprints(gazetteer)
+        national = (NwsAlerts(), CanadaAlerts(), BrightSky(), MetNorwayAlerts(footprints))
+        self.alerts = Alerts([*national, MeteoAlarm(gazetteer, footprints)], self.upstream)
+
+        online = OnlineSearch(gazetteer, self.upstream, PlaceSearch(access), _text(settings.nominatim_url))
+        self.places = PlaceFinder(gazetteer, online)
+
+    def close(self) -> None:
+        self._http.close()
+        if self._cache:
+            self._cache.close()
+
+
+def _text(url: object) -> str | None:
+    return str(url) if url else None

@@ -1,5 +1,21 @@
 """A user's preferences."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from weather_wire.limits import NAMED_PLACES, PLACES
 
 Units = Literal["metric", "imperial"]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$")
+]
+
+
+class Profile(BaseModel, extra="forbid"):
+    units: Units | None = None
+    home: Name | None = None
+    places: dict[Name, Name | Annotated[list[Name], Field(min_length=1, max_length=PLACES)]] = Field(
+        {}, max_length=NAMED_PLACES
+    )
+    """The user's own names, such as "work", each for one place or for several."""

@@ -48,6 +48,17 @@ class Question(BaseModel):
         return moment
 
 
+class Area(BaseModel, frozen=True):
+    """A country, such as FR, or a first-level part of one, such as US.TX, by its GeoNames code."""
+
+    code: str
+    name: str
+
+    @property
+    def is_country(self) -> bool:
+        return "." not in self.code
+
+
 class Place(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -61,6 +72,8 @@ class Place(BaseModel):
     timezone: str
     label: str
     """The name in full, as replies give it."""
+    area: Area | None = None
+    """What was asked about, when this town only stands for it."""
 
 
 class Period(BaseModel):

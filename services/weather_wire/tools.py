@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from pydantic import AwareDatetime, BaseModel
 
+from weather_wire.profiles import Profile
 from weather_wire.questions import Failure, Period, Place, Source
 
 UNAVAILABLE = "unavailable"
@@ -31,6 +32,8 @@ class Call(BaseModel):
     asked_at: AwareDatetime
     surroundings: list[Place] = []
     """The places that the conversation was last about."""
+    profile: Profile = Profile()
+    language: str = "en"
 
 
 class ToolRequest(BaseModel):
@@ -43,8 +46,10 @@ class ToolResult(BaseModel):
     """Short sentences for the model, which are also the reply when there is no model."""
     data: dict[str, Any] = {}
     """Typed figures for programs."""
+    leads: list[str] = []
+    """Sentences of `text` that reach the user, ahead of all else, whatever the model makes of the rest."""
     notes: list[str] = []
-    """Sentences that reach the user whatever the model makes of the rest."""
+    """The same, for after the reply."""
     verdict: bool | None = None
     places: list[Place] = []
     periods: list[Period] = []

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -22,7 +23,9 @@ def open_ticket(
 
 def run(**arguments):
     call = Call(user="u", key="k", asked_at=datetime.now(UTC))
-    return Toolbox([open_ticket], {}).run("open_ticket", ToolRequest(arguments=arguments, call=call))
+    return asyncio.run(
+        Toolbox([open_ticket], {}).run("open_ticket", ToolRequest(arguments=arguments, call=call))
+    )
 
 
 def test_a_typed_function_is_published_with_a_plain_schema():

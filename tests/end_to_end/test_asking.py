@@ -56,7 +56,7 @@ def test_an_unknown_place_gets_a_question_back_and_no_figures(stack):
     assert not re.search(r"\d", answer["text"])
 
 
-@pytest.mark.parametrize("status", [503, 429, 200])
+@pytest.mark.parametrize("status", [503, 200])
 def test_a_failing_source_gets_a_failure_and_no_figures(stack, status):
     stack.switch(troubles=[{"status": status}])
 
@@ -127,3 +127,40 @@ def test_the_command_prints_the_answer_and_exits_by_its_outcome(stack):
     assert [each.returncode for each in (answered, as_json, conflicting, empty, failed)] == [0, 0, 2, 2, 1]
     assert re.match(r"(Yes|No)\. Oslo, Norway", answered.stdout)
     assert json.loads(as_json.stdout) == stack.get("/v1/questions/by-command").json()
+
+
+def test_a_trip_gets_both_days_the_warnings_of_its_own_department_and_advice(stack):
+    warnings = [
+        {"id": area, "area": area, "ends_in_hours": 48} for area in ("Var", "Bouches-du-Rhône", "Gard")
+    ]
+    weather = {"temperature_c": 9, "precipitation_mm": 0.5, "wind_kmh": 10}
+    stack.switch(now=FRIDAY.timestamp(), alerts=warnings, weather=weather)
+
+    answer = stack.ask(
+        "I'm going to Marseille this weekend, what do you recommend?", asked_at=FRIDAY.isoformat()
+    )
+
+    warning, heading, saturday, sunday, advice, _ = answer["text"].splitlines()
+    assert warning.startswith("Warning for Bouches-du-Rhône: Wind warning (orange), until Sunday 10 January")
+    assert heading == "Marseille, France:"
+    assert saturday.startswith("Saturday 9 January: rain")
+    assert sunday.startswith("Sunday 10 January: rain")
+    assert advice.startswith("An official warning applies")
+    assert advice.endswith("Take an umbrella. Wear a coat.")
+
+
+def test_last_year_is_compared_with_the_forecast(stack):
+    stack.switch(now=FRIDAY.timestamp())
+
+    answer = stack.ask(
+        "Was it warmer in Austin this week last year than it will be this week?", asked_at=FRIDAY.isoformat()
+    )
+
+    verdict, last_year, this_week, _ = answer["text"].splitlines()
+    then, now = map(
+        int, re.fullmatch(r"(?:Yes|No)\. Average high: (\d+) °F against (\d+) °F\.", verdict).groups()
+    )
+    assert answer["verdict"] is (then > now)
+    assert f"Thursday 8 January 2026 to Saturday 10 January 2026: highs around {then} °F" in last_year
+    assert f"Friday 8 January to Sunday 10 January: highs around {now} °F" in this_week
+    assert [period["start"][:10] for period in answer["periods"]] == ["2026-01-08", "2027-01-08"]

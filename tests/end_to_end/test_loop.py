@@ -1,11 +1,16 @@
 """The agent loop, with a scripted model."""
 
+import signal
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.model import calls, says
 from tests.support.servers import Reply
+from tests.support.stack import WEATHER
 from tests.support.waiting import eventually
 
 BEYOND_THE_READER = "Tell me something to cheer me up"
@@ -52,7 +57,7 @@ def test_a_tools_error_goes_back_to_the_model(agent, model):
     answer = agent.ask(BEYOND_THE_READER)
 
     bad_argument, bad_json, unknown = model.prompts[1].tool_results
-    assert "places: Field required" in bad_argument
+    assert "days: Extra inputs are not permitted" in bad_argument
     assert "JSON object" in bad_json
     assert "no tool called get_tides" in unknown
     assert "get_forecast" in unknown
@@ -126,17 +131,46 @@ def test_20_questions_at_once_are_answered_in_the_order_accepted(agent, model):
     assert [exchange["answer"]["text"] for exchange in exchanges] == [f"Reply to {text}" for text in order]
 
 
-def test_cancelling_a_question_lets_its_conversation_go_on(agent, model):
-    gate = threading.Event()
-    model.follow(lambda prompt: (prompt.questions[-1] == "Next" or gate.wait(60)) and says("Here."))
-    stuck, behind = (agent.submit(text, conversation="cancelled") for text in ("Stuck", "Next"))
-    eventually(lambda: model.prompts)
+def test_cancelling_stops_a_question_and_lets_its_conversation_go_on(agent, model):
+    agent.switch(troubles=[{"url": "forecast", "delay_seconds": 1}])
+    model.follow(lambda prompt: says("Here."))
+    stuck, behind = (agent.submit(text, conversation="cancelled") for text in ("Weather in Lima", "Riddle"))
+    eventually(agent.sample_requests)
 
     assert agent.post(f"/v1/questions/{stuck}/cancel").json()["status"] == "cancelled"
 
     assert agent.answer_to(behind)["text"] == "Here."
+    time.sleep(2)
+    assert [prompt.questions[-1] for prompt in model.prompts] == ["Riddle"]
+
+
+def test_ctrl_c_cancels_the_commands_question(agent, model):
+    gate = threading.Event()
+    model.follow(lambda prompt: gate.wait(60) and says("Late."))
+    command = [WEATHER, "ask", "--sample", "--id", "interrupted", "Riddle"]
+    with subprocess.Popen(command, env=agent.environment, cwd=agent.folder) as asking:
+        eventually(lambda: model.prompts)
+        asking.send_signal(signal.SIGINT)
+
+    assert agent.answer_to("interrupted")["status"] == "cancelled"
     gate.set()
-    assert agent.answer_to(stuck)["status"] == "cancelled"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        says("x" * 3_000_000),
+        calls(("get_weather", '{"a":' * 190 + "1" + "}" * 190), ("get_weather", '{"a": "\\ud83d"}')),
+    ],
+    ids=["too large to store", "deeply nested"],
+)
+def test_a_degenerate_reply_ends_its_question_and_blocks_nothing(agent, model, reply):
+    model.follow(lambda prompt: says("Fine.") if prompt.questions[-1] == "Next" else reply)
+
+    first, second = (agent.ask(text, conversation=str(id(reply))) for text in ("Riddle", "Next"))
+
+    assert (first["status"], second["text"]) == ("failed", "Fine.")
+    assert len(model.prompts) <= 6
 
 
 def test_a_conversation_takes_100_waiting_questions_and_no_more(agent, model):

@@ -146,8 +146,8 @@ def test_a_port_in_use_is_named(tmp_path):
 
 
 def test_a_part_that_cannot_start_is_reported_with_its_log(tmp_path):
-    component = "{kind: Component, metadata: {name: statestore}, spec: {type: state.no}}"
-    (tmp_path / "store.yaml").write_text(component)
+    component = "kind: Component, metadata: {name: statestore}, spec: {type: state.no}"
+    (tmp_path / "store.yaml").write_text(f"{{apiVersion: dapr.io/v1alpha1, {component}}}")
 
     result = run_weather(tmp_path, environment_for(tmp_path, components=tmp_path), "up")
 
@@ -155,6 +155,46 @@ def test_a_part_that_cannot_start_is_reported_with_its_log(tmp_path):
     assert "sidecar cannot start" in result.stderr
     assert "state.no" in result.stderr
     assert processes_in(tmp_path) == []
+
+
+@pytest.mark.parametrize("content", ["password: [hunter2", "{kind: Component, metadata: {name: hunter2}}"])
+def test_a_broken_component_file_is_named_and_not_quoted(tmp_path, content):
+    (tmp_path / "store.yaml").write_text(content)
+
+    result = run_weather(tmp_path, environment_for(tmp_path, components=tmp_path), "up")
+
+    assert "store.yaml is no Dapr resource" in result.stderr
+    assert "hunter2" not in result.stderr
+
+
+def test_the_users_own_files_in_the_data_folder_are_left_alone(tmp_path):
+    notes = tmp_path / "components" / "notes.txt"
+    notes.parent.mkdir()
+    notes.write_text("mine")
+
+    run_weather(tmp_path, environment_for(tmp_path, data_dir=tmp_path), "ask", "hello")
+
+    assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_no_process_is_left_behind_even_if_the_guardian_died_first(tmp_path):
+    def guardians():
+        children = psutil.Process(stack.supervisor.pid).children()
+        return [each for each in children if each.status() != "zombie" and "guardian" in str(each.cmdline())]
+
+    with weather_up(tmp_path) as stack:
+        (first,) = guardians()
+        first.kill()
+        eventually(lambda: [each for each in guardians() if each != first])
+
+        stack.supervisor.kill()
+
+        eventually(lambda: not processes_in(tmp_path), seconds=10)
+
+
+def test_an_absent_second_tools_app_holds_nothing_up(tmp_path):
+    with weather_up(tmp_path, tool_apps="weather-tools,tickets") as stack:
+        assert stack.ask("Weather in Oslo")["status"] == "answered"
 
 
 def test_the_demo_shows_the_main_job():

@@ -7,8 +7,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.shared import recording, shared_file
-from weather_tools.sources.open_meteo import SEVERAL_PLACES, parse_forecast
-from weather_tools.sources.open_meteo_geocoding import parse_hits
+from weather_tools.sources.open_meteo.access import SEVERAL_PLACES
+from weather_tools.sources.open_meteo.air_and_sea import AIR, SEA, parse_series
+from weather_tools.sources.open_meteo.geocoding import parse_hits
+from weather_tools.sources.open_meteo.reply import parse_forecast
 from weather_tools.weather.readings import Condition
 
 
@@ -121,3 +123,23 @@ def test_every_recorded_search_is_read():
             (each["name"], each["latitude"], each["longitude"], each.get("country_code"), each["timezone"])
             for each in written
         ]
+
+
+def test_every_recorded_air_and_sea_figure_is_read():
+    for path in files("air-quality-*.json", "marine-*.json"):
+        raw, names = json.loads(path.read_bytes()), AIR | SEA
+        section = "hourly" if "hourly" in raw else "current"
+        written = {
+            name: each if section == "hourly" else [each]
+            for name, each in raw[section].items()
+            if name in names
+        }
+        scale = {name: 0.3048 if raw[f"{section}_units"][name] == "ft" else 1 for name in written}
+
+        series = parse_series(names, path.read_bytes())
+
+        assert len(series.times) == (len(raw["hourly"]["time"]) if "hourly" in raw else 1)
+        assert series.columns == {
+            names[name]: [each and pytest.approx(each * scale[name], abs=0.01) for each in column]
+            for name, column in written.items()
+        }

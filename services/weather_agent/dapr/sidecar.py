@@ -1,10 +1,11 @@
 """The sidecar's HTTP API: service invocation, publishing and metadata."""
 
+import json
 from typing import Any, NamedTuple
 
 import aiohttp
 from dapr.conf import settings as dapr_settings
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from weather_agent.errors import Outage
 from weather_wire.topics import PUBSUB
@@ -24,7 +25,8 @@ class Response(NamedTuple):
     def json(self) -> Any:
         if not self.is_ok:
             raise Outage(f"The Dapr sidecar answered {self.status}: {self.body.decode(errors='replace')}")
-        return from_json(self.body) if self.body else None
+        # Not pydantic's parser: a record nests deeper than the input that this let in.
+        return json.loads(self.body) if self.body else None
 
 
 class NoReply(Outage):

@@ -67,5 +67,7 @@ class DaprState:
             for seen, value in writes
         ]
         response = await self._sidecar.call(f"state/{STORE}/transaction", {"operations": operations})
+        if response.status in (400, 413) and b"ERR_STATE_STORE" not in response.body:
+            raise ValueError(f"The state store will never take this write: {response.body[:300]!r}")
         if not response.is_ok:
             raise WriteRefused(f"The state store refused a write: {response.body.decode(errors='replace')}")

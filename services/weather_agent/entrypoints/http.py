@@ -1,15 +1,13 @@
 """The HTTP API."""
 
-from codecs import BOM_UTF8
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from starlette.types import ASGIApp
 
 from weather_agent.entrypoints.access import Access, NoOtherSites
+from weather_agent.entrypoints.bodies import documented_body, read_body
 from weather_agent.entrypoints.problems import report_errors_as_problems
 from weather_agent.errors import NotFound
 from weather_agent.front_desk import FrontDesk
@@ -17,9 +15,10 @@ from weather_agent.health import HealthCheck
 from weather_agent.loop import answers
 from weather_agent.store.conversation_index import CURSOR, ConversationIndex
 from weather_agent.store.conversations import Conversations
+from weather_agent.store.profiles import Profiles
 from weather_common.settings import PROGRAM
 from weather_wire.conversations import Conversation, ConversationList, Exchange
-from weather_wire.limits import BODY_BYTES
+from weather_wire.profiles import Profile
 from weather_wire.questions import Answer, Id, Question
 from weather_wire.stack import Health
 
@@ -28,6 +27,7 @@ def create_api(
     desk: FrontDesk,
     conversations: Conversations,
     index: ConversationIndex,
+    profiles: Profiles,
     health: HealthCheck,
     access: Access,
 ) -> ASGIApp:
@@ -37,6 +37,7 @@ def create_api(
     report_errors_as_problems(app)
     app.include_router(_question_routes(desk, access))
     app.include_router(_conversation_routes(conversations, index))
+    app.include_router(_profile_routes(profiles))
 
     @app.get("/healthz")
     async def healthz(response: Response) -> Health:
@@ -58,12 +59,11 @@ User = Annotated[str, Depends(_user)]
 
 def _question_routes(desk: FrontDesk, access: Access) -> APIRouter:
     routes = APIRouter(prefix="/v1/questions")
-    body = {"required": True, "content": {"application/json": {"schema": Question.model_json_schema()}}}
 
-    @routes.post("", openapi_extra={"requestBody": body})
+    @routes.post("", openapi_extra=documented_body(Question))
     async def ask(request: Request, response: Response, user: User, wait: bool = True) -> Answer:
         """Waits for the answer. With `wait=false`, returns 202 as soon as the question is safe."""
-        question = await _read_question(request)
+        question = await read_body(request, Question)
         question.user = access.user(request, question.user or user)
         if wait:
             return await desk.ask(question)
@@ -107,14 +107,18 @@ def _conversation_routes(conversations: Conversations, index: ConversationIndex)
     return routes
 
 
-async def _read_question(request: Request) -> Question:
-    """Read here, to stop at the size limit and to take JSON under any content type, as `curl -d` sends it."""
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > BODY_BYTES:
-            raise HTTPException(413, f"A request body may have at most {BODY_BYTES // 1024} KB.")
-    try:
-        return Question.model_validate_json(body.removeprefix(BOM_UTF8))
-    except ValidationError as error:
-        raise RequestValidationError(error.errors()) from None
+def _profile_routes(profiles: Profiles) -> APIRouter:
+    routes = APIRouter(prefix="/v1/profile")
+
+    @routes.get("", response_model_exclude_defaults=True)
+    async def get_profile(user: User) -> Profile:
+        return await profiles.get(user)
+
+    @routes.put("", response_model_exclude_defaults=True, openapi_extra=documented_body(Profile))
+    async def put_profile(request: Request, user: User) -> Profile:
+        """Replaces the whole profile."""
+        profile = await read_body(request, Profile)
+        await profiles.change(user, lambda _: profile)
+        return profile
+
+    return routes

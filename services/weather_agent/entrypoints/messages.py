@@ -44,12 +44,11 @@ def read_message(message: bytes) -> tuple[Question, str]:
             raise ValueError("expected a question's text, or an object with a `text` field")
         fields = fields if fields.get("id") is not None else {**fields, "id": event_id}
         known_id = str(fields["id"])
-        question = Question.model_validate(fields)
+        question = Question.model_validate({**fields, "asked_at": fields.get("asked_at") or event.time})
     except ValidationError as error:
         raise Unreadable(explain(error.errors()), known_id) from None
     except ValueError as error:
         raise Unreadable(str(error), known_id) from None
-    question.asked_at = question.asked_at or event.time
     return question, event_id
 
 

@@ -77,7 +77,13 @@ def to_remember(transcript: Transcript, answer: Answer) -> ExchangeRecord:
 
 
 def tools_own_words(runs: Iterable[ToolRun]) -> str:
-    return _paragraphs(run.result.text for run in runs)
+    """With what must lead first, what must follow last, and each line once."""
+    results = [run.result for run in runs]
+    leads, notes = ([line for each in results for line in getattr(each, part)] for part in ("leads", "notes"))
+    bodies = (
+        "\n".join(line for line in each.text.splitlines() if line not in leads + notes) for each in results
+    )
+    return _paragraphs(filter(None, [*leads, *bodies, *notes]))
 
 
 def _with_results(transcript: Transcript) -> list[ToolRun]:
@@ -87,7 +93,8 @@ def _with_results(transcript: Transcript) -> list[ToolRun]:
 def _with_findings(transcript: Transcript, text: str) -> Answer:
     results = [run.result for run in _with_results(transcript)]
     notes = (note for result in results for note in result.notes if note not in text)
-    answer = _bare(transcript, "answered", _paragraphs([text, *notes]))
+    leads = (lead for result in results for lead in result.leads if lead not in text)
+    answer = _bare(transcript, "answered", _paragraphs([*leads, text, *notes]))
     answer.places = _each_once(place for result in results for place in result.places)
     answer.periods = _each_once(period for result in results for period in result.periods)
     answer.sources = _each_once(source for result in results for source in result.sources)

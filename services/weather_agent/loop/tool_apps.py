@@ -10,9 +10,8 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from weather_agent.dapr.sidecar import NoReply, Sidecar
-from weather_agent.loop.transcript import Transcript
-from weather_agent.store.records import ToolCall, ToolRun
-from weather_wire.tools import UNAVAILABLE, Call, Catalogue, ToolRequest, ToolResult, ToolSpec
+from weather_agent.errors import Outage
+from weather_wire.tools import UNAVAILABLE, Catalogue, ToolRequest, ToolResult, ToolSpec
 
 log = logging.getLogger(__name__)
 
@@ -22,69 +21,46 @@ CALL_SECONDS = 60
 PASSING_OUTAGE_SECONDS = 20
 RETRY_SECONDS = 0.25
 RELEARN_AFTER_SECONDS = 10
-CALLS_A_TURN = 20
+FIRST_WAIT_SECONDS = 1
 
 
 class ToolApps:
     def __init__(self, sidecar: Sidecar, app_ids: Sequence[str]) -> None:
+        self.first_app = app_ids[0]
         self._sidecar = sidecar
         self._catalogues: dict[str, list[ToolSpec]] = {app_id: [] for app_id in app_ids}
-        self._learning: asyncio.Task[list[str]] | None = None
+        self._learning: list[asyncio.Task[None]] = []
         self._relearn_at = 0.0
 
     async def offered(self) -> list[ToolSpec]:
-        """The tools last heard of. A question waits for the list only when there is none yet."""
-        knows_none = not any(self._catalogues.values())
-        if not self._learning or (
-            self._learning.done() and (knows_none or time.monotonic() > self._relearn_at)
-        ):
-            self._relearn_at = time.monotonic() + RELEARN_AFTER_SECONDS
-            self._learning = asyncio.create_task(self.learn(PASSING_OUTAGE_SECONDS))
-        if knows_none:
-            await asyncio.shield(self._learning)
+        """The tools last heard of, and none if the first app has never answered."""
+        if not self._learning or time.monotonic() > self._relearn_at:
+            is_first_time, self._relearn_at = not self._learning, time.monotonic() + RELEARN_AFTER_SECONDS
+            self._learning = [asyncio.create_task(self._learn_meanwhile(each)) for each in self._catalogues]
+            if is_first_time:
+                await asyncio.wait(self._learning, timeout=FIRST_WAIT_SECONDS)
+        if not self._catalogues[self.first_app] and not await self.reaches_first(PASSING_OUTAGE_SECONDS):
+            return []
         return [spec for _, spec in self._by_name().values()]
 
-    async def learn(self, seconds: float) -> list[str]:
-        """Asks every app for its tools, and returns the ids of those that did not say."""
+    async def reaches_first(self, seconds: float) -> bool:
+        return await self._learn(self.first_app, seconds)
 
-        async def has_answered(app_id: str) -> bool:
-            if catalogue := await self._invoke(app_id, "tools", None, Catalogue, seconds):
-                self._catalogues[app_id] = catalogue.tools
-            return catalogue is not None
-
-        answered = await asyncio.gather(*map(has_answered, self._catalogues))
-        return [app_id for app_id, has in zip(self._catalogues, answered, strict=True) if not has]
-
-    async def run_due(self, transcript: Transcript) -> list[ToolRun]:
-        asked = transcript.asked
-        surroundings = next((each.places for each in reversed(transcript.history) if each.places), [])
-
-        async def run(position: int, call: ToolCall) -> ToolRun:
-            # Providers reuse their call ids, so the key is made of what cannot repeat.
-            key = f"{asked.key}-{len(transcript.turns)}-{position}"
-            context = Call(user=asked.user, key=key, asked_at=asked.asked_at, surroundings=surroundings)
-            started = time.monotonic()
-            result = await self._result_of(call, context, position)
-            return ToolRun(call=call, result=result, milliseconds=round((time.monotonic() - started) * 1000))
-
-        return await asyncio.gather(*(run(*numbered) for numbered in enumerate(transcript.calls_due)))
-
-    async def _result_of(self, call: ToolCall, context: Call, position: int) -> ToolResult:
-        known = self._by_name()
-        if call.name not in known:
-            return ToolResult.failure(
-                "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(known)}."
-            )
-        if isinstance(call.arguments, str):
-            return ToolResult.failure("bad_arguments", "The arguments must be one JSON object.")
-        if position >= CALLS_A_TURN:
-            return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
-        app_id, _ = known[call.name]
-        request = ToolRequest(arguments=call.arguments, call=context)
-        result = await self._invoke(app_id, f"tools/{call.name}", request, ToolResult, CALL_SECONDS)
+    async def run(self, name: str, request: ToolRequest) -> ToolResult:
+        app_id = self._by_name()[name][0] if name in self._by_name() else self.first_app
+        result = await self._invoke(app_id, f"tools/{name}", request, ToolResult, CALL_SECONDS)
         return result or ToolResult.failure(
             UNAVAILABLE, f"The {app_id} app did not answer. Try again shortly."
         )
+
+    async def _learn_meanwhile(self, app_id: str) -> None:
+        with suppress(Outage):
+            await self._learn(app_id, RELEARN_AFTER_SECONDS / 2)
+
+    async def _learn(self, app_id: str, seconds: float) -> bool:
+        if catalogue := await self._invoke(app_id, "tools", None, Catalogue, seconds):
+            self._catalogues[app_id] = catalogue.tools
+        return catalogue is not None
 
     def _by_name(self) -> dict[str, tuple[str, ToolSpec]]:
         """Where two apps offer one name, the one listed later wins."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall, ToolRun, Turn
+from weather_wire.profiles import Profile
 from weather_wire.tools import ToolSpec
 
 
@@ -16,10 +17,11 @@ class Plan:
     """What to say, when there are no calls and no model."""
     asks_user: bool = False
     reading: dict[str, Any] | None = None
+    language: str = "en"
 
 
 class Reader(Protocol):
-    def read(self, asked: Asked, history: list[ExchangeRecord]) -> Plan: ...
+    def read(self, asked: Asked, history: list[ExchangeRecord], profile: Profile) -> Plan: ...
 
     def check_limits(self, text: str) -> None:
         """Raises OverLimit for a question that asks too much at once."""
@@ -29,6 +31,7 @@ class Reader(Protocol):
 class Transcript:
     asked: Asked
     history: list[ExchangeRecord] = field(default_factory=list)
+    profile: Profile = field(default_factory=Profile)
     plan: Plan = field(default_factory=Plan)
     tools: list[ToolSpec] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from weather_agent.errors import Outage
 from weather_agent.loop import answers
+from weather_agent.loop.patience import despite_outages
 from weather_agent.loop.queueing import Queueing
-from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.loop.tools import Tools
 from weather_agent.loop.transcript import Reader, Transcript
 from weather_agent.loop.workflow import Outcome, TurnOrder
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
@@ -31,7 +32,7 @@ class Turns:
     conversations: Conversations
     queueing: Queueing
     reader: Reader
-    tools: ToolApps
+    tools: Tools
     model: Model
     max_turns: int
 
@@ -44,23 +45,34 @@ class Turns:
             return await self.queueing.wait(standing, order.has_waited_in_vain)
         if order.number < len(standing.record.turns):
             return Outcome(next="turn")
-
-        transcript = Transcript(standing.record.asked, turns=list(standing.record.turns))
         try:
-            result = await self._think(transcript, standing, order)
+            return await self._think_and_save(standing, order)
         except Outage:
             raise
         except Exception:
             # A bug must end its question, or the whole conversation would wait behind it.
             log.exception("Turn %d of %s failed", order.number, order.asked.key)
-            result = answers.broken(transcript)
-        if isinstance(result, Outcome):
-            return result
-        return await self.queueing.finish(standing, transcript, result)
+            bare = Transcript(standing.record.asked)
+            return await self.queueing.finish(standing, bare, answers.broken(bare))
 
-    async def _think(self, transcript: Transcript, standing: Standing, order: TurnOrder) -> Outcome | Answer:
-        transcript.history = await self.conversations.before(standing.record)
-        transcript.plan = self.reader.read(transcript.asked, transcript.history)
+    async def _think_and_save(self, standing: Standing, order: TurnOrder) -> Outcome:
+        transcript = Transcript(standing.record.asked, turns=list(standing.record.turns))
+        match await self.queueing.listeners.unless_ended(
+            order.asked.key, self._think(transcript, standing, order)
+        ):
+            case Answer() as answer:
+                return await despite_outages(lambda: self.queueing.finish(standing, transcript, answer))
+            case Turn() as turn:
+                await despite_outages(lambda: self.ledger.save_turn(standing, turn))
+            case Outcome() as pause:
+                return pause
+        return Outcome(next="turn")
+
+    async def _think(
+        self, transcript: Transcript, standing: Standing, order: TurnOrder
+    ) -> Answer | Turn | Outcome:
+        transcript.history, transcript.profile = await self.conversations.before(standing.record)
+        transcript.plan = self.reader.read(transcript.asked, transcript.history, transcript.profile)
         transcript.tools = await self.tools.offered()
         if not transcript.tools:
             return answers.without_tools(transcript)
@@ -75,10 +87,7 @@ class Turns:
 
         if not turn.decision.calls:
             return answers.replied(transcript)
-        if len(transcript.turns) >= self.max_turns:
-            return answers.out_of_turns(transcript)
-        await self.ledger.save_turn(standing, turn)
-        return Outcome(next="turn")
+        return turn if len(transcript.turns) < self.max_turns else answers.out_of_turns(transcript)
 
 
 def _pause_for(error: ModelError, pauses: int) -> Outcome | None:

@@ -5,7 +5,6 @@ call activities and wait. The names and the order of its steps are part of what 
 """
 
 from collections.abc import Generator
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -51,16 +50,23 @@ def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any
             case "turn":
                 order = TurnOrder(asked=asked, number=order.number + 1)
             case "pause":
-                yield context.create_timer(timedelta(seconds=outcome.seconds))
+                yield from _wait_for_go(context, outcome.seconds)
                 order = TurnOrder(asked=asked, number=order.number, pauses=order.pauses + 1)
             case "queue":
-                order = TurnOrder(asked=asked, has_waited_in_vain=True)
-                with suppress(TimeoutError):
-                    yield context.wait_for_external_event(GO, timeout=timedelta(seconds=outcome.seconds))
-                    order = TurnOrder(asked=asked)
+                was_woken = yield from _wait_for_go(context, outcome.seconds)
+                order = TurnOrder(asked=asked, has_waited_in_vain=not was_woken)
             case "publish":
                 # After the answer is stored, so that a broker outage holds up no conversation.
                 yield context.call_activity(PUBLISH_ANSWER, input=asked, retry_policy=THROUGH_OUTAGES)
                 return
             case "end":
                 return
+
+
+def _wait_for_go(context: DaprWorkflowContext, seconds: float) -> Generator[Any, Any, bool]:
+    """A durable timer, cut short when the question ahead ends or this one is cancelled."""
+    try:
+        yield context.wait_for_external_event(GO, timeout=timedelta(seconds=seconds))
+    except TimeoutError:
+        return False
+    return True

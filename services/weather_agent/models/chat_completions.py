@@ -9,6 +9,7 @@ from typing import Any
 import httpx2
 import openai
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import from_json
 
 from weather_agent.loop.transcript import Transcript
 from weather_agent.models.failures import translate
@@ -162,7 +163,7 @@ def _arguments(written: str | dict[str, Any] | None) -> dict[str, Any] | str:
     if not isinstance(written, str):
         return written or {}
     try:
-        parsed = json.loads(written.strip() or "{}")
+        parsed = from_json(written.strip() or "{}", allow_inf_nan=False)
     except ValueError:
         return written
     return parsed if isinstance(parsed, dict) else written

@@ -2,14 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
+from weather_agent.reader.roles import mark
 from weather_agent.reader.tokens import Token
 from weather_gazetteer import WELL_KNOWN, Gazetteer, towns_in
 
 _LONGEST_NAME = 6
 # With no "in" before it and no capital, a word must be this big a town to be taken for one.
 _UNMISTAKABLE = 100_000
-_NEVER_IN_A_NAME = ("comma", "stop", "position", "place")
+_LEADS = ("place_leads", "position_leads", "weak_leads", "follow_ups", "place_joins", "than", "limits")
+# Words that are often in names too: Hot Springs, Salt Lake City, Nice.
+_ORDINARY = ("plain", "checks", "weak_checks", "weak_measures", "vague_times", "own_places")
+_ENDS_A_PHRASE = ("time", "stop", "comma", "units", "future", "weather", "forecast", *_LEADS)
+
+Lead = Literal["sure", "maybe"] | None
+"""What the words before say: "sure" after one like "in" or within a list, "maybe" after one like "for"."""
 
 
 @dataclass
@@ -20,137 +28,120 @@ class _Name:
 
 
 class PlaceNames:
-    """Marks the tokens of each name with the role `place`."""
-
     def __init__(self, text: str, tokens: list[Token], gazetteer: Gazetteer, expects_place: bool) -> None:
         self._text = text
         self._tokens = tokens
         self._gazetteer = gazetteer
         self._expects_place = expects_place
         # In ALL CAPS or Title Case, a capital says nothing.
-        self._trusts_capitals = any(token.text.islower() for token in tokens)
+        self._trusts_capitals = expects_place or any(token.text.islower() for token in tokens)
 
-    def find(self) -> list[str]:
+    def mark(self) -> bool:
+        """Gives each name's tokens the role `place`, and returns whether the gazetteer knows them all."""
         names: list[_Name] = []
         position = 0
         while position < len(self._tokens):
-            if name := self._name_at(position, names[-1] if names else None):
-                position = self._add(name, names)
+            if name := self._name_at(position, self._lead_before(position, names[-1] if names else None)):
+                town = self._written(name.first, name.last)
+                while last := self._region_after(name, town):
+                    name.last = last
+                names.append(name)
+                position = name.last
             position += 1
         for name in names:
-            for token in self._tokens[name.first : name.last + 1]:
-                token.role, token.value = "place", None
-        return [self._written(name.first, name.last) for name in names]
+            mark(self._tokens[name.first : name.last + 1], "place", self._written(name.first, name.last))
+        return all(name.is_known for name in names)
 
-    def _add(self, name: _Name, names: list[_Name]) -> int:
-        """Adds the name, with the regions written after it, and returns the position of its last token."""
-        town = self._written(name.first, name.last)
-        while last := self._region_after(name, town):
-            name.last = last
-        names.append(name)
-        return name.last
-
-    def _name_at(self, start: int, previous: _Name | None) -> _Name | None:
-        token = self._tokens[start]
-        if token.role == "position":
+    def _name_at(self, start: int, lead: Lead) -> _Name | None:
+        if self._tokens[start].role == "position":
             return _Name(start, start, is_known=True)
-        lead = self._lead_before(start, previous)
-        unknown_last = self._end_of_unknown(start)
-        known_last = self._end_of_known(start, lead)
-        if known_last is not None and (
-            known_last >= unknown_last or not lead or self._is_region(known_last + 1)
-        ):
-            return _Name(start, known_last, is_known=True)
-        if unknown_last >= start and self._may_be_a_name(start, unknown_last, lead):
-            return _Name(start, unknown_last, is_known=False)
-        return None if known_last is None else _Name(start, known_last, is_known=True)
+        lasts = range(min(len(self._tokens), start + _LONGEST_NAME) - 1, start - 1, -1)
+        known = next((last for last in lasts if self._is_known(start, last, lead)), None)
+        unknown = self._end_of_unknown(start)
+        if known is not None and (known >= unknown or self._is_region(known + 1)):
+            return _Name(start, known, is_known=True)
+        if unknown >= start and (self._may_be_a_name(start, unknown, lead) or (lead and known is not None)):
+            # "In Paris olly" ends with a stray word, and "in Paris Hill" does not.
+            is_stray = known is not None and self._is_capitalised(start) and not self._is_capitalised(unknown)
+            return _Name(start, known if is_stray and known is not None else unknown, is_known=is_stray)
+        return None if known is None else _Name(start, known, is_known=True)
 
-    def _lead_before(self, start: int, previous: _Name | None) -> str | None:
-        """ "sure" after a word like "in" or within a list of places, "maybe" after one like "for"."""
-        before = start - 1 - (start > 1 and self._tokens[start - 1].key == "the")
+    def _lead_before(self, start: int, previous: _Name | None) -> Lead:
+        before = start - 1 - (start > 1 and self._tokens[start - 1].role == "determiners")
         if before < 0:
             return "sure" if self._expects_place else None
         between = self._tokens[previous.last + 1 : before + 1] if previous else []
         if between and all(token.role in ("comma", "place_joins") for token in between):
             return "sure" if self._is_capitalised(start) or self._tokens[start].role is None else "maybe"
         role = self._tokens[before].role
-        if role == "place_leads" and before == start - 1:
-            return "sure"
-        return "maybe" if role in ("place_leads", "weak_leads", "follow_ups", "place_joins") else None
-
-    def _end_of_known(self, start: int, lead: str | None) -> int | None:
-        for last in range(min(len(self._tokens), start + _LONGEST_NAME) - 1, start - 1, -1):
-            span = self._tokens[start : last + 1]
-            if self._is_nameable(span) and self._is_known(start, last, lead):
-                return last
-        return None
-
-    def _is_nameable(self, span: Sequence[Token]) -> bool:
-        inner_stops = [token for token in span if token.role in _NEVER_IN_A_NAME and token.key != "."]
-        has_own_word = any(token.role is None for token in span)
-        is_phrase = len(span) > 1 and any(token.role == "checks" for token in span)  # Hot Springs
         return (
-            span[0].is_word
-            and span[-1].is_word
-            and span[0].key != "the"
-            and not inner_stops
-            and (
-                has_own_word
-                or is_phrase
-                or not any(token.role in ("time", "units", "here") for token in span)
-            )
+            "sure" if role == "place_leads" and before == start - 1 else "maybe" if role in _LEADS else None
         )
 
-    def _is_known(self, start: int, last: int, lead: str | None) -> bool:
-        span = self._tokens[start : last + 1]
-        is_capitalised = self._is_capitalised(start)
-        if all(token.role for token in span):  # "in Nice", "Reading"
-            is_alone = self._ends_phrase(last) and (lead == "sure" or is_capitalised)
-            return (
-                is_alone and span[0].role in ("checks", "plain") and self._size(start, last) >= _UNMISTAKABLE
+    def _is_known(self, start: int, last: int, lead: Lead) -> bool:
+        span, is_capitalised = self._tokens[start : last + 1], self._is_capitalised(start)
+        if not _could_be_a_name(span):
+            return False
+        if all(token.role for token in span):  # "in Nice", "Reading", "LA"
+            is_code = is_capitalised and len(span[0].text) > 1 and span[0].text.isupper() and lead is not None
+            is_alone = (
+                (lead == "sure" or is_capitalised)
+                and span[0].role in _ORDINARY
+                and len(span[0].key) > 2
+                and self._ends_phrase(last)
             )
-        size = self._size(start, last)
-        if size and (is_capitalised or lead == "sure" or self._is_region(last + 1)):
-            return True
-        return size >= (WELL_KNOWN if lead or self._expects_place or len(span) > 1 else _UNMISTAKABLE)
+            return (is_code or is_alone) and self._size(start, last) >= (
+                WELL_KNOWN if span[1:] else _UNMISTAKABLE
+            )
+        # In lower case, "la playa" is a beach before it is a village.
+        is_announced = lead == "sure" and span[0].role != "determiners"
+        if is_capitalised or is_announced or self._is_region(last + 1):
+            return self._size(start, last) > 0
+        follows_determiner = start > 0 and self._tokens[start - 1].role == "determiners"
+        is_likely = (
+            lead or self._expects_place or span[1:] or self._ends_phrase(last)
+        ) and not follows_determiner
+        return self._size(start, last, is_doubtful=True) >= (WELL_KNOWN if is_likely else _UNMISTAKABLE)
 
-    def _size(self, start: int, last: int) -> int:
+    def _size(self, start: int, last: int, is_doubtful: bool = False) -> int:
         name = self._written(start, last)
-        # GeoNames lists many an ordinary word among the other names of some town.
-        towns = [m.town.population // (1 if m.is_own_name else 10) for m in self._gazetteer.towns_named(name)]
-        return max(
-            [*towns, *(region.population for region in self._gazetteer.regions_named(name))], default=0
-        )
+        # GeoNames lists many a short ordinary word among the other names of some town.
+        counts_others = not is_doubtful or len(name) > 4 or not name.isascii()
+        matches = (m for m in self._gazetteer.towns_named(name) if m.is_own_name or counts_others)
+        towns = [m.town.population // (1 if m.is_own_name or not is_doubtful else 10) for m in matches]
+        regions = self._gazetteer.regions_named(name) if counts_others or len(name) == 4 else []
+        return max([*towns, *(region.population for region in regions)], default=0)
 
     def _end_of_unknown(self, start: int) -> int:
         """The last of a run of words that are in no vocabulary, or capitalised among such words."""
         last = start - 1
         for position in range(start, min(len(self._tokens), start + _LONGEST_NAME)):
             token = self._tokens[position]
-            is_proper = (
-                self._is_capitalised(position) and token.role in ("plain", "checks") and token.key != "i"
-            )
+            is_proper = self._is_capitalised(position) and token.role in _ORDINARY and len(token.key) > 2
             if token.role is None or is_proper or (token.role == "number" and len(token.key) >= 5):
                 last = position
             elif last < start or not self._is_inside_a_name(position):
                 break
-        has_own_word = any(token.role in (None, "number") for token in self._tokens[start : last + 1])
-        return last if has_own_word else start - 1
+        span = self._tokens[start : last + 1]
+        return last if span[1:] or any(token.role in (None, "number") for token in span) else start - 1
 
     def _is_inside_a_name(self, position: int) -> bool:
         """The "of" in "Isle of Skye", and the dot in "Mt. Fuji"."""
         key, before = self._tokens[position].key, self._tokens[position - 1].key
         return (key == "of" or (key == "." and len(before) <= 2)) and self._is_capitalised(position + 1)
 
-    def _may_be_a_name(self, start: int, last: int, lead: str | None) -> bool:
-        is_all_capitalised = self._is_capitalised(start) and self._is_capitalised(last)
-        is_postcode = self._tokens[start].role == "number"
-        return lead == "sure" or (lead == "maybe" and is_postcode) or is_all_capitalised
+    def _may_be_a_name(self, start: int, last: int, lead: Lead) -> bool:
+        is_postcode = any(map(str.isdigit, self._tokens[start].key))
+        return (
+            lead == "sure"
+            or (lead == "maybe" and is_postcode)
+            or all(map(self._is_capitalised, (start, last)))
+        )
 
     def _region_after(self, name: _Name, town: str) -> int | None:
         start = name.last + 1
-        separator = self._tokens[start].key if start < len(self._tokens) else ""
-        start += separator in (",", "in")
+        has_comma = any(token.role == "comma" for token in self._tokens[start : start + 1])
+        start += any(token.role in ("comma", "place_leads") for token in self._tokens[start : start + 1])
         for last in range(min(len(self._tokens), start + _LONGEST_NAME) - 1, start - 1, -1):
             span, region = self._tokens[start : last + 1], self._written(start, last)
             if not (
@@ -159,16 +150,21 @@ class PlaceNames:
                 continue
             is_there = bool(towns_in(self._gazetteer, town, [region]))
             if all(token.role for token in span):  # "Portland, OR", but not "Portland or Seattle"
-                is_meant = span[0].text.isupper() and self._trusts_capitals
-                return last if is_meant or (is_there and self._ends_phrase(last)) else None
+                is_last = all(each.role in ("time", "stop") for each in self._tokens[last + 1 : last + 2])
+                is_code = len(span[0].text) > 1 and span[0].text.isupper() and self._trusts_capitals
+                return last if is_code or (is_there and is_last) else None
             # "Boston, New York and Chicago" is a list. "Paris, Germany" is a mistake that must not be hidden.
-            is_a_city = any(m.town.population >= _UNMISTAKABLE for m in self._gazetteer.towns_named(region))
-            is_a_list = separator == "," and (is_a_city or self._gazetteer.regions_named(town))
+            is_a_city = any(
+                m.town.population >= _UNMISTAKABLE
+                for m in self._gazetteer.towns_named(region)
+                if m.is_own_name
+            )
+            is_a_list = has_comma and (is_a_city or self._gazetteer.regions_named(town))
             return last if is_there or not name.is_known or not is_a_list else None
         return None
 
     def _is_region(self, start: int) -> bool:
-        start += start < len(self._tokens) and self._tokens[start].key == ","
+        start += any(token.role == "comma" for token in self._tokens[start : start + 1])
         return any(
             self._tokens[start].role is None
             and self._gazetteer.regions_named(self._written(start, last), or_coded=True)
@@ -176,19 +172,30 @@ class PlaceNames:
         )
 
     def _ends_phrase(self, last: int) -> bool:
-        following = self._tokens[last + 1 : last + 2]
-        return all(
-            token.role in ("time", "stop", "comma", "place_joins", "weak_leads") for token in following
-        )
+        return all(token.role in _ENDS_A_PHRASE for token in self._tokens[last + 1 : last + 2])
 
     def _is_capitalised(self, position: int) -> bool:
         """Not counting the capital that starts a sentence."""
         if not (self._trusts_capitals and 0 < position < len(self._tokens)):
             return False
-        before = self._tokens[position - 1]
-        starts_sentence = before.role == "stop" and len(self._tokens[position - 2].key) > 2
+        follows_abbreviation = (
+            self._tokens[position - 1].key == "." and len(self._tokens[position - 2].key) <= 2
+        )
+        starts_sentence = self._tokens[position - 1].role == "stop" and not follows_abbreviation
         return self._tokens[position].text[0].isupper() and not starts_sentence
 
     def _written(self, first: int, last: int) -> str:
         written = self._text[self._tokens[first].start : self._tokens[last].end]
         return " ".join(written.split()).removesuffix("'s").removesuffix("’s")
+
+
+def _could_be_a_name(span: Sequence[Token]) -> bool:
+    if not (span[0].is_word and span[-1].is_word) or span[0].key == "the":
+        return False
+    if any(token.role in ("comma", "stop", "position", "place") and token.key != "." for token in span):
+        return False
+    return (
+        len(span) == 1
+        or any(token.role is None for token in span)
+        or all(token.role in _ORDINARY for token in span)
+    )

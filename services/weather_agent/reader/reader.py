@@ -1,101 +1,161 @@
-"""From a question, and those before it, to tool calls."""
+"""From a question, and those before it, to a plan. When it is unsure it says so, and never guesses."""
 
-from datetime import timedelta
 from functools import lru_cache
 
 from weather_agent.errors import OverLimit
 from weather_agent.loop.transcript import Plan
+from weather_agent.reader.calls import calls_for
+from weather_agent.reader.follow_ups import chosen_place, take_over
+from weather_agent.reader.preferences import Stated, find_preference
 from weather_agent.reader.reading import Reading
-from weather_agent.reader.sentence import Sentence
+from weather_agent.reader.sentence import Sentence, as_one_time
+from weather_agent.reader.topics import WEATHER, asks_of, is_length
 from weather_agent.reader.vocabulary import Vocabulary
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
-from weather_common.languages import language
-from weather_common.when import NOW, parse_when
-from weather_gazetteer import Gazetteer, fold
+from weather_common.languages import languages
+from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
+from weather_wire.profiles import Profile
 
-MOST_UNKNOWN_WORDS = 2
-# After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
-TIME_CARRIES_OVER = timedelta(hours=1)
+# How many words may be unknown beside a word like "forecast", and beside one like "hot".
+UNKNOWN_BESIDE_SURE = 4
+UNKNOWN_BESIDE_WEAK = 1
+# No weather is that hot in Celsius.
+SURELY_FAHRENHEIT = 57
+_TERSE = (
+    "place",
+    "time",
+    "comma",
+    "stop",
+    "place_joins",
+    "place_leads",
+    "position_leads",
+    "weak_leads",
+    "determiners",
+)
 
 
 class WeatherReader:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
-        self._vocabulary = Vocabulary(language())
+        self._vocabularies = [Vocabulary(each) for each in languages()]
         # A question is read when it arrives, and again in each turn.
-        self._sentence = lru_cache(maxsize=1024)(self._parse)
+        self._sentence = lru_cache(maxsize=256)(self._parse)
 
     def check_limits(self, text: str) -> None:
-        if len(set(self._sentence(text, False).places)) > PLACES:
+        # Even with the shortest names, so many places take this many characters.
+        if len(text) > 3 * PLACES and len(self._sentence(text, "en", (), False).places) > PLACES:
             raise OverLimit(f"A question may name at most {PLACES} places.")
 
-    def read(self, asked: Asked, history: list[ExchangeRecord]) -> Plan:
+    def read(self, asked: Asked, history: list[ExchangeRecord], profile: Profile) -> Plan:
         last = next((each for each in reversed(history) if each.reading), None)
-        sentence = self._sentence(asked.text, bool(last and last.asks_user))
-        say = self._vocabulary.language.say
-        chosen = _choice(asked.text, last)
-        is_follow_up = bool(last and (sentence.places or sentence.has("time", "units") or chosen))
-        if sentence.has("other_topics") or not (
-            sentence.names_a_topic or is_follow_up or _is_terse(sentence)
-        ):
-            courtesy = (
-                "thanks" if sentence.has("thanks") else "help" if sentence.has("greetings") else "other"
-            )
-            return Plan(reply=say(f"reader.{courtesy}"))
-        if not chosen and len(sentence.unknown) > MOST_UNKNOWN_WORDS * sentence.names_a_topic:
-            return Plan(
-                reply=say("reader.unsure", words=" ".join(each.text for each in sentence.unknown[:5]))
-            )
+        earlier = Reading.model_validate(last.reading if last else {})
+        stated = find_preference(
+            asked.text, self._vocabularies, lambda text: self._sentence(text, earlier.language, (), True)
+        )
+        text = stated.rest if stated else asked.text
+        expects_place = bool(last and last.asks_user)
+        sentence = self._sentence(
+            text, stated.language if stated else earlier.language, tuple(profile.places), expects_place
+        )
+        chosen = chosen_place(text, last) if last else None
 
-        reading = sentence.reading()
-        reading.places = chosen or reading.places
+        if not stated and expects_place and earlier.preference and not sentence.names_a_topic:
+            stated = _answered(earlier, [chosen] if chosen else sentence.places)
+        objection = (
+            None
+            if chosen
+            else _objection(sentence, is_in_conversation=bool(earlier.asks), expects_place=expects_place)
+        )
+        if stated and (objection or not sentence.names_a_topic):
+            return _plan(Reading(language=stated.language, preference=stated.arguments))
+        if objection:
+            return objection
+
+        reading = _reading(sentence, profile)
+        reading.places = [chosen] if chosen else reading.places
+        if stated:  # the two run side by side, so the question cannot count on what is being saved
+            reading.preference, reading.units = (
+                stated.arguments,
+                reading.units or stated.arguments.get("units"),
+            )
+            reading.places = reading.places or [each for each in [stated.arguments.get("home")] if each]
         if last:
-            _take_over(reading, sentence, last, is_recent=asked.asked_at - last.asked_at < TIME_CARRIES_OVER)
-        if not reading.places and not sentence.has("here"):
-            reading.places = next(
-                ([p.label for p in each.places] for each in reversed(history) if each.places), []
-            )
-        stored = reading.model_dump(exclude_defaults=True) | {"places": reading.places}
-        if not reading.places:
-            return Plan(reply=say("place.missing"), asks_user=True, reading=stored)
-        return Plan(calls=[_call(reading, sentence)], reading=stored)
+            take_over(reading, sentence, asked, last)
+        return _plan(reading)
 
-    def _parse(self, text: str, expects_place: bool) -> Sentence:
-        return Sentence(text, self._vocabulary, self._gazetteer, expects_place)
+    def _parse(self, text: str, likelier: str, saved_names: tuple[str, ...], expects_place: bool) -> Sentence:
+        vocabularies = sorted(self._vocabularies, key=lambda each: each.language.code != likelier)
+        return Sentence(text, vocabularies, self._gazetteer, saved_names, expects_place)
 
 
-def _is_terse(sentence: Sentence) -> bool:
-    """ "Cork now?" can be about nothing else here."""
-    return bool(sentence.places) and not sentence.unknown and not sentence.has("open", "yes_or_no", "plain")
+def _objection(sentence: Sentence, is_in_conversation: bool, expects_place: bool) -> Plan | None:
+    """Why the sentence cannot be taken for a weather question, if it cannot."""
+    language, unknown = sentence.vocabulary.language, sentence.words(None)
+    has_setting = bool(sentence.places) or sentence.has("time", "here")
+    if sentence.is_surely_weather:
+        is_weather = True
+    elif sentence.names_a_topic:
+        is_said_of_something = (
+            has_setting or sentence.has("outdoors", "units", "future", "alerts") or not unknown
+        )
+        is_weather = is_said_of_something and len(unknown) <= UNKNOWN_BESIDE_WEAK + sentence.has("future")
+    elif is_in_conversation:
+        is_led_in = expects_place or sentence.has("follow_ups")
+        is_weather = (has_setting or sentence.has("units")) and len(unknown) <= 2 * is_led_in
+    else:  # "Cork now?" can be about nothing else here
+        is_weather = bool(sentence.places) and all(each.role in _TERSE for each in sentence.tokens)
+    if sentence.has("other_topics") or not is_weather:
+        courtesy = "thanks" if sentence.has("thanks") else "help" if sentence.has("greetings") else "other"
+        return Plan(reply=language.say(f"reader.{'other' if unknown else courtesy}"), language=language.code)
+    # Mostly unknown words are another language, and "temps" in it is no sign of a temperature.
+    known = sum(token.is_word and token.role not in (None, "place") for token in sentence.tokens)
+    if len(unknown) > min(known, UNKNOWN_BESIDE_SURE) or any(word[0].isdigit() for word in unknown):
+        return Plan(reply=language.say("reader.unsure", words=" ".join(unknown[:5])), language=language.code)
+    if sentence.has("vague_times") and not sentence.has("time"):
+        reply = language.say("reader.vague_time", words=" ".join(sentence.words("vague_times")))
+        stored = _reading(sentence, Profile()).model_dump(exclude_defaults=True)
+        return Plan(reply=reply, asks_user=True, reading=stored, language=language.code)
+    return None
 
 
-def _choice(text: str, last: ExchangeRecord | None) -> list[str]:
-    """The one offered place that a reply such as "the one in Illinois" picks out."""
-    words = set(fold(text).split())
-    offered = {label: set(fold(label).split()) for label in (last.choices if last else [])}
-    shared = set.intersection(*offered.values()) if offered else set()
-    matching = [label for label, own in offered.items() if words & (own - shared)]
-    return matching if len(matching) == 1 else []
+def _reading(sentence: Sentence, profile: Profile) -> Reading:
+    asks = asks_of(sentence)
+    if WEATHER in asks and sentence.has(
+        "past", "future", "forecast", "weak_measures", "picks", "comparatives"
+    ):
+        asks[WEATHER]["tense"] = "past" if sentence.has("past") and not sentence.has("future") else "future"
+    before, after = sentence.times()
+    times = [*before, *([] if "than" in asks.get("compare_weather", {}) else after)]
+    is_fahrenheit = any(
+        each.measure == "temperature" and each.value > SURELY_FAHRENHEIT for each in sentence.limits
+    )
+    places = sentence.places or ["home"] * sentence.has("here")
+    return Reading(
+        language=sentence.vocabulary.language.code,
+        # With no home set, "here" is best taken for the place of the conversation.
+        places=[] if places == ["home"] and not profile.home else places,
+        when=as_one_time([each for each in times if not ("find_window" in asks and is_length(each))]),
+        units=next(reversed(sentence.values("units")), "imperial" if is_fahrenheit else None),
+        asks=asks,
+    )
 
 
-def _take_over(reading: Reading, sentence: Sentence, last: ExchangeRecord, is_recent: bool) -> None:
-    earlier = Reading.model_validate(last.reading)
-    is_whole = sentence.names_a_topic and bool(reading.places) and not sentence.has("follow_ups")
-    if is_recent and (last.asks_user or not is_whole):
-        reading.when = reading.when or earlier.when
-    reading.units = reading.units or earlier.units
-    if not sentence.names_a_topic:
-        for name in ("check", "measure", "above", "below", "pick"):
-            setattr(reading, name, getattr(earlier, name))
+def _answered(earlier: Reading, places: list[str]) -> Stated | None:
+    """A preference whose place was unknown or a toss-up, with the place that the user has now given."""
+    arguments = dict(earlier.preference or {})
+    if len(places) != 1 or len(arguments.get("places", [])) > 1:
+        return None
+    return Stated(
+        arguments | ({"places": places} if "places" in arguments else {"home": places[0]}),
+        earlier.language,
+        "",
+    )
 
 
-def _call(reading: Reading, sentence: Sentence) -> ToolCall:
-    when = reading.when
-    if when is None and sentence.has("future", "forecast"):
-        when = "today"
-    is_now = when is None or parse_when(when) is NOW
-    arguments = reading.model_dump(exclude_none=True, exclude={"when"})
-    if is_now:
-        return ToolCall(name="get_weather", arguments=arguments)
-    return ToolCall(name="get_forecast", arguments={**arguments, "when": when})
+def _plan(reading: Reading) -> Plan:
+    saving = (
+        [] if reading.preference is None else [ToolCall(name="set_preferences", arguments=reading.preference)]
+    )
+    stored = reading.model_dump(exclude_defaults=True)
+    return Plan(calls=[*saving, *calls_for(reading)], reading=stored, language=reading.language)

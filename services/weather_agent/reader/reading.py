@@ -1,20 +1,17 @@
 """What a question asks for, before it is turned into tool calls."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 
 class Reading(BaseModel):
     """Stored with each exchange, so that a follow-up can take over what it leaves unsaid."""
 
+    language: str = "en"
     places: list[str] = []
     when: str | None = None
-    check: str | None = None
-    measure: str | None = None
-    above: float | None = None
-    below: float | None = None
-    pick: str | None = None
     units: str | None = None
-
-    @property
-    def has_topic(self) -> bool:
-        return any(each is not None for each in (self.check, self.measure, self.above, self.below, self.pick))
+    asks: dict[str, dict[str, Any]] = {}
+    """For each tool, its arguments other than those above. The weather tools all stand under `weather`."""
+    preference: dict[str, Any] | None = None

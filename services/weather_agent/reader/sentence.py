@@ -1,65 +1,122 @@
 """One question with its words sorted into roles, and what can be read from them with no context."""
 
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from weather_agent.reader.limits import find_limits
 from weather_agent.reader.place_names import PlaceNames
-from weather_agent.reader.reading import Reading
-from weather_agent.reader.roles import assign_roles
-from weather_agent.reader.tokens import Token, tokenize
-from weather_agent.reader.vocabulary import Vocabulary
-from weather_common.when import parse_when
+from weather_agent.reader.roles import mark, with_roles
+from weather_agent.reader.tokens import Token
+from weather_agent.reader.vocabulary import Phrases, Vocabulary
+from weather_common.when import NOW, parse_when
 from weather_gazetteer import Gazetteer
 
-_TOPIC_ROLES = ("weather", "forecast", "measures", "checks", "picks")
-# The figure that answers "How windy is it?", which asks for no yes or no.
-_MEASURE_OF_CHECK = {"windy": "wind", "humid": "humidity", "cloudy": "cloud", "rain": "rain", "snow": "snow"}
+_TOPICS = ("weather", "forecast", "measures", "checks", "hazards", "air", "sun")
+_WEAK_TOPICS = (
+    "weak_measures",
+    "weak_checks",
+    "comparatives",
+    "picks",
+    "advice",
+    "alerts",
+    "sea",
+    "window",
+    "outdoors",
+)
+_BEYOND_ANY_WEATHER = 150
+_BEFORE_A_PLACE = ("place_leads", "position_leads")
+
+
+def in_likeliest_language(text: str, vocabularies: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Token]]:
+    """The one that knows the most of its words. Between equals, the first."""
+    read = [(vocabulary, with_roles(text, vocabulary)) for vocabulary in vocabularies]
+    return max(read, key=lambda each: sum(token.role is not None for token in each[1]))
 
 
 class Sentence:
-    def __init__(self, text: str, vocabulary: Vocabulary, gazetteer: Gazetteer, expects_place: bool) -> None:
-        self.tokens = tokenize(text)
-        assign_roles(text, self.tokens, vocabulary)
-        self.places = PlaceNames(text, self.tokens, gazetteer, expects_place).find()
+    def __init__(
+        self,
+        text: str,
+        vocabularies: Sequence[Vocabulary],
+        gazetteer: Gazetteer,
+        saved_names: Sequence[str] = (),
+        expects_place: bool = False,
+    ) -> None:
+        self.vocabulary, self.tokens = in_likeliest_language(text, vocabularies)
+        self._mark_saved(saved_names)
+        self._mark_than()
+        self.limits = list(find_limits(self.tokens))
+        for limit in self.limits:
+            self.tokens[limit.position].role = "limit"
+        self.knows_its_places = PlaceNames(text, self.tokens, gazetteer, expects_place).mark()
 
     def has(self, *roles: str) -> bool:
         return any(token.role in roles for token in self.tokens)
 
-    def values(self, role: str) -> list[str]:
-        return [token.value for token in self.tokens if token.role == role and token.value]
+    def values(self, *roles: str) -> list[str]:
+        """Each once, by role and then in the order written."""
+        found = (token.value for role in roles for token in self.tokens if token.role == role and token.value)
+        return list(dict.fromkeys(found))
+
+    def words(self, role: str | None) -> list[str]:
+        return [token.text for token in self.tokens if token.role == role]
+
+    @property
+    def is_surely_weather(self) -> bool:
+        return self.has(*_TOPICS)
 
     @property
     def names_a_topic(self) -> bool:
-        return self.has(*_TOPIC_ROLES)
-
-    @property
-    def unknown(self) -> list[Token]:
-        return [token for token in self.tokens if token.role is None]
-
-    @property
-    def when(self) -> str | None:
-        """Its time phrases as one, which fails to parse if they do not go together."""
-        phrases = self.values("time")
-        joined = (" ".join(phrases), " ".join(reversed(phrases)), " and ".join(phrases))
-        return next((each for each in joined if parse_when(each)), joined[0]) or None
-
-    def reading(self) -> Reading:
-        check, measure, pick = (
-            next(iter(self.values(role)), None) for role in ("checks", "measures", "picks")
+        has_figure = any(abs(each.value) < _BEYOND_ANY_WEATHER for each in self.limits) or (
+            self.has("number") and self.has("units")
         )
-        limits = self._limits()
-        if limits or not self._wants_yes_or_no() or pick:
-            check, measure = None, measure or _MEASURE_OF_CHECK.get(check or "", check and "temperature")
-        units = next(reversed(self.values("units")), None)
-        topic = {"check": check, "measure": measure, "pick": pick, **limits}
-        return Reading.model_validate({"places": self.places, "when": self.when, "units": units, **topic})
+        return self.has(*_TOPICS, *_WEAK_TOPICS, "steps") or has_figure
 
-    def _wants_yes_or_no(self) -> bool:
-        """ "Can you tell me how hot it is?" does not, and "Rain in Oslo?" does."""
-        return not self.has("open") or any(token.key in ("if", "whether") for token in self.tokens)
+    @property
+    def places(self) -> list[str]:
+        found = []
+        for before, token in zip([None, *self.tokens], self.tokens, strict=False):
+            # "On my way to work" names no place, and "at work" does.
+            is_own = token.role == "own_places" and before and before.role in _BEFORE_A_PLACE
+            if token.value and (token.role == "place" or is_own):
+                found.append(token.value)
+        is_elsewhere_too = bool(found) and self.has("than", "place_joins")
+        wants_home = self.has("home") and (not found or is_elsewhere_too)
+        first = next((token.role for token in self.tokens if token.role in ("home", "place")), None)
+        return list(
+            dict.fromkeys([*["home"] * (wants_home and first == "home"), *found, *["home"] * wants_home])
+        )
 
-    def _limits(self) -> dict[str, float]:
-        limits = {}
-        for token, following in zip(self.tokens, self.tokens[1:], strict=False):
-            if token.role == "limits" and token.value:
-                side = token.value
-            if token.role == "limits" and following.role == "number" and following.value:
-                limits[side] = float(following.value)
-        return limits
+    def times(self) -> tuple[list[str], list[str]]:
+        """The time phrases before any "than", and those after it."""
+        cut = next((at for at, token in enumerate(self.tokens) if token.role == "than"), len(self.tokens))
+        before, after = (
+            [token.value for token in part if token.role == "time" and token.value]
+            for part in (self.tokens[:cut], self.tokens[cut:])
+        )
+        return before, after
+
+    def _mark_than(self) -> None:
+        """In some languages one word is both "what" and "than", as Spanish "que" is."""
+        for token in dropwhile(lambda each: each.role != "comparatives", self.tokens):
+            if token.role == "open" and self.vocabulary.language.means(token.key, "than"):
+                token.role = "than"
+
+    def _mark_saved(self, names: Sequence[str]) -> None:
+        phrases = Phrases((self.vocabulary.language.bare(name), name) for name in names)
+        for position in range(len(self.tokens)) if names else ():
+            length, name = phrases.longest_at(self.tokens, position) or (0, None)
+            span = self.tokens[position : position + length]
+            if name and all(token.role in (None, "plain", "own_places") for token in span):
+                start = position - (position > 0 and self.tokens[position - 1].role == "own_places")
+                mark(self.tokens[start : position + length], "place", name)
+
+
+def as_one_time(phrases: list[str]) -> str | None:
+    """Phrases from different parts of a question, such as "tomorrow" and "at 3pm". If they do not go
+    together, the result does not parse either, and the tool asks."""
+    phrases = [
+        each for each in dict.fromkeys(phrases) if len(phrases) == 1 or parse_when(each) is not NOW
+    ] or phrases[:1]
+    joined = (" ".join(phrases), " ".join(reversed(phrases)), " and ".join(phrases))
+    return next((each for each in joined if parse_when(each)), joined[0]) or None

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 _NUMBER = r"[-+−]?\d{1,3}"
 _TOKEN = re.compile(
-    rf"""(?P<position>{_NUMBER}\.\d+°?\ ?[NS]?[,;\ ]\ ?{_NUMBER}\.\d+°?(?:\ ?[EW]\b)?)
+    rf"""(?P<position>{_NUMBER}\.\d+°?\ ?[NS]?[,;\ ]\ ?{_NUMBER}\.\d+°?(?:\ ?[EW]\b)?
+        | \b[A-Z]{{1,2}}\d[A-Z\d]?\ ?\d[A-Z][A-Z\d]\b)  # coordinates, or a British or Canadian postcode
     | (?:(?<![\w-])[-−])?\d+(?:[-–:./T]\d+|[ap]m[-–]\d+)*(?:st|nd|rd|th|[ap]\.?m\b\.?|-\w+)?
     | km/h | m/s | °\ ?[cf]\b | [ap]\.m\.?
     | (?:[^\W\d]\.){{2,}} | [^\s\d!-/:-@\[-`{{-~¿¡“”«»°，？。…–—][^\s!-&(-,./:-@\[-`{{-~“”«»°，？。…–—]*

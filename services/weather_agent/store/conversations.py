@@ -5,12 +5,15 @@ from weather_agent.store.ledger import Standing
 from weather_agent.store.records import (
     ConversationRecord,
     ExchangeRecord,
+    ProfileRecord,
     QuestionRecord,
     conversation_key,
     exchange_key,
+    profile_key,
     question_key,
 )
 from weather_wire.limits import PAGE_ITEMS
+from weather_wire.profiles import Profile
 
 REMEMBERED_EXCHANGES = 20
 
@@ -19,10 +22,13 @@ class Conversations:
     def __init__(self, state: State) -> None:
         self._state = state
 
-    async def before(self, record: QuestionRecord) -> list[ExchangeRecord]:
-        """The last few exchanges before a question, oldest first."""
+    async def before(self, record: QuestionRecord) -> tuple[list[ExchangeRecord], Profile]:
+        """The last few exchanges before a question, oldest first, and its user's profile, in one read."""
         positions = range(max(0, record.position - REMEMBERED_EXCHANGES), record.position)
-        return await self._exchanges(record.asked.conversation_key, positions)
+        keys = [exchange_key(record.asked.conversation_key, position) for position in positions]
+        profile, *exchanges = await self._state.read([profile_key(record.asked.user), *keys])
+        history = [ExchangeRecord.model_validate(each.value) for each in exchanges if each.value]
+        return history, ProfileRecord.model_validate(profile.value or {}).profile
 
     async def page(self, user: str, conversation: str, end: int | None) -> list[Standing]:
         """The newest questions before position `end`, answered or not, oldest first."""
@@ -31,12 +37,12 @@ class Conversations:
         head = ConversationRecord.model_validate(stored.value or {})
         end = min(end or head.length, head.length)
         positions = range(max(0, end - PAGE_ITEMS), end)
-        ids = {*head.waiting, *(each.question_id for each in await self._exchanges(key, positions))}
+        finished = await self._state.read([exchange_key(key, position) for position in positions])
+        ids = {
+            *head.waiting,
+            *(ExchangeRecord.model_validate(each.value).question_id for each in finished if each.value),
+        }
         questions = await self._state.read([question_key(user, each) for each in ids])
         records = (QuestionRecord.model_validate(each.value) for each in questions)
         in_page = (Standing(record, head) for record in records if record.position in positions)
         return sorted(in_page, key=lambda standing: standing.record.position)
-
-    async def _exchanges(self, key: str, positions: range) -> list[ExchangeRecord]:
-        stored = await self._state.read([exchange_key(key, position) for position in positions])
-        return [ExchangeRecord.model_validate(each.value) for each in stored if each.value]

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel
 
+from weather_wire.profiles import Profile
 from weather_wire.questions import Answer, Place, Usage
 from weather_wire.tools import ToolResult
 
@@ -29,6 +30,10 @@ def conversation_key(user: str, conversation_id: str) -> str:
 
 def exchange_key(conversation: str, position: int) -> str:
     return f"{conversation}-{position}"
+
+
+def profile_key(user: str) -> str:
+    return f"profile-{digest(user)}"
 
 
 class Record(BaseModel):
@@ -114,3 +119,9 @@ class ExchangeRecord(Record):
     choices: list[str] = []
     reading: dict[str, Any] | None = None
     """What the reader made of it, for reading a follow-up."""
+
+
+class ProfileRecord(Record):
+    profile: Profile = Profile()
+    changed_by: list[str] = []
+    """The keys of the last tool calls that changed it."""

@@ -57,7 +57,7 @@ def _ask_until_answered(settings: Settings, question: Question, sample: bool) ->
         while True:
             try:
                 with Client(_url_of_some_stack(settings, sample, cleanup), key) as client:
-                    return client.ask(question)
+                    return _ask_or_cancel(client, question)
             except Unreachable as error:
                 failing_since = failing_since or time.monotonic()
                 waited = time.monotonic() - failing_since
@@ -67,6 +67,18 @@ def _ask_until_answered(settings: Settings, question: Question, sample: bool) ->
                     remark(f"{error} Waiting for it.")
                     has_explained = True
                 time.sleep(0.2)
+
+
+def _ask_or_cancel(client: Client, question: Question) -> Answer:
+    try:
+        return client.ask(question)
+    except KeyboardInterrupt:
+        # Or it would run again at the next start, ahead of whatever is asked in its conversation then.
+        try:
+            remark(client.cancel(question.id or "").text)
+        except (Refused, Unreachable):
+            remark(f"It may still be answered. Ask again with `--id {question.id}` to see.")
+        raise
 
 
 def _url_of_some_stack(settings: Settings, sample: bool, cleanup: ExitStack) -> str:

@@ -11,25 +11,33 @@ from weather_cli.terminal import remark
 from weather_common.providers import PROVIDERS
 from weather_common.settings import Settings, load_settings
 
-# Long enough for a stack that was just killed, or started for one question, to be gone.
-WAIT_FOR_FOLDER_SECONDS = 6
+# Long enough for a stack that was just killed, or that was started for one question, to be gone.
+WAIT_FOR_FOLDER_SECONDS = 180
 
 
 def up(sample: bool) -> None:
     settings = load_settings()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    deadline = time.monotonic() + WAIT_FOR_FOLDER_SECONDS
     with suppress(KeyboardInterrupt):
-        while True:
-            try:
-                return _run(settings, sample)
-            except AlreadyRunning:
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.1)
+        _run_when_free(settings, sample)
     remark("Stopped.")
-    return None
+
+
+def _run_when_free(settings: Settings, sample: bool) -> None:
+    home, has_explained = Home.of(settings, sample), False
+    deadline = time.monotonic() + WAIT_FOR_FOLDER_SECONDS
+    while True:
+        try:
+            return _run(settings, sample)
+        except AlreadyRunning:
+            other = home.status()
+            if (other and not other.is_for_one_question) or time.monotonic() > deadline:
+                raise
+        if other and not has_explained:
+            remark("Waiting for a `weather ask` to finish with the stack that it started.")
+            has_explained = True
+        time.sleep(0.1)
 
 
 def _run(settings: Settings, sample: bool) -> None:

@@ -1,6 +1,6 @@
 """Ends a stack's processes when their supervisor is gone, however it went. Run as a script.
 
-It leads the process group that they all join. The supervisor holds the other end of its standard input, so
+It is in the process group that they all join. The supervisor holds the other end of its standard input, so
 the kernel itself tells it when that has died, even by kill -9.
 """
 

@@ -66,7 +66,7 @@ class Parts:
         return Part("sample", command, {**self.environment, "APP_PORT": str(port)})
 
     def app_and_sidecar(
-        self, app: App, configuration: Path, has_its_broker: Callable[[], bool]
+        self, app: App, configuration: Path, waits_for: Callable[[], str | None]
     ) -> Iterator[Part]:
         name = app.id.removeprefix("weather-")
         app_port, http_port, grpc_port = (str(self.ports.take()) for _ in range(3))
@@ -92,4 +92,4 @@ class Parts:
             **(workflows if app.hosts_workflows else {}),
         )
         command = [str(self.programs.daprd), *flags]
-        yield Part(f"{name}-sidecar", command, {**self.environment, **tokens}, has_its_broker, stop_order=1)
+        yield Part(f"{name}-sidecar", command, {**self.environment, **tokens}, waits_for, stop_order=1)

@@ -18,7 +18,10 @@ from weather_common.settings import Settings, parse_settings
 from weather_wire.stack import StackStatus
 
 # Made-up weather must never reach a real store, broker or channel, nor be replaced by real weather.
-_NOT_FOR_SAMPLE = ("WEATHER_COMPONENTS", "WEATHER_BROKER_URL", "WEATHER_UPSTREAM_URL", "WEATHER_NOTIFY")
+_NOT_FOR_SAMPLE = tuple(
+    f"WEATHER_{name}"
+    for name in ("COMPONENTS", "BROKER_URL", "UPSTREAM_URL", "OPEN_METEO", "NOMINATIM", "NOTIFY")
+)
 # Each of these would point an app at some other sidecar than its own.
 _NEVER_INHERITED = ("DAPR_HTTP_ENDPOINT", "DAPR_GRPC_ENDPOINT", "DAPR_RUNTIME_HOST", "WEATHER_SAMPLE")
 
@@ -45,8 +48,9 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
     environment.pop("WEATHER_COMPONENTS", None)
     environment |= {"WEATHER_PORT": str(port), "WEATHER_DATA_DIR": os.fspath(home.folder)}
     sample_port = ports.take()
-    if sample:
-        environment |= {"WEATHER_SAMPLE": "true", "WEATHER_UPSTREAM_URL": f"http://{LOOPBACK}:{sample_port}"}
+    sample_url = f"http://{LOOPBACK}:{sample_port}" if sample else None
+    if sample_url:
+        environment |= {"WEATHER_SAMPLE": "true", "WEATHER_UPSTREAM_URL": sample_url}
     recipes = Parts(programs, ports, environment, placement_port=ports.take(), scheduler_port=ports.take())
     parts = [recipes.placement(), recipes.scheduler(), *([recipes.sample(sample_port)] if sample else [])]
 
@@ -54,16 +58,19 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
     if programs.redis:
         broker, broker_url = own_broker(programs.redis, home, ports)
         parts.append(broker)
-    configuration = project.write_resources(home.folder / "components", own, broker_url)
+    configuration = project.write_resources(home.folder / ".dapr" / "resources", own, broker_url)
     for app in project.apps():
-        can_start = partial(_is_listening, broker_url if app.hosts_workflows else None)
-        parts += recipes.app_and_sidecar(app, configuration, can_start)
+        # The agent's sidecar exits without its Redis. The tools' makes the stack look ready, so it waits too.
+        needed = ("the broker", broker_url) if app.hosts_workflows else ("the sample weather", sample_url)
+        awaited = partial(_missing, *needed)
+        parts += recipes.app_and_sidecar(app, configuration, awaited)
 
     status = StackStatus(
         url=settings.model_copy(update={"port": port}).url,
         broker=broker_url,
         processes={},
-        sample_url=environment["WEATHER_UPSTREAM_URL"] if sample else None,
+        is_for_one_question=for_the_occasion,
+        sample_url=sample_url,
     )
     return Plan(parts, status)
 
@@ -81,12 +88,12 @@ def _public_port(settings: Settings, ports: Ports, sample: bool, for_the_occasio
 
 def _given_broker(settings: Settings) -> str | None:
     url = settings.broker_url
-    if url and not _is_listening(str(url)):
+    if url and _missing("the broker", str(url)):
         raise SetupError(f"WEATHER_BROKER_URL: nothing answers on {url.host} port {url.port}.")
     return str(url) if url else None
 
 
-def _is_listening(broker_url: str | None) -> bool:
-    """A sidecar that starts before its Redis exits."""
-    url = urlsplit(broker_url or "")
-    return not broker_url or is_open(url.port or 6379, url.hostname or LOOPBACK)
+def _missing(name: str, url: str | None) -> str | None:
+    address = urlsplit(url or "")
+    host, port = address.hostname or LOOPBACK, address.port or 6379
+    return f"{name} on {host} port {port}" if url and not is_open(port, host) else None

@@ -1,7 +1,7 @@
 """`dapr.yaml` and `components/`: the same files that `dapr run -f .` reads."""
 
-import shutil
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -34,12 +34,7 @@ def apps() -> list[App]:
 
 def own_resources(folder: Path | None) -> Resources:
     """The user's components, each of which replaces the packaged one of its kind and name."""
-    try:
-        return dict(_read(folder)) if folder else {}
-    except (yaml.YAMLError, LookupError, TypeError) as error:
-        raise SetupError(
-            f"WEATHER_COMPONENTS: {folder} has a file that is no Dapr resource: {error}"
-        ) from None
+    return dict(_read(folder)) if folder else {}
 
 
 def has_broker(resources: Resources) -> bool:
@@ -53,8 +48,7 @@ def write_resources(target: Path, own: Resources, broker_url: str | None) -> Pat
     if broker_url:  # Without its Redis a sidecar exits, so with no broker the component is left out.
         resources["Component", PUBSUB] = _pointed_at(pubsub, broker_url)
     resources |= own
-    shutil.rmtree(target, ignore_errors=True)
-    target.mkdir(mode=0o700)
+    target.mkdir(mode=0o700, exist_ok=True)
     configurations = [resources.pop(key) for key in list(resources) if key[0] == "Configuration"]
     (target / "resources.yaml").write_text(yaml.safe_dump_all(resources.values()))
     (target / "configuration.yaml").write_text(yaml.safe_dump(configurations[-1]))
@@ -63,8 +57,22 @@ def write_resources(target: Path, own: Resources, broker_url: str | None) -> Pat
 
 def _read(folder: Path) -> Iterator[tuple[tuple[str, str], dict[str, Any]]]:
     for path in sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]):
-        for resource in filter(None, yaml.safe_load_all(path.read_bytes())):
-            yield (resource["kind"], resource["metadata"]["name"]), resource
+        try:
+            resources = filter(None, yaml.safe_load_all(path.read_bytes()))
+            yield from [(_identity(each), each) for each in resources]
+        except (yaml.YAMLError, LookupError, TypeError) as error:
+            # Not the error's own text, which quotes the line, and with it perhaps a password.
+            mark = getattr(error, "problem_mark", None)
+            problem = (
+                f"line {mark.line + 1} is not YAML" if mark else "it needs apiVersion, kind and metadata.name"
+            )
+            raise SetupError(f"WEATHER_COMPONENTS: {path} is no Dapr resource: {problem}") from None
+
+
+def _identity(resource: dict[str, Any]) -> tuple[str, str]:
+    # Dapr passes over one with no apiVersion, and would run with no state store at all.
+    _, kind, metadata = itemgetter("apiVersion", "kind", "metadata")(resource)
+    return kind, metadata["name"]
 
 
 def _pointed_at(component: dict[str, Any], broker_url: str) -> dict[str, Any]:

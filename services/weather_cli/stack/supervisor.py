@@ -11,11 +11,13 @@ from pathlib import Path
 
 from weather_cli.stack import guardian
 from weather_cli.stack.home import Home
+from weather_cli.terminal import remark
 
 # A process that dies sooner than this is failing at start-up, and gets a longer pause each time.
 SETTLED_SECONDS = 5
 LONGEST_PAUSE = 5
 STOP_SECONDS = 2
+EXPLAIN_AFTER_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Part:
     name: str
     command: Sequence[str | Path]
     environment: Mapping[str, str]
-    can_start: Callable[[], bool] = lambda: True
+    waits_for: Callable[[], str | None] = lambda: None
+    """What must be there before it can start, and is not."""
     stop_order: int = 0
 
 
@@ -34,6 +37,7 @@ class _Child:
     started_at: float = 0
     due_at: float = 0
     early_deaths: int = 0
+    has_said_why: bool = False
 
 
 @dataclass
@@ -47,17 +51,10 @@ class Supervisor:
     def __init__(self, parts: Sequence[Part], home: Home, claim: int) -> None:
         self._children = [_Child(part) for part in parts]
         self._home = home
-        watched, self._children_alive = os.pipe()
-        # The guardian shares the claim, so no new stack starts on this data until the old one is gone.
-        self._guardian = subprocess.Popen(
-            [sys.executable, "-I", "-S", guardian.__file__, str(watched)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            pass_fds=(watched, claim),
-            process_group=0,
-        )
-        os.close(watched)
+        self._claim = claim
+        self._watched, self._children_alive = os.pipe()
+        self._guardian = self._start_guardian(group=0)
+        self._group = self._guardian.pid
 
     @property
     def pids(self) -> dict[str, int]:
@@ -65,6 +62,11 @@ class Supervisor:
 
     def tend(self) -> list[Death]:
         """Starts whatever should be running and is not, and returns the deaths since the last call."""
+        if self._guardian.poll() is not None:
+            # Before any other child is reaped: the group lasts only while it has a member.
+            self._guardian.communicate()
+            self._guardian = self._start_guardian(self._group if self.pids else 0)
+            self._group = os.getpgid(self._guardian.pid)
         deaths = []
         for child in self._children:
             now = time.monotonic()
@@ -72,8 +74,15 @@ class Supervisor:
                 child.early_deaths = child.early_deaths + 1 if now - child.started_at < SETTLED_SECONDS else 0
                 child.process, child.due_at = None, now + min(0.25 * child.early_deaths**2, LONGEST_PAUSE)
                 deaths.append(Death(child.part.name, code, child.early_deaths))
-            if not child.process and now >= child.due_at and child.part.can_start():
-                child.process, child.started_at = self._start(child.part), now
+            if child.process or now < child.due_at:
+                continue
+            if not (missing := child.part.waits_for()):
+                child.process, child.started_at, child.has_said_why = self._start(child.part), now, False
+            elif child.due_at and now > child.due_at + EXPLAIN_AFTER_SECONDS and not child.has_said_why:
+                remark(
+                    f"The {child.part.name} cannot start without {missing}. No question is taken until then."
+                )
+                child.has_said_why = True
         return deaths
 
     def stop(self) -> None:
@@ -89,6 +98,18 @@ class Supervisor:
                 process.wait()
         os.close(self._children_alive)
         self._guardian.communicate()
+        os.close(self._watched)
+
+    def _start_guardian(self, group: int) -> subprocess.Popen[bytes]:
+        # It shares the claim, so no new stack starts on this data until the old one is gone.
+        return subprocess.Popen(
+            [sys.executable, "-I", "-S", guardian.__file__, str(self._watched)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            pass_fds=(self._watched, self._claim),
+            process_group=group,
+        )
 
     def _start(self, part: Part) -> subprocess.Popen[bytes]:
         with self._home.log(part.name).open("ab") as log:
@@ -100,6 +121,6 @@ class Supervisor:
                 stdout=log,
                 stderr=log,
                 pass_fds=(self._children_alive,),
-                process_group=self._guardian.pid,
+                process_group=self._group,
                 umask=0o077,
             )

@@ -13,6 +13,8 @@ from typing import Any
 class Language:
     code: str
     words: dict[str, Any]
+    patterns: dict[str, list[str]]
+    time_words: dict[str, str]
     sentences: dict[str, Any]
 
     def say(self, key: str, /, **values: object) -> str:
@@ -22,6 +24,17 @@ class Language:
 
     def entry(self, key: str) -> Any:
         return reduce(getitem, key.split("."), self.sentences)
+
+    def bare(self, name: str) -> str:
+        """ "My Cabin" and "the cabin" are both "cabin"."""
+        first, _, rest = " ".join(name.casefold().split()).partition(" ")
+        return rest if rest and first in self._phrases("determiners") else f"{first} {rest}".strip()
+
+    def means(self, name: str, role: str) -> bool:
+        return self.bare(name) in map(self.bare, self._phrases(role))
+
+    def _phrases(self, role: str) -> list[str]:
+        return [phrase.strip() for phrase in self.words[role].split(",")]
 
     def listed(self, items: Sequence[str], conjunction: str = "and") -> str:
         if len(items) < 2:
@@ -33,4 +46,17 @@ class Language:
 @cache
 def language(code: str = "en") -> Language:
     content = tomllib.loads(files(__package__).joinpath(f"{code}.toml").read_text("utf-8"))
-    return Language(code, content["words"], content["sentences"])
+    return Language(
+        code, content["words"], content["patterns"], content.get("time_words", {}), content["sentences"]
+    )
+
+
+@cache
+def languages() -> tuple[Language, ...]:
+    """English first."""
+    codes = {
+        each.name.removesuffix(".toml")
+        for each in files(__package__).iterdir()
+        if each.name.endswith(".toml")
+    }
+    return tuple(language(code) for code in sorted(codes, key=lambda code: (code != "en", code)))

@@ -25,6 +25,11 @@ class Days(NamedTuple):
 class AmbiguousDate(ValueError):
     """A date such as 3/4, which people read in two ways."""
 
+    def __init__(self, one: int, other: int) -> None:
+        super().__init__(f"{one}/{other}")
+        self.readings = [(one, other), (other, one)]
+        """Each as day and month."""
+
 
 FindDays = Callable[[Today], Days]
 
@@ -157,9 +162,7 @@ def _nearest(today: Today, dates: list[date], grace: timedelta) -> Days:
 def _numeric_date(today: Today, left: str, right: str, year: str | None) -> Days:
     low, high = sorted((int(left), int(right)))
     if 0 < low < high <= 12:
-        raise AmbiguousDate(
-            f"Do you mean {low} {MONTHS[high - 1].title()} or {high} {MONTHS[low - 1].title()}?"
-        )
+        raise AmbiguousDate(low, high)
     return _date(today, high, low, year)
 
 
@@ -179,13 +182,15 @@ _NAMES = {
 }
 _RULES: list[tuple[str, Callable[..., Days]]] = [
     (f"(?P<name>{'|'.join(_FROM_TODAY)})", _near_day),
-    ("(?:rest |this )?day|rest today", partial(_near_day, name="today")),
+    ("(?:rest |this )?day|(?:rest|day) today", partial(_near_day, name="today")),
     ("(?:{which} )?(?P<name>{weekday})", _weekday),
     ("this this (?P<name>{weekday})", _weekday),  # this coming Friday
+    ("(?P<name>{weekday}) {which}", _weekday),
     ("(?P<name>{weekday}) {which} week", _weekday_of_week),
     ("{which} week (?P<name>{weekday})", _weekday_of_week),
     ("(?:at |this )?(?:{which} )?weekend", _weekend),
     ("(?:rest |this )?(?:{which} )?week", _week),
+    ("day after", partial(_near_day, name="day after tomorrow")),
     ("week ahead|weekly|extended", partial(_next_days, count="1", unit="week")),
     ("(?:rest )?(?:{which} )?month", _near_month),
     ("(?:in )?{month}{year}", _named_month),

@@ -31,6 +31,8 @@ _OTHER_WAYS_TO_SAY = {
     "to": "through thru till til until - –",
     "this": "coming upcoming current",
     "last": "previous",
+    "next": "following",
+    "saturday": "satuday",
     "1": "a an",
     "2": "couple",
     "3": "few",
@@ -57,7 +59,7 @@ _REWRITES = [
         (r"(?<=\d)(st|nd|rd|th)\b", "th"),
         (r"(?<=\d)t(?=\d\d:)", " "),  # 2027-01-09T14:00
         (r"(?<=\d:\d\d):00\b", ""),
-        (r"(?<=\d) ?([ap]m)\b", r"\1"),
+        (r"\b12(:00)? noon", "noon"),
         (r"(?<=\d) ?oclock\b", ":00"),
         (r"(?<=\d{4}-\d\d-\d\d) ?(/|\.\.) ?", " to "),
         (r"(?<![\d-])(\d\d?(?::\d\d|[ap]m|th)?)[-–](?=\d\d?(?![\d-]))", r"\1 to "),  # 2-5pm
@@ -74,7 +76,8 @@ def plain(phrase: str) -> str:
     text = phrase.lower()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return " ".join(_SAME_AS.get(word, word) for word in text.split() if word not in LEFT_OUT)
+    text = " ".join(_SAME_AS.get(word, word) for word in text.split() if word not in LEFT_OUT)
+    return re.sub(r"(?<=\d) (?=[ap]m\b)", "", text)
 
 
 def is_time_word(word: str) -> bool:

@@ -53,6 +53,9 @@ class Cache:
                     " (SELECT rowid FROM replies ORDER BY rowid LIMIT (SELECT count(*) / 4 + 1 FROM replies))"
                 )
 
+    def delete(self, url: str) -> None:
+        self._run("DELETE FROM replies WHERE url = ?", url)
+
     def close(self) -> None:
         self._db.close()
 

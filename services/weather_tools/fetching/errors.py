@@ -1,15 +1,15 @@
-"""How a source can fail."""
+"""Outside services, and how they can fail."""
 
 from typing import Literal, NamedTuple
 
 
 class Service(NamedTuple):
-    """An outside service, as it is credited in answers."""
+    """As it is credited in answers, with the limits that its terms set."""
 
     name: str
     url: str
     at_once: int = 20
-    """How many requests it takes from one caller at a time."""
+    per_second: float = 100
 
 
 Fault = Literal["down", "refused", "limited", "garbled", "empty"]
@@ -21,3 +21,8 @@ class SourceError(Exception):
         self.service = service
         self.fault = fault
         self.status = status
+
+    @property
+    def is_outage(self) -> bool:
+        """As against the service having nothing for this one request."""
+        return self.fault != "empty" and self.status not in (400, 404, 422)

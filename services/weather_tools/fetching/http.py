@@ -1,7 +1,6 @@
 """One GET to an outside service, with the manners and the limits that all of them need."""
 
 import logging
-import threading
 import time
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -13,6 +12,7 @@ from requests.adapters import HTTPAdapter
 
 from weather_common.settings import PROGRAM, Settings
 from weather_tools.fetching.errors import Service, SourceError
+from weather_tools.fetching.manners import Pace
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Response(NamedTuple):
 class Http:
     def __init__(self, settings: Settings) -> None:
         self._gateway = f"{str(settings.upstream_url).rstrip('/')}/" if settings.upstream_url else None
-        self._slots: dict[Service, threading.Semaphore] = {}
+        self._paces: dict[str, Pace] = {}
         self._session = requests.Session()
         contact = f" ({settings.contact})" if settings.contact else ""
         self._session.headers["User-Agent"] = f"{PROGRAM}/{version(PROGRAM)}{contact}"
@@ -40,13 +40,11 @@ class Http:
             self._session.mount(scheme, HTTPAdapter(pool_connections=16, pool_maxsize=64))
 
     def get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
-        slots = self._slots.setdefault(service, threading.Semaphore(service.at_once))
-        if not slots.acquire(timeout=TOTAL_SECONDS):
-            raise SourceError(service, "down")
-        try:
+        with self._paces.setdefault(service.url, Pace(service)).turn():
             return self._get(service, url, headers)
-        finally:
-            slots.release()
+
+    def close(self) -> None:
+        self._session.close()
 
     def _get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
         address = self._gateway + url.partition("://")[2] if self._gateway else url

@@ -2,74 +2,54 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
 from weather_tools.fetching.cache import Cache, Reply
-from weather_tools.fetching.errors import Service, SourceError
-from weather_tools.fetching.http import Http, Response
+from weather_tools.fetching.downloads import Downloads
+from weather_tools.fetching.endpoint import Batch, Endpoint, Fetched, Fetcher, Value
+from weather_tools.fetching.errors import SourceError
 from weather_wire.questions import Source
 
 log = logging.getLogger(__name__)
 
-Value = TypeVar("Value")
-
-SAMPLE_HEADER = "X-Sample-Data"
-# Counted in the replies' own bytes. Parsed, they take several times as much.
-PARSED_BYTES = 12 * 2**20
+# Counted in the replies' own bytes. A forecast takes about five times as much once it is parsed, and a
+# large alert feed far less, since most of it is dropped.
+PARSED_BYTES = 8 * 2**20
 LARGEST_COUNTED = 2**20
+RECENT_SECONDS = 6 * 3_600
 
 
-@dataclass(frozen=True)
-class Endpoint(Generic[Value]):
-    """One kind of request to one service."""
-
-    service: Service
-    parse: Callable[[bytes], Value]
-    """Raises ValueError, LookupError or TypeError for a reply that is not what it should be."""
-    seconds: float | None = None
-    """How long a reply stays true, where that is not the setting for weather."""
-    headers: Mapping[str, str] = field(default_factory=dict)
-
-
-class Batch(NamedTuple):
-    """How a service answers several URLs in one request."""
-
-    join: Callable[[Sequence[str]], str]
-    split: Callable[[bytes], list[bytes]]
-
-
-@dataclass(frozen=True)
-class Fetched(Generic[Value]):
-    value: Value
-    source: Source
-    is_sample: bool
+class _Parsed(NamedTuple):
+    fetched: Fetched[Any]
     expires_at: float
     size: int
 
 
-class Upstream:
-    def __init__(self, http: Http, cache: Cache, seconds: float, clock: Callable[[], float]) -> None:
-        self._http = http
+class Upstream(Fetcher):
+    def __init__(self, downloads: Downloads, cache: Cache | None, clock: Callable[[], float]) -> None:
+        """With no cache, nothing is reused."""
+        self._downloads = downloads
         self._cache = cache
-        self._seconds = seconds
         self._clock = clock
-        self._parsed = LRUCache[str, Fetched[Any]](PARSED_BYTES, getsizeof=lambda each: each.size)
+        self._parsed = LRUCache[str, _Parsed](PARSED_BYTES, getsizeof=lambda each: each.size)
         self._under_way: dict[str, Future[Fetched[Any]]] = {}
         self._lock = threading.Lock()
-
-    def get(self, endpoint: Endpoint[Value], url: str) -> Fetched[Value]:
-        return self.get_each(endpoint, [url], Batch(lambda urls: urls[0], lambda body: [body]))[0]
+        self.recent = _Recent(cache, clock)
 
     def get_each(self, endpoint: Endpoint[Value], urls: Sequence[str], batch: Batch) -> list[Fetched[Value]]:
         """Those that are neither fresh nor already on their way are fetched in one request."""
+        now = self._clock()
         with self._lock:
-            ready = {url: each for url in urls if (each := self._parsed.get(url)) and self._is_fresh(each)}
+            ready = {
+                url: each.fetched for url in urls if (each := self._parsed.get(url)) and now < each.expires_at
+            }
             mine = [url for url in dict.fromkeys(urls) if url not in ready and url not in self._under_way]
             self._under_way |= {url: Future() for url in mine}
             coming = {url: self._under_way[url] for url in urls if url not in ready}
@@ -77,8 +57,11 @@ class Upstream:
             self._fulfil(endpoint, mine, batch)
         return [ready.get(url) or coming[url].result() for url in urls]
 
-    def _is_fresh(self, kept: Fetched[Any] | Reply) -> bool:
-        return self._seconds > 0 and self._clock() < kept.expires_at
+    def forget(self, url: str) -> None:
+        with self._lock:
+            self._parsed.pop(url, None)
+        if self._cache:
+            self._cache.delete(url)
 
     def _fulfil(self, endpoint: Endpoint[Value], urls: list[str], batch: Batch) -> None:
         try:
@@ -89,47 +72,60 @@ class Upstream:
                     self._under_way.pop(url).set_exception(error)
         else:
             with self._lock:
-                self._parsed.update(loaded)
+                self._parsed.update(loaded if self._cache else {})
                 for url in urls:
-                    self._under_way.pop(url).set_result(loaded[url])
+                    self._under_way.pop(url).set_result(loaded[url].fetched)
 
-    def _load(self, endpoint: Endpoint[Value], urls: list[str], batch: Batch) -> dict[str, Fetched[Value]]:
-        kept = {url: reply for url in urls if (reply := self._cache.get(url)) and self._is_fresh(reply)}
-        missing = [url for url in urls if url not in kept]
-        try:
-            fetched = (
-                dict(zip(missing, self._fetch(endpoint, missing, batch), strict=True)) if missing else {}
-            )
-            loaded = {url: _parsed(endpoint, reply) for url, reply in (kept | fetched).items()}
-        except (ValueError, LookupError, TypeError) as error:
-            log.warning("%s sent a reply that could not be read: %.200s", endpoint.service.name, error)
-            raise SourceError(endpoint.service, "garbled") from None
+    def _load(self, endpoint: Endpoint[Value], urls: list[str], batch: Batch) -> dict[str, _Parsed]:
+        kept = {url: reply for url in urls if self._cache and (reply := self._cache.get(url))}
+        due = [url for url in urls if url not in kept or kept[url].expires_at <= self._clock()]
+        with _reading(endpoint):
+            old = kept.get(due[0]) if len(due) == 1 else None
+            new = dict(zip(due, self._downloads.get(endpoint, due, batch, old) if due else [], strict=True))
+            loaded = {url: _parse(endpoint, reply) for url, reply in (kept | new).items()}
         # Only now, so that a broken reply is never kept.
-        for url, reply in fetched.items() if self._seconds > 0 else ():
-            self._cache.put(url, reply)
+        for url, reply in new.items():
+            if self._cache:
+                self._cache.put(url, reply)
         return loaded
 
-    def _fetch(self, endpoint: Endpoint[Value], urls: list[str], batch: Batch) -> list[Reply]:
-        response = self._http.get(endpoint.service, batch.join(urls), endpoint.headers)
-        _raise_for_status(endpoint.service, response)
-        now = self._clock()
-        expires_at = now + (self._seconds if endpoint.seconds is None else endpoint.seconds)
-        modified, is_sample = response.headers.get("Last-Modified"), SAMPLE_HEADER in response.headers
-        return [Reply(body, now, expires_at, modified, is_sample) for body in batch.split(response.body)]
+
+@dataclass(frozen=True)
+class _Recent(Fetcher):
+    """Gives only what was fetched in the last few hours, expired or not, for when every source is failing."""
+
+    cache: Cache | None
+    clock: Callable[[], float]
+
+    def get_each(self, endpoint: Endpoint[Value], urls: Sequence[str], batch: Batch) -> list[Fetched[Value]]:
+        found = []
+        for url in urls:
+            reply = self.cache.get(url) if self.cache else None
+            if not reply or max(reply.fetched_at + RECENT_SECONDS, reply.expires_at) < self.clock():
+                raise SourceError(endpoint.service, "empty")
+            with _reading(endpoint):
+                found.append(_parse(endpoint, reply).fetched)
+        return found
+
+    def forget(self, url: str) -> None:
+        pass
 
 
-def _raise_for_status(service: Service, response: Response) -> None:
-    if response.status >= 400:
-        log.warning("%s answered %d", service.name, response.status)
-        raise SourceError(service, "limited" if response.status == 429 else "refused", response.status)
+@contextmanager
+def _reading(endpoint: Endpoint[Any]) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError) as error:
+        log.warning("%s sent a reply that could not be read: %.200s", endpoint.service.name, error)
+        raise SourceError(endpoint.service, "garbled") from None
 
 
-def _parsed(endpoint: Endpoint[Value], reply: Reply) -> Fetched[Value]:
-    name = endpoint.service.name
+def _parse(endpoint: Endpoint[Value], reply: Reply) -> _Parsed:
+    service = endpoint.service
     source = Source(
-        name=f"Sample data in the shape of {name}" if reply.is_sample else name,
-        url=endpoint.service.url,
+        name=f"{service.name} (sample data)" if reply.is_sample else service.name,
+        url=service.url,
         fetched_at=datetime.fromtimestamp(int(reply.fetched_at), UTC),
     )
-    size = min(1_000 + len(reply.body), LARGEST_COUNTED)
-    return Fetched(endpoint.parse(reply.body), source, reply.is_sample, reply.expires_at, size)
+    fetched = Fetched(endpoint.parse(reply.body), source, bool(reply.is_sample))
+    return _Parsed(fetched, reply.expires_at, min(1_000 + len(reply.body), LARGEST_COUNTED))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from tzfpy import get_tz
 
@@ -10,65 +11,86 @@ from weather_common.languages import Language
 from weather_common.toolbox import AskUser, Unavailable
 from weather_gazetteer import WELL_KNOWN, Gazetteer, fold, split_qualifiers
 from weather_tools.fetching.errors import SourceError
-from weather_tools.fetching.upstream import Upstream
 from weather_tools.places.candidates import Candidate, likeliest
-from weather_tools.places.offline import as_candidate, offline_candidates
-from weather_tools.places.online import online_candidates
-from weather_tools.sources import open_meteo_geocoding
-from weather_wire.questions import Place
+from weather_tools.places.offline import (
+    airport_candidates,
+    as_candidate,
+    offline_candidates,
+    respelt_candidates,
+)
+from weather_tools.places.online import OnlineSearch
+from weather_wire.questions import Place, Source
 
 _DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?) ?°? ?"
 _COORDINATES = re.compile(rf"\(?{_DEGREES}([NS])?(?: ?[,;] ?| ){_DEGREES}([EW])?\)?", re.IGNORECASE)
+_AIRPORT = re.compile(r"\b(airport|aeropuerto)\b", re.IGNORECASE)
+_AREA_OF_LABEL = re.compile(r"(?:.*, )?([^,]+) \(\w+ ([^,]+)\)$")
 # Big enough to need no region beside its name, except in countries where people always give it.
 _CITY = 250_000
 _ALWAYS_WITH_REGION = ("US", "CA", "AU")
 _NEAR_DEGREES = 0.5
 
 
+class Located(NamedTuple):
+    place: Place
+    credit: Source | None = None
+
+
 class PlaceFinder:
-    def __init__(self, gazetteer: Gazetteer, upstream: Upstream) -> None:
+    def __init__(self, gazetteer: Gazetteer, online: OnlineSearch) -> None:
         self._gazetteer = gazetteer
-        self._upstream = upstream
+        self._online = online
         self._offline = lru_cache(maxsize=4096)(self._look_offline)
 
-    def find(self, asked: str, surroundings: Sequence[Place], language: Language) -> Place:
+    def find(self, asked: str, surroundings: Sequence[Place], language: Language) -> Located:
         for place in surroundings:
             if asked == place.label:
-                return place
+                return Located(place)
         if coordinates := _COORDINATES.fullmatch(asked.replace("−", "-")):
-            return self._at(asked, coordinates, language)
-        name, candidates = self._candidates(asked, language)
-        chosen = [_as_place(asked, each, language) for each in likeliest(candidates, surroundings)]
+            return Located(self._at(asked, coordinates, language))
+        chosen = likeliest(self._candidates(asked, language), surroundings)
         if not chosen:
             raise AskUser(language.say("place.unknown", name=asked))
         if len(chosen) > 1:
-            labels = [place.label for place in chosen]
+            labels = [_label(each, language) for each in chosen]
             raise AskUser(
-                language.say("place.toss_up", name=name, choices=language.listed(labels, "or")), labels
+                language.say("place.toss_up", name=asked, choices=language.listed(labels, "or")), labels
             )
-        return chosen[0]
+        return Located(_as_place(asked, chosen[0], language), chosen[0].source)
 
-    def _look_offline(self, asked: str) -> tuple[str, list[str], list[Candidate]]:
-        name, qualifiers = split_qualifiers(self._gazetteer, asked)
-        return name, qualifiers, offline_candidates(self._gazetteer, name, qualifiers)
+    def _look_offline(self, asked: str) -> tuple[str, list[str], list[Candidate], bool]:
+        """The name, the regions after it, its candidates, and whether those settle the matter."""
+        # A label that stands for an area, as offered in a choice, means that area.
+        name, qualifiers = split_qualifiers(self._gazetteer, _AREA_OF_LABEL.sub(r"\2, \1", asked))
+        towns = offline_candidates(self._gazetteer, name, qualifiers)
+        own = [each for each in towns if not each.is_other_name]
+        is_known = any(each.population >= WELL_KNOWN or each.area for each in own)
+        is_airport = _AIRPORT.search(name) or (name.isupper() and len(name) in (3, 4) and not is_known)
+        if is_airport and (airports := airport_candidates(self._gazetteer, name, qualifiers)):
+            return name, qualifiers, airports, True
+        return (
+            name,
+            qualifiers,
+            towns,
+            any(each.population >= WELL_KNOWN or each.area or qualifiers for each in towns),
+        )
 
-    def _candidates(self, asked: str, language: Language) -> tuple[str, list[Candidate]]:
-        name, qualifiers, offline = self._offline(asked)
-        is_settled = any(each.population >= WELL_KNOWN or each.stands_for or qualifiers for each in offline)
+    def _candidates(self, asked: str, language: Language) -> list[Candidate]:
+        name, qualifiers, offline, is_settled = self._offline(asked)
         if is_settled or not fold(name):
-            return name, offline
-        # The last word of "Lake Victoria" only looks like a region, so the whole is tried too.
-        whole, *after_commas = [part.strip() for part in asked.split(",") if part.strip()]
+            return offline
         try:
-            for attempt, within in {whole: after_commas, name: qualifiers}.items():
-                hits = open_meteo_geocoding.search(self._upstream, attempt)
-                if online := online_candidates(self._gazetteer, hits, attempt, within):
-                    return attempt, online
+            online = self._online.candidates(asked, name, qualifiers, language.code)
         except SourceError as error:
-            if not offline:
-                reason = language.say(f"source.{error.fault}", name=error.service.name)
-                raise Unavailable(language.say("place.search_failed", name=asked, reason=reason)) from None
-        return name, offline
+            if offline:
+                return offline
+            reason = language.say(f"source.{error.fault}", name=error.service.name)
+            raise Unavailable(language.say("place.search_failed", name=asked, reason=reason)) from None
+        # "Heathrow" is the airport before it is a village in Florida, but "Ely" is no airport's code.
+        airports = airport_candidates(
+            self._gazetteer, name if online or offline else name.upper(), qualifiers
+        )
+        return [*(online or offline), *airports] or respelt_candidates(self._gazetteer, name, qualifiers)
 
     def _at(self, asked: str, written: re.Match[str], language: Language) -> Place:
         latitude = float(written[1]) * (-1 if written[2] in ("S", "s") else 1)
@@ -95,15 +117,18 @@ def _as_place(asked: str, candidate: Candidate, language: Language) -> Place:
         longitude=round(candidate.longitude, 4),
         timezone=candidate.timezone or get_tz(candidate.longitude, candidate.latitude) or "UTC",
         label=_label(candidate, language),
+        area=candidate.area,
     )
 
 
 def _label(candidate: Candidate, language: Language) -> str:
     needs_region = candidate.population < _CITY or candidate.country_code in _ALWAYS_WITH_REGION
-    parts = (candidate.name, candidate.region if needs_region else None, candidate.country)
+    # "Bern, Berne" says nothing, where "Kansas City, Kansas" does.
+    is_repeat = (
+        fold(candidate.region or "").startswith(fold(candidate.name)) and candidate.country_code != "US"
+    )
+    parts = (candidate.name, candidate.region if needs_region and not is_repeat else None, candidate.country)
     label = ", ".join(dict.fromkeys(filter(None, parts)))
     return (
-        language.say("place.stands_for", town=label, region=candidate.stands_for)
-        if candidate.stands_for
-        else label
+        language.say("place.stands_for", town=label, region=candidate.area.name) if candidate.area else label
     )

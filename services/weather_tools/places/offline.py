@@ -1,20 +1,25 @@
 """Candidates from the gazetteer, which needs no network."""
 
+from rapidfuzz.distance import OSA
+
 from weather_gazetteer import Gazetteer, Match, Region, Town, fold, towns_in
 from weather_tools.places.candidates import Candidate
+from weather_wire.questions import Area
 
-# El Paso was once called Franklin, and must not win against a town that still is.
-OTHER_NAME_WEIGHT = 0.015
+AIRPORT_WEIGHT = 5_000
+MAJOR_AIRPORT_WEIGHT = 50_000
+# A shorter name is too often one letter away from some other.
+SHORTEST_RESPELT = 5
+LONG_NAME = 9
 
 
 def offline_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
     matches = towns_in(gazetteer, name, qualifiers)
-    towns = [as_candidate(gazetteer, match.town, _weight(match, name)) for match in matches]
+    towns = [_matched(gazetteer, match, name) for match in matches]
     regions = [
         region
         for region in gazetteer.regions_named(name) or ([] if matches else _by_code(gazetteer, name))
-        # "Madrid" is the city, though the region around it has the same name.
-        if not any(region.holds(match.town) and match.town.fame > region.population / 5 for match in matches)
+        if not any(_is_its_namesake_city(match, region) for match in matches)
         and all(_lies_in(gazetteer, region, each) for each in qualifiers)
     ]
     return [*towns, *(_chief_town(gazetteer, region) for region in regions)]
@@ -27,9 +32,41 @@ def as_candidate(gazetteer: Gazetteer, town: Town, weight: float) -> Candidate:
     return Candidate(*names, town.country_code, *position, town.population, weight)
 
 
-def _weight(match: Match, name: str) -> float:
+def airport_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
+    countries = [{each.code[:2] for each in gazetteer.regions_named(q, or_coded=True)} for q in qualifiers]
+    return [
+        Candidate(
+            *(airport.name, airport.region or None, country.name if country else None, airport.country_code),
+            *(airport.latitude, airport.longitude, airport.timezone, 0),
+            MAJOR_AIRPORT_WEIGHT if airport.is_major else AIRPORT_WEIGHT,
+        )
+        for airport in gazetteer.airports_named(name)
+        if all(airport.country_code in each for each in countries)
+        for country in [gazetteer.region(airport.country_code)]
+    ]
+
+
+def respelt_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
+    """Well-known places whose name is one slip away, or two in a long one."""
+    folded = fold(name)
+    if len(folded) < SHORTEST_RESPELT or any(map(str.isdigit, folded)):
+        return []
+    distances = {each: OSA.distance(folded, each) for each in gazetteer.names_like(name)}
+    least = min([*distances.values(), 1 + (len(folded) >= LONG_NAME)])
+    closest = (each for each, distance in distances.items() if distance == least)
+    return [candidate for each in closest for candidate in offline_candidates(gazetteer, each, qualifiers)]
+
+
+def _matched(gazetteer: Gazetteer, match: Match, name: str) -> Candidate:
     is_short_form = fold(match.town.name).startswith(f"{fold(name)} ")  # Newcastle upon Tyne
-    return match.town.fame * (1 if match.is_own_name or is_short_form else OTHER_NAME_WEIGHT)
+    candidate = as_candidate(gazetteer, match.town, match.town.fame)
+    return candidate._replace(is_other_name=not (match.is_own_name or is_short_form))
+
+
+def _is_its_namesake_city(match: Match, region: Region) -> bool:
+    """ "Madrid" is the city, not the region around it. But "Puerto Rico" is only an old name of San Juan."""
+    is_named_alike = match.is_own_name or not region.is_country
+    return is_named_alike and region.holds(match.town) and match.town.fame > region.population / 5
 
 
 def _by_code(gazetteer: Gazetteer, name: str) -> list[Region]:
@@ -38,11 +75,11 @@ def _by_code(gazetteer: Gazetteer, name: str) -> list[Region]:
 
 
 def _lies_in(gazetteer: Gazetteer, region: Region, qualifier: str) -> bool:
-    return any(
-        region.code.startswith(f"{each.code}.") for each in gazetteer.regions_named(qualifier, or_coded=True)
-    )
+    return any(region.code[:2] == each.code for each in gazetteer.regions_named(qualifier, or_coded=True))
 
 
 def _chief_town(gazetteer: Gazetteer, region: Region) -> Candidate:
     weight = region.population * (2 if region.is_country else 1)
-    return as_candidate(gazetteer, gazetteer.seat_of(region), weight)._replace(stands_for=region.name)
+    return as_candidate(gazetteer, gazetteer.seat_of(region), weight)._replace(
+        area=Area(code=region.code, name=region.name)
+    )

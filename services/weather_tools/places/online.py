@@ -1,17 +1,44 @@
 """Candidates from the place search, for what the gazetteer lacks: villages, landmarks, postcodes."""
 
+import re
+from dataclasses import dataclass
+
 from weather_gazetteer import Gazetteer, fold
+from weather_tools.fetching.endpoint import Fetcher
 from weather_tools.places.candidates import Candidate
-from weather_tools.sources.open_meteo_geocoding import Hit
+from weather_tools.sources import nominatim
+from weather_tools.sources.open_meteo.geocoding import Hit, PlaceSearch
 
 # What a place with no population is worth. A mountain or a park is better known than a hamlet.
 LANDMARK_WEIGHT = 3_000
 HAMLET_WEIGHT = 100
 
 
-def online_candidates(
-    gazetteer: Gazetteer, hits: list[Hit], name: str, qualifiers: list[str]
-) -> list[Candidate]:
+@dataclass(frozen=True)
+class OnlineSearch:
+    gazetteer: Gazetteer
+    fetcher: Fetcher
+    open_meteo: PlaceSearch
+    nominatim_server: str | None
+
+    def candidates(self, asked: str, name: str, qualifiers: list[str], language: str) -> list[Candidate]:
+        # The last word of "Lake Victoria" only looks like a region, so the whole is tried first.
+        whole, *after_commas = [part.strip() for part in asked.split(",") if part.strip()]
+        attempts = {whole: after_commas, name: qualifiers}
+        # The service has only the first half of British and Canadian postcodes.
+        if postcode := re.fullmatch(r"([A-Z]{1,2}\d[A-Z\d]?) ?\d[A-Z][A-Z\d]", name.upper()):
+            attempts[postcode[1]] = qualifiers
+        for attempt, within in attempts.items():
+            hits = self.open_meteo(self.fetcher, attempt, language).value
+            if found := _closest(self.gazetteer, hits, attempt, within):
+                return found
+        if not self.nominatim_server:
+            return []
+        fetched = nominatim.search(self.fetcher, self.nominatim_server, asked)
+        return [_as_candidate(hit, 1)._replace(source=fetched.source) for hit in fetched.value[:1]]
+
+
+def _closest(gazetteer: Gazetteer, hits: list[Hit], name: str, qualifiers: list[str]) -> list[Candidate]:
     inside = [hit for hit in hits if all(_lies_in(gazetteer, hit, each) for each in qualifiers)]
     closeness = [_closeness(hit, fold(name)) for hit in inside]
     closest = max([*closeness, 1])

@@ -2,12 +2,12 @@
 
 from weather_common.toolbox import tool
 from weather_common.when import NOW
-from weather_tools.arguments import Asks, InUnits, Limit, Picks, Places, Shows, choose_check
-from weather_tools.fetching.errors import SourceError
+from weather_tools.arguments import Asks, InUnits, Limit, Picks, Places, Shows, Topic
 from weather_tools.figures import reading_figures
+from weather_tools.gathering import current_weather
 from weather_tools.inquiry import Inquiry, Report
-from weather_tools.sources import open_meteo
-from weather_tools.weather.outlooks import summarise
+from weather_tools.weather.outlooks import outlook_of
+from weather_tools.weather.readings import CURRENT_SECONDS
 from weather_tools.wording.comparisons import describe_pick
 from weather_tools.wording.descriptions import describe_reading
 from weather_tools.world import World
@@ -18,7 +18,7 @@ from weather_wire.tools import Call, ToolResult
 def get_weather(
     world: World,
     call: Call,
-    places: Places,
+    places: Places = (),
     check: Asks = None,
     measure: Shows = None,
     above: Limit = None,
@@ -28,30 +28,26 @@ def get_weather(
 ) -> ToolResult:
     """The weather right now."""
     inquiry = Inquiry(world, call, places, units)
-    test = choose_check(check, measure, above, below, inquiry.units)
-    reports, contenders = [], {}
-    try:
-        fetched = open_meteo.forecasts(world.upstream, inquiry.places)
-    except SourceError as error:
-        for place in inquiry.places:
-            inquiry.failed(place, error)
-        return inquiry.result([])
-    for place, forecast in zip(inquiry.places, fetched, strict=True):
-        reading, voice = forecast.value.current, inquiry.voice(place)
-        if reading is None or (outlook := summarise([reading])).is_empty:
-            inquiry.failed(place, SourceError(open_meteo.SERVICE, "empty"))
-            continue
-        inquiry.use(forecast)
-        contenders[place.name] = [outlook]
-        text = describe_reading(voice, reading, measure or (test.measure if test else None))
-        data = {"current": reading_figures(reading, voice.zone)}
-        verdict = test.verdict([outlook]) if test else None
-        reports.append(
-            Report(place, f"{place.label}, {voice.say('time.now')}: {text}", NOW(voice.now), data, verdict)
+    topic = Topic.of(inquiry.units, check, measure, above, below, pick)
+    readings = current_weather(inquiry, topic.fields)
+    reports = []
+    for place, reading in readings.items():
+        voice, age = inquiry.voice(place), inquiry.now - reading.at
+        when = (
+            voice.moment(reading.at)
+            if inquiry.is_off_the_clock or age > CURRENT_SECONDS
+            else voice.say("time.now")
         )
-    lead = (
-        describe_pick(voice, pick or "warmest", contenders)
-        if len(contenders) > 1 and (pick or not test)
-        else ""
-    )
-    return inquiry.result(reports, lead=lead, wants_verdict=test is not None)
+        if age > CURRENT_SECONDS:
+            inquiry.notes.append(voice.say("source.old_reading", place=place.name, age=voice.duration(age)))
+        text = f"{place.label}, {when}: {describe_reading(voice, reading, topic.measure)}"
+        verdict = topic.verdict([outlook_of(reading)]) if age <= CURRENT_SECONDS else None
+        reports.append(
+            Report(place, text, NOW(voice.now), {"current": reading_figures(reading, voice.zone)}, verdict)
+        )
+    summary = ""
+    if len(readings) > 1 and (pick or not topic.check):
+        summary = describe_pick(
+            voice, pick or "warmest", {place: [outlook_of(each)] for place, each in readings.items()}
+        )
+    return inquiry.result(reports, summary=summary, wants_verdict=topic.check is not None)

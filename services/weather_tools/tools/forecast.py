@@ -1,13 +1,15 @@
-"""The weather to come."""
+"""The weather over a stretch of time, to come or past."""
+
+from typing import Annotated
+
+from pydantic import Field
 
 from weather_common.toolbox import tool
-from weather_tools.arguments import Asks, InUnits, Limit, Picks, Places, Shows, WhenWords, choose_check
-from weather_tools.fetching.errors import SourceError
-from weather_tools.figures import outlook_figures
-from weather_tools.inquiry import Inquiry, Report
-from weather_tools.sources import open_meteo
-from weather_tools.weather.outlooks import by_day, outlook_for
-from weather_tools.wording.descriptions import describe_outlook
+from weather_tools.arguments import Asks, InUnits, Limit, Picks, Places, Shows, Topic, WhenWords
+from weather_tools.gathering import weather_for
+from weather_tools.inquiry import Inquiry
+from weather_tools.tabulating import tabulate
+from weather_tools.weather.timetable import Step
 from weather_tools.world import World
 from weather_wire.tools import Call, ToolResult
 
@@ -16,8 +18,30 @@ from weather_wire.tools import Call, ToolResult
 def get_forecast(
     world: World,
     call: Call,
-    places: Places,
+    places: Places = (),
     when: WhenWords = "today",
+    by: Step = "day",
+    check: Asks = None,
+    measure: Shows = None,
+    above: Limit = None,
+    below: Limit = None,
+    pick: Picks = None,
+    advice: Annotated[bool, Field(description="What to wear, bring or do")] = False,
+    units: InUnits = None,
+) -> ToolResult:
+    """The forecast, up to 16 days ahead, with any official warnings."""
+    inquiry = Inquiry(world, call, places, units)
+    topic = Topic.of(inquiry.units, check, measure, above, below, pick)
+    fields = (*topic.fields, *["uv_index"] * advice)
+    return tabulate(inquiry, weather_for(inquiry, when, fields), by, topic, advice)
+
+
+@tool(reads_only=True)
+def get_history(
+    world: World,
+    call: Call,
+    places: Places = (),
+    when: WhenWords = "yesterday",
     check: Asks = None,
     measure: Shows = None,
     above: Limit = None,
@@ -25,31 +49,7 @@ def get_forecast(
     pick: Picks = None,
     units: InUnits = None,
 ) -> ToolResult:
-    """The forecast, up to 16 days ahead."""
+    """Past weather, back to 1940, for up to a year at a time."""
     inquiry = Inquiry(world, call, places, units)
-    test = choose_check(check, measure, above, below, inquiry.units)
-    reports = []
-    try:
-        fetched = open_meteo.forecasts(world.upstream, inquiry.places)
-    except SourceError as error:
-        for place in inquiry.places:
-            inquiry.failed(place, error)
-        return inquiry.result([])
-    for place, forecast in zip(inquiry.places, fetched, strict=True):
-        voice, periods = inquiry.voice(place), inquiry.periods(place, when)
-        rows = {
-            day: outlook_for(forecast.value, day, voice.now.timestamp())
-            for p in periods
-            for day in by_day(p, voice.zone)
-        }
-        inquiry.use(forecast)
-        lines = [
-            f"{voice.period(day)}: {describe_outlook(voice, each, day, measure)}"
-            for day, each in rows.items()
-        ]
-        text = f"{place.label}, {lines[0]}" if len(lines) == 1 else "\n".join([f"{place.label}:", *lines])
-        data = {"periods": [outlook_figures(each, day, voice.zone) for day, each in rows.items()]}
-        reports.append(
-            Report(place, text, periods, data, test.verdict(list(rows.values())) if test else None)
-        )
-    return inquiry.result(reports, wants_verdict=test is not None)
+    topic = Topic.of(inquiry.units, check, measure, above, below, pick)
+    return tabulate(inquiry, weather_for(inquiry, when, topic.fields, looking_back=True), "day", topic)

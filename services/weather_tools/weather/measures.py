@@ -14,6 +14,11 @@ class Measure(NamedTuple):
     quantity: Quantity
     over_time: Literal["most", "least", "mean", "total"]
 
+    @property
+    def reading_fields(self) -> tuple[str, ...]:
+        """What a reading must have for it, besides the temperature that every usable one has."""
+        return () if self.quantity == "temperature" else (self.field,)
+
 
 # Temperature is the exception: an outlook has both its low and its high.
 MEASURES: dict[MeasureName, Measure] = {

@@ -8,16 +8,16 @@ from typing import Any
 from weather_common.when.hours import Hours
 from weather_common.when.phrases import clock_period
 from weather_tools.weather.measures import MEASURES
-from weather_tools.weather.readings import SEVERITY, WET, Condition, Forecast, Outlook, Reading
+from weather_tools.weather.readings import HOUR, SEVERITY, WET, Condition, Forecast, Outlook, Reading
 from weather_wire.questions import Period
 
-HOUR = 3600
-_OVER_TIME: dict[str, Callable[[list[float]], float]] = {
+OVER_TIME: dict[str, Callable[[list[float]], float]] = {
     "most": max,
     "least": min,
     "mean": fmean,
     "total": sum,
 }
+_AS_THEY_ARE = (set(Outlook._fields) & set(Reading._fields)) - {"condition"}
 
 
 def is_whole_day(period: Period) -> bool:
@@ -27,7 +27,7 @@ def is_whole_day(period: Period) -> bool:
     )
 
 
-def by_day(period: Period, zone: tzinfo) -> list[Period]:
+def by_day(period: Period, zone: tzinfo | None) -> list[Period]:
     """A period of whole days as one period for each. Any other stays as it is, unless it is long."""
     if period.end - period.start < timedelta(hours=26):
         return [period]
@@ -37,7 +37,7 @@ def by_day(period: Period, zone: tzinfo) -> list[Period]:
     return [Period(start=max(each.start, period.start), end=min(each.end, period.end)) for each in whole]
 
 
-def last_day(period: Period, zone: tzinfo) -> date:
+def last_day(period: Period, zone: tzinfo | None) -> date:
     return (period.end - timedelta(seconds=1)).astimezone(zone).date()
 
 
@@ -52,14 +52,27 @@ def outlook_for(forecast: Forecast, period: Period, now: float | None = None) ->
     if not is_whole_day(period):
         return summarise(ahead)._replace(is_complete=is_complete)
     own = forecast.days.get(period.start.date(), Outlook())
-    if not is_complete and not own.is_empty:
+    if not is_complete and not own.is_empty and (own.condition or not ahead):
         return own
     daytime = [hour for hour in ahead if 8 * HOUR <= hour.at - start < 18 * HOUR]
     whole = summarise(ahead, sky_from=daytime)._replace(is_complete=is_complete)
-    temperatures = _known(hour.temperature_c for hour in hours)
+    temperatures = _known([own.low_c, own.high_c, *(hour.temperature_c for hour in hours)])
     whole = whole._replace(low_c=min(temperatures, default=None), high_c=max(temperatures, default=None))
     return whole._replace(
         **{name: value for name, value in own._asdict().items() if getattr(whole, name) is None}
+    )
+
+
+def outlook_of(hour: Reading) -> Outlook:
+    """As `summarise` would give for this hour alone, but fast enough to try every hour of a forecast."""
+    conditions = frozenset(filter(None, [hour.condition]))
+    return Outlook(
+        _prevailing(conditions, list(conditions), hour.is_wet, has_snow=bool(hour.snowfall_cm)),
+        conditions,
+        low_c=hour.temperature_c,
+        high_c=hour.temperature_c,
+        feels_like_low_c=hour.feels_like_c,
+        **{name: getattr(hour, name) for name in _AS_THEY_ARE},
     )
 
 
@@ -69,7 +82,7 @@ def summarise(hours: Sequence[Reading], sky_from: Sequence[Reading] = ()) -> Out
         return Outlook()
     columns = dict(zip(Reading._fields, map(_known, zip(*hours, strict=True)), strict=True))
     figures = {
-        measure.field: round(_OVER_TIME[measure.over_time](values), 2)
+        measure.field: round(OVER_TIME[measure.over_time](values), 2)
         for measure in MEASURES.values()
         if (values := columns.get(measure.field))
     }

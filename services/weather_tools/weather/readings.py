@@ -7,6 +7,10 @@ from enum import StrEnum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
+HOUR = 3_600
+CURRENT_SECONDS = 2 * HOUR
+"""For how long an observation counts as the weather now."""
+
 
 class Condition(StrEnum):
     """From the fairest to the one that people most need to hear of."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from weather_tools.weather.measures import MEASURES, MeasureName
-from weather_tools.weather.outlooks import HOUR, is_whole_day, summarise
-from weather_tools.weather.readings import SNOWY, WET, Outlook, Reading
+from weather_tools.weather.outlooks import is_whole_day, outlook_of
+from weather_tools.weather.readings import HOUR, SNOWY, WET, Outlook, Reading
 from weather_tools.wording.voice import Voice, sentence
 from weather_wire.questions import Period
 
@@ -20,7 +20,7 @@ def describe_reading(voice: Voice, reading: Reading, measure: MeasureName | None
         if reading.feels_like_c is not None:
             felt = voice.figure(reading.feels_like_c, "temperature")
             parts[-1] = voice.say("weather.feels_like", temperature=parts[-1], feels_like=felt)
-    outlook = summarise([reading])
+    outlook = outlook_of(reading)
     parts += _figure(voice, outlook, "humidity", "exact")
     if reading.wind_kmh and reading.wind_from_degrees is not None:
         direction = voice.language.entry("weather.compass")[round(reading.wind_from_degrees / 45) % 8]
@@ -58,7 +58,8 @@ def describe_outlook(voice: Voice, outlook: Outlook, period: Period, measure: Me
 def _wet(voice: Voice, outlook: Outlook, period: Period) -> Iterator[str]:
     condition = voice.say(f"conditions.{outlook.condition}")
     start, end = outlook.wet_from, outlook.wet_until
-    starts_later = start is not None and start > max(period.start.timestamp(), voice.now.timestamp())
+    since = max(period.start, voice.now) if voice.now < period.end else period.start
+    starts_later = start is not None and start > since.timestamp()
     ends_sooner = end is not None and end < period.end.timestamp()
     if start and end and starts_later and ends_sooner:
         yield voice.say(

@@ -1,10 +1,12 @@
 """Figures, days and times in the asker's language and units, on the place's clock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from weather_common.languages import Language
+from weather_tools.weather.measures import MEASURES, MeasureName
 from weather_tools.weather.outlooks import last_day
 from weather_tools.weather.units import UNITS, Quantity
 from weather_wire.profiles import Units
@@ -39,6 +41,10 @@ class Voice:
         symbol = UNITS[self.units][quantity].symbol
         return f"{self.number(value, quantity)}{'' if symbol in ('%', '') else ' '}{symbol}"
 
+    def as_given(self, value: float, measure: MeasureName | None) -> str:
+        """A figure from the question, which is in the asker's units already."""
+        return f"{value:g} {UNITS[self.units][MEASURES[measure or 'temperature'].quantity].symbol}".strip()
+
     def day(self, day: date) -> str:
         is_near = abs(day - self.now.date()) < timedelta(days=60)
         return self.say(
@@ -48,6 +54,26 @@ class Voice:
             day=day.day,
             year=day.year,
         )
+
+    def weekday(self, day: date, among: int) -> str:
+        """As short as it can be among that many days."""
+        return self.language.entry("time.weekdays")[day.weekday()] if among <= 7 else self.day(day)
+
+    def moment(self, timestamp: float) -> str:
+        day = self.day(datetime.fromtimestamp(timestamp, self.zone).date())
+        return self.say("time.moment", day=day, time=self.clock(timestamp))
+
+    def duration(self, seconds: float) -> str:
+        unit, size = next(
+            (each for each in (("days", 86_400), ("hours", 3_600)) if seconds >= 2.5 * each[1]),
+            ("minutes", 60),
+        )
+        return self.say(f"time.count.{unit}", count=max(2, round(seconds / size)))
+
+    def span(self, periods: Sequence[Period]) -> str:
+        if len(periods) <= 2:
+            return self.language.listed([self.period(each) for each in periods])
+        return self.say("time.days", first=self.period(periods[0]), last=self.period(periods[-1]))
 
     def clock(self, timestamp: float) -> str:
         return f"{datetime.fromtimestamp(timestamp, self.zone):%H:%M}"
@@ -62,9 +88,13 @@ class Voice:
                 else self.say("time.days", first=self.day(first), last=self.day(last))
             )
         start, end = f"{period.start:%H:%M}", f"{period.end:%H:%M}"
-        if period.end - period.start > timedelta(hours=12) and first != last:
+        if period.end - period.start > timedelta(hours=13) and first != last:
             end = f"{self.day(period.end.date())}, {end}"
         return self.say("time.hours", day=self.day(first), start=start, end=end)
+
+
+def under_heading(heading: str, lines: Sequence[str]) -> str:
+    return f"{heading}, {lines[0]}" if len(lines) == 1 else "\n".join([f"{heading}:", *lines])
 
 
 def sentence(text: str) -> str:

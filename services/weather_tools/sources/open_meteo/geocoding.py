@@ -4,11 +4,8 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel
 
-from weather_tools.fetching.errors import Service
-from weather_tools.fetching.upstream import Endpoint, Upstream
-
-SERVICE = Service("Open-Meteo's place search", "https://open-meteo.com/")
-_A_WEEK = 7 * 86_400
+from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
+from weather_tools.sources.open_meteo.access import Access
 
 
 class Hit(BaseModel):
@@ -32,12 +29,6 @@ class _Reply(BaseModel):
     error: bool = False
 
 
-def search(upstream: Upstream, name: str) -> list[Hit]:
-    """Takes the bare name and asks for many: the service finds nothing for "London, UK"."""
-    query = urlencode({"name": name, "count": 100, "language": "en"})
-    return upstream.get(_SEARCH, f"https://geocoding-api.open-meteo.com/v1/search?{query}").value
-
-
 def parse_hits(body: bytes) -> list[Hit]:
     reply = _Reply.model_validate_json(body)
     if reply.error:
@@ -45,4 +36,12 @@ def parse_hits(body: bytes) -> list[Hit]:
     return reply.results
 
 
-_SEARCH = Endpoint(SERVICE, parse_hits, _A_WEEK)
+class PlaceSearch:
+    def __init__(self, access: Access) -> None:
+        self._url = access.url("geocoding-api", "search")
+        self._endpoint = access.endpoint(parse_hits, 7 * DAY)
+
+    def __call__(self, fetcher: Fetcher, name: str, language: str) -> Fetched[list[Hit]]:
+        """Takes the bare name and asks for many: the service finds nothing for "London, UK"."""
+        query = urlencode({"name": name, "count": 100, "language": language})
+        return fetcher.get(self._endpoint, f"{self._url}?{query}")

@@ -1,22 +1,13 @@
-"""Open-Meteo's forecast: https://open-meteo.com/en/docs"""
+"""Open-Meteo's replies, read into our own types."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
 
 from pydantic import BaseModel
-from pydantic_core import from_json, to_json
 
-from weather_tools.fetching.errors import Service
-from weather_tools.fetching.upstream import Batch, Endpoint, Fetched, Upstream
 from weather_tools.weather.readings import WET, Condition, Forecast, Outlook, Reading
 from weather_tools.weather.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, MPH, Unit
-from weather_wire.questions import Place
-
-# It runs one request at a time for each caller, queues four, and refuses the next.
-SERVICE = Service("Open-Meteo", "https://open-meteo.com/", at_once=4)
-FORECAST_DAYS = 16
 
 HOURLY = {
     "weather_code": "condition",
@@ -69,6 +60,8 @@ _UNITS = {"°F": FAHRENHEIT, "mp/h": MPH, "mph": MPH, "m/s": METRES_A_SECOND, "k
 _UNITS_BY_FIELD = {
     ("precipitation_mm", "inch"): Unit("inch", size=25.4),
     ("snowfall_cm", "inch"): Unit("inch", size=2.54),
+    ("wave_height_m", "ft"): Unit("ft", size=0.3048),
+    ("swell_height_m", "ft"): Unit("ft", size=0.3048),
     ("visibility_km", "ft"): Unit("ft", size=0.0003048),
     ("visibility_km", "m"): Unit("m", size=0.001),
     ("visibility_km", ""): Unit("m", size=0.001),
@@ -91,22 +84,6 @@ class Reply(BaseModel):
         return datetime.fromisoformat(label).replace(tzinfo=UTC).timestamp() - self.utc_offset_seconds
 
 
-def forecasts(upstream: Upstream, places: Sequence[Place]) -> list[Fetched[Forecast]]:
-    query = {
-        "timezone": "auto",
-        "forecast_days": FORECAST_DAYS,
-        "current": ",".join(name for name in HOURLY if name != "precipitation_probability"),
-        "hourly": ",".join(HOURLY),
-        "daily": ",".join(DAILY),
-    }
-    rest = urlencode(query, safe=",")
-    urls = [
-        f"https://api.open-meteo.com/v1/forecast?latitude={p.latitude:.4f}&longitude={p.longitude:.4f}&{rest}"
-        for p in places
-    ]
-    return upstream.get_each(_FORECAST, urls, SEVERAL_PLACES)
-
-
 def parse_forecast(body: bytes) -> Forecast:
     reply = Reply.model_validate_json(body)
     if not (reply.current or reply.hourly or reply.daily):
@@ -117,13 +94,13 @@ def parse_forecast(body: bytes) -> Forecast:
 def _current(reply: Reply) -> Reading | None:
     if not reply.current:
         return None
-    columns = _columns({name: [value] for name, value in reply.current.items()}, reply.current_units, HOURLY)
+    columns = converted({name: [value] for name, value in reply.current.items()}, reply.current_units, HOURLY)
     return Reading(reply.timestamp(reply.current["time"]), **{name: row[0] for name, row in columns.items()})
 
 
 def _hours(reply: Reply) -> list[Reading]:
     times = [reply.timestamp(label) for label in reply.hourly.get("time", [])]
-    columns = _columns(reply.hourly, reply.hourly_units, HOURLY)
+    columns = converted(reply.hourly, reply.hourly_units, HOURLY)
     for name in columns.keys() & _OF_THE_HOUR_BEFORE:
         columns[name] = [*columns[name][1:], None]
     if codes := columns.get("condition"):
@@ -136,41 +113,25 @@ def _hours(reply: Reply) -> list[Reading]:
 
 
 def _days(reply: Reply) -> Iterator[tuple[date, Outlook]]:
-    columns = _columns(reply.daily, reply.daily_units, DAILY)
+    columns = converted(reply.daily, reply.daily_units, DAILY)
     for position, label in enumerate(reply.daily.get("time", [])):
         day = Outlook(**{name: column[position] for name, column in columns.items()})
         yield date.fromisoformat(label), day._replace(conditions=frozenset(filter(None, [day.condition])))
 
 
-def _columns(
+def converted(
     section: dict[str, list[Any]], units: dict[str, str], names: dict[str, str]
 ) -> dict[str, list[Any]]:
     return {
-        field: _converted(section[name], field, units.get(name, ""))
+        field: _column(section[name], field, units.get(name, ""))
         for name, field in names.items()
         if name in section
     }
 
 
-def _converted(values: list[Any], field: str, symbol: str) -> list[Any]:
+def _column(values: list[Any], field: str, symbol: str) -> list[Any]:
     if field == "condition":
         return [_CONDITIONS.get(code) for code in values]
     if unit := _UNITS_BY_FIELD.get((field, symbol)) or _UNITS.get(symbol):
         return [None if value is None else round(unit.to_metric(value), 2) for value in values]
     return [None if value is None else float(value) for value in values]
-
-
-def _join(urls: Sequence[str]) -> str:
-    queries = [dict(parse_qsl(url.partition("?")[2])) for url in urls]
-    positions = {axis: ",".join(query[axis] for query in queries) for axis in ("latitude", "longitude")}
-    return f"{urls[0].partition('?')[0]}?{urlencode(queries[0] | positions, safe=',')}"
-
-
-def _split(body: bytes) -> list[bytes]:
-    """One place comes as an object, and several as a list."""
-    content = from_json(body, allow_inf_nan=False)
-    return [to_json(each) for each in content] if isinstance(content, list) else [body]
-
-
-SEVERAL_PLACES = Batch(_join, _split)
-_FORECAST = Endpoint(SERVICE, parse_forecast)

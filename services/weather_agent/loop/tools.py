@@ -1,0 +1,58 @@
+"""Runs a turn's tool calls, side by side, each in the app that offers it."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.loop.transcript import Transcript
+from weather_agent.store.records import ToolCall, ToolRun
+from weather_common.toolbox import Toolbox
+from weather_wire.tools import Call, ToolRequest, ToolResult, ToolSpec
+
+CALLS_A_TURN = 20
+
+
+@dataclass(frozen=True)
+class Tools:
+    apps: ToolApps
+    own: Toolbox
+
+    async def offered(self) -> list[ToolSpec]:
+        """None at all while the tools app is unknown: a model without it would make the weather up."""
+        elsewhere = [spec for spec in await self.apps.offered() if spec.name not in self.own]
+        return [*elsewhere, *self.own.catalogue.tools] if elsewhere else []
+
+    async def run_due(self, transcript: Transcript) -> list[ToolRun]:
+        async def run(position: int, call: ToolCall) -> ToolRun:
+            started = time.monotonic()
+            result = await self._result_of(call, position, transcript)
+            return ToolRun(call=call, result=result, milliseconds=round((time.monotonic() - started) * 1000))
+
+        return await asyncio.gather(*(run(*numbered) for numbered in enumerate(transcript.calls_due)))
+
+    async def _result_of(self, call: ToolCall, position: int, transcript: Transcript) -> ToolResult:
+        names = [spec.name for spec in transcript.tools]
+        if call.name not in names:
+            return ToolResult.failure(
+                "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(names)}."
+            )
+        if isinstance(call.arguments, str):
+            return ToolResult.failure("bad_arguments", "The arguments must be one JSON object.")
+        if position >= CALLS_A_TURN:
+            return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
+        request = ToolRequest(arguments=call.arguments, call=_context(transcript, position))
+        return await (self.own if call.name in self.own else self.apps).run(call.name, request)
+
+
+def _context(transcript: Transcript, position: int) -> Call:
+    asked = transcript.asked
+    return Call(
+        user=asked.user,
+        # Providers reuse their call ids, so the key is made of what cannot repeat.
+        key=f"{asked.key}-{len(transcript.turns)}-{position}",
+        asked_at=asked.asked_at,
+        surroundings=next((each.places for each in reversed(transcript.history) if each.places), []),
+        profile=transcript.profile,
+        language=transcript.plan.language,
+    )

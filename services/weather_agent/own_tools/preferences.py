@@ -1,0 +1,93 @@
+"""Units, home and named places."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.store.profiles import Profiles
+from weather_common.errors import explain
+from weather_common.languages import Language, language
+from weather_common.toolbox import AskUser, ToolError, Unavailable, tool
+from weather_wire.limits import PLACES
+from weather_wire.profiles import Name, Profile, Units
+from weather_wire.tools import Call, ToolRequest, ToolResult
+
+
+@tool(reads_only=False)
+async def set_preferences(
+    profiles: Profiles,
+    apps: ToolApps,
+    call: Call,
+    units: Units | None = None,
+    home: Name | None = None,
+    name: Annotated[Name | None, Field(description='The user\'s name for `places`, such as "work"')] = None,
+    places: Annotated[Sequence[Name], Field(max_length=PLACES)] = (),
+    forget: Annotated[Name | None, Field(description='"home", "units" or a name')] = None,
+) -> ToolResult:
+    """Saves what the user asks to have remembered. With no arguments, says what is saved."""
+    words = language(call.language)
+    if bool(name) != bool(places):
+        raise ToolError("`name` and `places` go together.")
+    if name and words.means(name, "home"):
+        home, name, places = places[0], None, ()
+    if not (units or home or name or forget):
+        return ToolResult(text=" ".join(_describe(call.profile, words)) or words.say("profile.empty"))
+
+    # Looked up as they will be later: a home with nothing around it, and other places around the home.
+    homes = await _labels(apps, call, [home] if home else [], around=None)
+    labels = await _labels(apps, call, places, around=home or call.profile.home)
+
+    def change(profile: Profile) -> Profile:
+        kept = _without(_without(profile, forget, words), name, words)
+        named = {name: list(places) if places[1:] else places[0]} if name else {}
+        return Profile(units=units or kept.units, home=home or kept.home, places=kept.places | named)
+
+    try:
+        before = await profiles.change(call.user, change, call.key)
+    except ValidationError as error:
+        raise ToolError(explain(error.errors())) from None
+    saved = _describe(
+        Profile(units=units, home=next(iter(homes), None), places={name: labels} if name else {}), words
+    )
+    lines = [words.say("profile.saved", what=" ".join(saved))] if saved else []
+    if forget:
+        was_there = before is None or _without(before, forget, words) != before
+        lines.append(words.say("profile.forgotten" if was_there else "profile.unknown", name=forget))
+    return ToolResult(text="\n".join(lines), leads=lines)
+
+
+async def _labels(apps: ToolApps, call: Call, names: Sequence[str], around: str | None) -> list[str]:
+    if not names:
+        return []
+    context = call.model_copy(update={"surroundings": [], "profile": Profile(home=around)})
+    found = await apps.run("find_places", ToolRequest(arguments={"places": names}, call=context))
+    if found.asks_user:
+        raise AskUser(found.text, found.choices)
+    if found.error:
+        raise Unavailable(found.text)
+    return [place["label"] for place in found.data["places"]]
+
+
+def _without(profile: Profile, name: str | None, words: Language) -> Profile:
+    if name is None:
+        return profile
+    return Profile(
+        units=None if words.means(name, "units_word") else profile.units,
+        home=None if words.means(name, "home") else profile.home,
+        places={
+            label: each for label, each in profile.places.items() if words.bare(label) != words.bare(name)
+        },
+    )
+
+
+def _describe(profile: Profile, words: Language) -> list[str]:
+    return [
+        *([words.say(f"profile.units.{profile.units}")] if profile.units else []),
+        *([words.say("profile.home", place=profile.home)] if profile.home else []),
+        *(
+            words.say("profile.named", name=name, place=each if isinstance(each, str) else words.listed(each))
+            for name, each in profile.places.items()
+        ),
+    ]

@@ -1,0 +1,34 @@
+"""What a follow-up takes over from the question before it."""
+
+from datetime import timedelta
+
+from weather_agent.reader.reading import Reading
+from weather_agent.reader.sentence import Sentence
+from weather_agent.store.records import Asked, ExchangeRecord
+from weather_gazetteer import fold
+
+# After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
+TIME_CARRIES_OVER = timedelta(hours=1)
+
+
+def chosen_place(text: str, last: ExchangeRecord) -> str | None:
+    """The one offered place that a reply such as "the one in Illinois" picks out."""
+    words = set(fold(text).split())
+    offered = {label: set(fold(label).split()) for label in last.choices}
+    shared = set.intersection(*offered.values()) if offered else set()
+    matching = [label for label, own in offered.items() if words & (own - shared)]
+    by_number = [label for number, label in enumerate(offered, start=1) if words == {str(number)}]
+    return next(iter(matching if len(matching) == 1 else by_number), None)
+
+
+def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: ExchangeRecord) -> None:
+    earlier = Reading.model_validate(last.reading)
+    is_whole = sentence.names_a_topic and bool(reading.places) and not sentence.has("follow_ups")
+    if asked.asked_at - last.asked_at < TIME_CARRIES_OVER and (last.asks_user or not is_whole):
+        reading.when = reading.when or earlier.when
+        reading.units = reading.units or earlier.units
+    if earlier.asks and not sentence.names_a_topic:
+        reading.asks = earlier.asks
+    # Where the last question got its weather, the tools are told its places anyway.
+    if not reading.places and not last.places:
+        reading.places = earlier.places

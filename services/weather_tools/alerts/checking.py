@@ -1,0 +1,62 @@
+"""Asks the right feed, and keeps "none", "not covered" and "could not check" apart."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from typing import Literal, NamedTuple
+
+from weather_tools.alerts.alert import SEVERITIES, Alert, Feed, Found
+from weather_tools.fetching.endpoint import Fetched, Fetcher
+from weather_tools.fetching.errors import SourceError
+from weather_tools.side_by_side import background
+from weather_wire.questions import Period, Place
+
+Status = Literal["checked", "not_covered", "could_not_check"]
+
+
+class Checked(NamedTuple):
+    status: Status
+    alerts: Sequence[Alert] = ()
+    """In force or to come, worst first. Some can be known even when others could not be checked."""
+    fetched: Fetched[Found] | None = None
+    error: SourceError | None = None
+
+    def during(self, periods: Sequence[Period]) -> "Checked":
+        return self._replace(alerts=[each for each in self.alerts if any(map(each.touches, periods))])
+
+
+class Pending(NamedTuple):
+    """Checks that run while the weather is being fetched."""
+
+    futures: dict[Place, Future[Checked]]
+    started: float
+
+    def within(self, seconds: float) -> dict[Place, Checked]:
+        """One that is late goes on in the background, so that the next asker finds it done."""
+        wait(self.futures.values(), max(0, self.started + seconds - time.monotonic()))
+        late = Checked("could_not_check")
+        return {place: future.result() if future.done() else late for place, future in self.futures.items()}
+
+
+class Alerts:
+    def __init__(self, feeds: Sequence[Feed], fetcher: Fetcher) -> None:
+        self._feeds = feeds
+        self._fetcher = fetcher
+
+    def start(self, places: Sequence[Place], now: float) -> Pending:
+        return Pending(
+            {place: background.submit(self._check, place, now) for place in places}, time.monotonic()
+        )
+
+    def _check(self, place: Place, now: float) -> Checked:
+        failure = None
+        for feed in (each for each in self._feeds if each.covers(place)):
+            try:
+                fetched = feed.alerts(self._fetcher, place, now)
+            except SourceError as error:
+                failure = failure or error
+                continue
+            alerts = [each for each in fetched.value.alerts if not each.is_over(now)]
+            alerts.sort(key=lambda each: (-SEVERITIES.index(each.severity), each.starts or 0))
+            return Checked("checked" if fetched.value.is_complete else "could_not_check", alerts, fetched)
+        return Checked("could_not_check", error=failure) if failure else Checked("not_covered")

@@ -1,0 +1,38 @@
+"""Whether a warning's outline reaches a place. Distances are in degrees, exact enough for margins."""
+
+from typing import Any, NamedTuple
+
+import shapely
+from shapely.geometry import shape
+
+from weather_gazetteer import Gazetteer
+from weather_wire.questions import Place
+
+Outline = shapely.Geometry
+
+
+def from_geojson(geometry: dict[str, Any]) -> Outline:
+    return shapely.make_valid(shape(geometry))
+
+
+def from_cap(polygon: str) -> Outline:
+    """CAP writes latitude first."""
+    corners = [[float(degrees) for degrees in reversed(pair.split(","))] for pair in polygon.split()]
+    return shapely.make_valid(shapely.Polygon(corners))
+
+
+class Footprint(NamedTuple):
+    points: Outline
+
+    def touches(self, outline: Outline, margin: float = 0) -> bool:
+        return bool(shapely.dwithin(outline, self.points, margin))
+
+
+class Footprints:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+
+    def of(self, place: Place) -> Footprint:
+        """No outlines of regions are at hand, so a region is its towns."""
+        towns = self._gazetteer.positions_in(place.area.code) if place.area else []
+        return Footprint(shapely.MultiPoint([(place.longitude, place.latitude), *towns]))

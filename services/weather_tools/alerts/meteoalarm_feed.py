@@ -1,0 +1,115 @@
+"""Reads a MeteoAlarm country feed, and keeps only what is still a warning."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from weather_tools.alerts.alert import BY_COLOUR, Alert, severity_of
+from weather_tools.alerts.fields import Moment, Text
+from weather_tools.alerts.geometry import Outline, from_cap
+
+_COLOURS = {"2": "yellow", "3": "orange", "4": "red"}
+_GREEN, _COASTAL = "1", "7"
+
+
+class Code(BaseModel, frozen=True):
+    valueName: str
+    value: str
+
+
+class Area(BaseModel):
+    areaDesc: Text = ""
+    geocode: list[Code] = []
+    polygon: list[str] = []
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        return [from_cap(each) for each in self.polygon]
+
+
+class _Info(BaseModel):
+    language: str = ""
+    event: Text = ""
+    severity: Text = ""
+    senderName: Text = ""
+    description: Text = ""
+    instruction: Text = ""
+    effective: Moment = None
+    onset: Moment = None
+    expires: Moment = None
+    responseType: list[str] = []
+    parameter: list[Code] = []
+    area: list[Area] = []
+
+    def number(self, name: str) -> str:
+        """The words after the number vary from country to country."""
+        return next(
+            (each.value.partition(";")[0].strip() for each in self.parameter if each.valueName == name), ""
+        )
+
+
+class _Message(BaseModel):
+    identifier: str
+    status: str
+    msgType: str
+    sent: Moment = None
+    references: Text = ""
+    info: list[_Info] = []
+
+
+class _Entry(BaseModel):
+    alert: _Message
+
+
+class _Reply(BaseModel):
+    warnings: list[_Entry]
+
+
+class AreaWarning(NamedTuple):
+    alert: Alert
+    areas: list[Area]
+    is_coastal: bool
+
+
+def parse_feed(body: bytes) -> list[AreaWarning]:
+    messages = [
+        entry.alert for entry in _Reply.model_validate_json(body).warnings if entry.alert.status == "Actual"
+    ]
+    # Each reference is "sender,identifier,sent". An all-clear replaces what it refers to, too.
+    replaced = {
+        part
+        for each in messages
+        for reference in each.references.split()
+        for part in reference.split(",")[1:2]
+    }
+    return [
+        AreaWarning(_alert(message, info), info.area, info.number("awareness_type") == _COASTAL)
+        for message in messages
+        if message.msgType != "Cancel" and message.identifier not in replaced
+        for info in _in_one_language(message.info)
+        if info.number("awareness_level") != _GREEN and "AllClear" not in info.responseType
+    ]
+
+
+def _in_one_language(infos: list[_Info]) -> list[_Info]:
+    """A message can have several parts in each language, one for each hazard."""
+    languages = [info.language for info in infos]
+    chosen = next((each for each in languages if each.startswith("en")), languages[0] if languages else "")
+    return [info for info in infos if info.language == chosen]
+
+
+def _alert(message: _Message, info: _Info) -> Alert:
+    colour = _COLOURS.get(info.number("awareness_level"))
+    return Alert(
+        id=message.identifier,
+        event=info.event,
+        severity=BY_COLOUR[colour] if colour else severity_of(info.severity),
+        colour=colour,
+        sender=info.senderName or "MeteoAlarm",
+        issued=message.sent,
+        starts=info.onset or info.effective,
+        ends=info.expires,
+        description=info.description,
+        instruction=info.instruction,
+    )

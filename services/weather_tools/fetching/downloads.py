@@ -1,0 +1,68 @@
+"""From a request to replies that are ready to be kept: statuses, retries, lifetimes and revalidation."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from weather_tools.fetching.cache import Reply
+from weather_tools.fetching.endpoint import Batch, Endpoint
+from weather_tools.fetching.errors import SourceError
+from weather_tools.fetching.freshness import stated_lifetime
+from weather_tools.fetching.http import Http, Response
+from weather_tools.fetching.manners import Rest
+
+log = logging.getLogger(__name__)
+
+SAMPLE_HEADER = "X-Sample-Data"
+# A failure quicker than this costs the next asker nothing worth sparing them.
+SLOW_SECONDS = 2
+
+
+class Downloads:
+    def __init__(self, http: Http, default_seconds: float, clock: Callable[[], float]) -> None:
+        self._http = http
+        self._default_seconds = default_seconds
+        self._clock = clock
+        self._rests = defaultdict[Endpoint[Any], Rest](lambda: Rest(clock))
+
+    def get(self, endpoint: Endpoint[Any], urls: list[str], batch: Batch, old: Reply | None) -> list[Reply]:
+        """`old` is the last reply for a single URL, which the service may say still holds."""
+        unless_same = {"If-Modified-Since": old.last_modified} if old and old.last_modified else {}
+        response = self._request(endpoint, batch.join(urls), {**endpoint.headers, **unless_same})
+        seconds = None if endpoint.is_immutable else stated_lifetime(response.headers)
+        if seconds is None:
+            seconds = self._default_seconds if endpoint.seconds is None else endpoint.seconds
+        now = self._clock()
+        expires_at = now + min(seconds, endpoint.at_most_seconds)
+        if old and response.status == 304:
+            return [old._replace(fetched_at=now, expires_at=expires_at)]
+        modified, is_sample = response.headers.get("Last-Modified"), SAMPLE_HEADER in response.headers
+        return [Reply(body, now, expires_at, modified, is_sample) for body in batch.split(response.body)]
+
+    def _request(self, endpoint: Endpoint[Any], url: str, headers: dict[str, str]) -> Response:
+        rest, service, started = self._rests[endpoint], endpoint.service, time.monotonic()
+        rest.check()
+        try:
+            for _ in range(1 + endpoint.retries):
+                response = self._http.get(service, url, headers)
+                if response.status < 500 or time.monotonic() - started > SLOW_SECONDS:
+                    break
+            if response.status >= 400 and response.status != 429:
+                raise SourceError(service, "refused", response.status)
+        except SourceError as error:
+            log.warning("%s", error)
+            if error.status == 403 or (error.is_outage and time.monotonic() - started > SLOW_SECONDS):
+                rest.begin(error)
+            raise
+        if response.status == 429:
+            wait = response.headers.get("Retry-After", "")
+            rest.begin(
+                limited := SourceError(service, "limited", 429), int(wait) if wait.isdecimal() else None
+            )
+            raise limited
+        if response.status == 203:
+            log.warning("%s says that the version in use is deprecated", service.name)
+        rest.end()
+        return response

@@ -1,0 +1,62 @@
+"""What a source says about a request, and what it gets back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from weather_tools.fetching.errors import Service
+from weather_wire.questions import Source
+
+Value = TypeVar("Value")
+Other = TypeVar("Other")
+
+DAY = 86_400
+
+
+@dataclass(frozen=True, eq=False)
+class Endpoint(Generic[Value]):
+    """One kind of request to one service."""
+
+    service: Service
+    parse: Callable[[bytes], Value]
+    """Raises ValueError, LookupError or TypeError for a reply that is not what it should be."""
+    seconds: float | None = None
+    """How long a reply is reused where it does not say. By default, the setting for weather."""
+    at_most_seconds: float = 30 * DAY
+    headers: Mapping[str, str] = field(default_factory=dict)
+    is_immutable: bool = False
+    """If so, `seconds` holds whatever the reply says."""
+    retries: int = 0
+    """For a service whose 5xx errors come and go."""
+
+
+class Batch(NamedTuple):
+    """How a service answers several URLs in one request."""
+
+    join: Callable[[Sequence[str]], str]
+    split: Callable[[bytes], list[bytes]]
+
+
+ONE_AT_A_TIME = Batch(lambda urls: urls[0], lambda body: [body])
+
+
+@dataclass(frozen=True)
+class Fetched(Generic[Value]):
+    value: Value
+    source: Source
+    is_sample: bool
+
+    def holding(self, value: Other) -> "Fetched[Other]":
+        return Fetched(value, self.source, self.is_sample)
+
+
+class Fetcher(Protocol):
+    def get_each(
+        self, endpoint: Endpoint[Value], urls: Sequence[str], batch: Batch
+    ) -> list[Fetched[Value]]: ...
+
+    def get(self, endpoint: Endpoint[Value], url: str) -> Fetched[Value]:
+        return self.get_each(endpoint, [url], ONE_AT_A_TIME)[0]
+
+    def forget(self, url: str) -> None:
+        """For a reply that has turned out to be no longer true."""

@@ -1,0 +1,1 @@
+"""Open-Meteo's APIs: https://open-meteo.com/en/docs"""

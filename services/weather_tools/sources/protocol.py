@@ -1,0 +1,42 @@
+"""What every source of forecasts and current weather offers."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from weather_tools.fetching.endpoint import Fetched, Fetcher
+from weather_tools.fetching.errors import SourceError
+from weather_tools.side_by_side import side_by_side
+from weather_tools.weather.readings import Forecast
+from weather_wire.questions import Place
+
+Outcome = Fetched[Forecast] | SourceError
+
+
+class WeatherSource(Protocol):
+    has_everything: bool
+    """If so, what it lacks for a place is not worth asking the others for."""
+
+    def covers(self, place: Place) -> bool: ...
+
+    def fetch(self, fetcher: Fetcher, places: Sequence[Place], wants_current: bool) -> Sequence[Outcome]: ...
+
+
+class PlaceByPlace:
+    """For a source that takes one place a request."""
+
+    has_everything = False
+
+    def covers(self, place: Place) -> bool:
+        return True
+
+    def fetch(self, fetcher: Fetcher, places: Sequence[Place], wants_current: bool) -> Sequence[Outcome]:
+        def outcome(place: Place) -> Outcome:
+            try:
+                return self.fetch_one(fetcher, place, wants_current)
+            except SourceError as error:
+                return error
+
+        return side_by_side(outcome, places)
+
+    def fetch_one(self, fetcher: Fetcher, place: Place, wants_current: bool) -> Fetched[Forecast]:
+        raise NotImplementedError

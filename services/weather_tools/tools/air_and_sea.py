@@ -1,0 +1,115 @@
+"""Air quality, pollen and UV, and the state of the sea."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from weather_common.toolbox import tool
+from weather_common.when import NOW
+from weather_tools.arguments import InUnits, Places, WhenWords
+from weather_tools.fetching.endpoint import Fetched, Fetcher
+from weather_tools.fetching.errors import SourceError
+from weather_tools.gathering import within_reach
+from weather_tools.inquiry import Inquiry, Report
+from weather_tools.weather.series import AIR_DAYS, POLLENS, SEA_DAYS, Series, band
+from weather_tools.weather.timetable import days_of
+from weather_tools.wording.voice import Voice, under_heading
+from weather_tools.world import World
+from weather_wire.questions import Period, Place
+from weather_wire.tools import Call, ToolResult
+
+MOST_ROWS = 32
+
+Figures = dict[str, float | None]
+
+
+@tool(reads_only=True)
+def get_air(world: World, call: Call, places: Places = (), when: WhenWords = "now") -> ToolResult:
+    """Air quality, pollen (in Europe) and UV index, up to 7 days ahead."""
+    return _highest(Inquiry(world, call, places), when, world.air_and_sea.air, AIR_DAYS, _air)
+
+
+@tool(reads_only=True)
+def get_sea(
+    world: World, call: Call, places: Places = (), when: WhenWords = "now", units: InUnits = None
+) -> ToolResult:
+    """Waves, swell and water temperature off a coast. Not for navigation."""
+    return _highest(Inquiry(world, call, places, units), when, world.air_and_sea.sea, SEA_DAYS, _sea)
+
+
+def _highest(
+    inquiry: Inquiry,
+    when: str,
+    fetch: Callable[[Fetcher, Sequence[Place]], list[Fetched[Series]]],
+    reach: int,
+    describe: Callable[[Voice, Place, Figures], Iterator[str]],
+) -> ToolResult:
+    periods = {
+        place: within_reach(inquiry, place, inquiry.periods(place, when), reach) for place in inquiry.places
+    }
+    try:
+        replies = fetch(inquiry.world.upstream, inquiry.places)
+    except SourceError as error:
+        for place in inquiry.places:
+            inquiry.failed(place, [error])
+        raise inquiry.worst_problem() from None
+    reports = []
+    for place, fetched in zip(inquiry.places, replies, strict=True):
+        voice, series = inquiry.voice(place), inquiry.use(fetched)
+        days = days_of(periods[place], voice.now)
+        rows = (
+            days
+            if len(days) * len(replies) <= MOST_ROWS
+            else [days[0].model_copy(update={"end": days[-1].end})]
+        )
+        figures = {row: series.highest(row, voice.now.timestamp()) for row in rows}
+        lines = [
+            f"{_when(voice, row)}: {', '.join(describe(voice, place, each))}."
+            for row, each in figures.items()
+        ]
+        text = under_heading(place.label, lines)
+        data = {"periods": [{**row.model_dump(mode="json"), **each} for row, each in figures.items()]}
+        reports.append(Report(place, text, periods[place], data))
+    return inquiry.result(reports)
+
+
+def _when(voice: Voice, row: Period) -> str:
+    return (
+        voice.say("time.now") if [row] == NOW(voice.now) else voice.say("air.at_most", when=voice.period(row))
+    )
+
+
+def _banded(voice: Voice, name: str, value: float, shown: str) -> str:
+    return voice.say(
+        f"air.{name}", value=shown, band=voice.language.entry(f"air.bands.{name}")[band(name, value)]
+    )
+
+
+def _air(voice: Voice, place: Place, figures: Figures) -> Iterator[str]:
+    scales = (
+        ("european_aqi", "us_aqi") if place.timezone.startswith("Europe/") else ("us_aqi", "european_aqi")
+    )
+    indexes = [(name, value) for name in scales if (value := figures.get(name)) is not None]
+    yield _banded(voice, *indexes[0], f"{indexes[0][1]:.0f}") if indexes else voice.say("air.no_index")
+    if (particles := figures.get("pm2_5")) is not None:
+        yield voice.say("air.pm2_5", value=f"{particles:.0f}")
+    if (uv := figures.get("uv_index")) is not None:
+        yield _banded(voice, "uv_index", uv, f"{uv:.0f}")
+    counts = {plant: count for plant in POLLENS if (count := figures.get(plant)) is not None}
+    present = [
+        voice.say("air.pollen", plant=voice.say(f"air.plants.{plant}"), value=f"{count:.0f}")
+        for plant, count in counts.items()
+        if count >= 1
+    ]
+    yield from present or [voice.say("air.no_pollen" if counts else "air.pollen_unknown")]
+
+
+def _sea(voice: Voice, _: Place, figures: Figures) -> Iterator[str]:
+    if all(value is None for value in figures.values()):
+        yield voice.say("air.no_sea")
+    if (waves := figures.get("wave_height_m")) is not None:
+        yield _banded(voice, "wave_height_m", waves, voice.figure(waves, "height"))
+    if (seconds := figures.get("wave_period_s")) is not None:
+        yield voice.say("air.wave_period", value=f"{seconds:.0f}")
+    if (swell := figures.get("swell_height_m")) is not None:
+        yield voice.say("air.swell", value=voice.figure(swell, "height"))
+    if (water := figures.get("sea_temperature_c")) is not None:
+        yield voice.say("air.water", value=voice.figure(water, "temperature"))

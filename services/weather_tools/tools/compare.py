@@ -1,0 +1,114 @@
+"""Whether one time or place is warmer, wetter or windier than another."""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from weather_common.toolbox import ToolError, tool
+from weather_tools.arguments import InUnits, Places, WhenWords
+from weather_tools.fetching.errors import SourceError
+from weather_tools.gathering import Stretch, weather_for
+from weather_tools.inquiry import Inquiry, Report
+from weather_tools.sources.open_meteo.forecast import NORMAL_YEARS
+from weather_tools.weather.measures import MEASURES, MeasureName
+from weather_tools.weather.outlooks import outlook_for
+from weather_tools.weather.readings import Outlook
+from weather_tools.weather.timetable import days_of
+from weather_tools.wording.spans import describe_span
+from weather_tools.world import World
+from weather_wire.questions import Period, Place
+from weather_wire.tools import Call, ToolResult
+
+Comparative = Literal["warmer", "colder", "wetter", "drier", "windier", "sunnier"]
+# The measure, and whether more of it makes the word true.
+_MEANING: dict[Comparative, tuple[MeasureName, bool]] = {
+    "warmer": ("temperature", True),
+    "colder": ("temperature", False),
+    "wetter": ("rain", True),
+    "drier": ("rain", False),
+    "windier": ("wind", True),
+    "sunnier": ("cloud", False),
+}
+NORMAL = "normal"
+
+
+class _Side(NamedTuple):
+    place: Place
+    label: str
+    periods: list[Period]
+    days: list[Outlook]
+
+
+@tool(reads_only=True)
+def compare_weather(
+    world: World,
+    call: Call,
+    is_it: Comparative,
+    places: Places = (),
+    when: WhenWords = "today",
+    than: Annotated[
+        str | None, Field(description='Another time, or "normal". Leave out for two places')
+    ] = None,
+    units: InUnits = None,
+) -> ToolResult:
+    """Is it warmer (and so on) `when` than at another time, past or to come, than is normal for the dates,
+    or in the first of two places than in the second? Gives the verdict and both sets of figures."""
+    inquiry = Inquiry(world, call, places, units)
+    fields = (*MEASURES[_MEANING[is_it][0]].reading_fields, "precipitation_mm")
+    if than is None and len(inquiry.places) + len(inquiry.problems) != 2:
+        raise ToolError(inquiry.language.say("compare.needs_two"))
+    sides = list(_sides(inquiry, weather_for(inquiry, when, fields)))
+    if than is None:
+        pairs = [(sides[0], sides[1])] if len(sides) == 2 else []
+    else:
+        others = (
+            _normals(inquiry, sides)
+            if than.lower() == NORMAL
+            else _sides(inquiry, weather_for(inquiry, than, fields))
+        )
+        pairs = [(side, other) for other in others for side in sides if side.place == other.place]
+    result = inquiry.result([_report(inquiry, is_it, *pair) for pair in pairs], wants_verdict=True)
+    result.places = list(dict.fromkeys(side.place for pair in pairs for side in pair))
+    return result
+
+
+def _sides(inquiry: Inquiry, stretches: dict[Place, Stretch]) -> Iterator[_Side]:
+    for place, stretch in stretches.items():
+        voice = inquiry.voice(place)
+        # Whole days, hours gone by included, so that today can be set beside yesterday.
+        days = [outlook_for(stretch.forecast, day) for day in days_of(stretch.periods, voice.now)]
+        yield _Side(place, f"{place.label}, {voice.span(stretch.periods)}", stretch.periods, days)
+
+
+def _normals(inquiry: Inquiry, sides: list[_Side]) -> Iterator[_Side]:
+    for side in sides:
+        try:
+            normals = inquiry.use(inquiry.world.open_meteo.normals(inquiry.world.upstream, side.place))
+        except SourceError as error:
+            inquiry.failed(side.place, [error])
+            continue
+        voice = inquiry.voice(side.place)
+        days = [normals.on(day.start.date()) for day in days_of(side.periods, voice.now)]
+        yield _Side(
+            side.place, voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1]), [], days
+        )
+
+
+def _report(inquiry: Inquiry, is_it: Comparative, one: _Side, other: _Side) -> Report:
+    (name, is_more), voice = _MEANING[is_it], inquiry.voice(one.place)
+    field, quantity, over_time = MEASURES[name]
+    values = [[getattr(day, field) for day in side.days] for side in (one, other)]
+    first = second = verdict = None
+    lines = [f"{side.label}: {describe_span(voice, side.days, name)}" for side in (one, other)]
+    if None not in values[0] + values[1]:
+        is_total = over_time == "total" and len(one.days) == len(other.days)
+        first, second = (round((sum if is_total else fmean)(each), 2) for each in values)
+        # As shown, so that the verdict never rests on a difference that the reader cannot see.
+        shown = [voice.figure(each, quantity) for each in (first, second)]
+        verdict = shown[0] != shown[1] and (first > second) == is_more
+        basis = voice.say(f"compare.{name}" + "_total" * is_total)
+        lines.insert(0, voice.say("compare.against", basis=basis, first=shown[0], second=shown[1]))
+    data = {"comparison": {"figure": field, "first": first, "second": second}}
+    return Report(one.place, "\n".join(lines), [*one.periods, *other.periods], data, verdict)

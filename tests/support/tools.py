@@ -1,0 +1,68 @@
+"""The tools app's toolbox, on a local gateway that serves sample weather unless a test says otherwise."""
+
+import asyncio
+import re
+from contextlib import ExitStack, closing
+from datetime import datetime
+
+from tests.support.servers import Reply, serving
+from weather_common.settings import parse_settings
+from weather_sample.app import respond
+from weather_sample.scene import Scene
+from weather_sample.switches import Switches
+from weather_tools.app import create_toolbox
+from weather_tools.world import World
+from weather_wire.tools import Call, ToolRequest
+
+
+class Tools(ExitStack):
+    def __init__(self, folder, gazetteer, now="2027-01-08T09:00:00+00:00"):
+        super().__init__()
+        self._folder, self._gazetteer = folder, gazetteer
+        self._replies = {}
+        self.requests = []
+        self.switches = Switches()
+        self.at(now)
+        self._gateway = self.enter_context(serving(self._respond))
+        self.restart()
+
+    def restart(self, **settings):
+        given = {"data_dir": self._folder, "upstream_url": self._gateway, **settings}
+        settings = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in given.items()})
+        self.world = self.enter_context(closing(World(settings, self._gazetteer, lambda: self.now)))
+        self.toolbox = create_toolbox(self.world)
+
+    def at(self, moment):
+        self.now = datetime.fromisoformat(moment).timestamp()
+
+    def switch(self, **switches):
+        self.switches = Switches.model_validate(switches)
+
+    def reply(self, pattern, reply):
+        """For URLs that match. `reply` may be a function of the request and the sample's own reply."""
+        self._replies = {
+            pattern: reply,
+            **{key: each for key, each in self._replies.items() if key != pattern},
+        }
+
+    def asked(self, pattern):
+        return [request for request in self.requests if re.search(pattern, request.path)]
+
+    def call(self, **context):
+        return Call(**{"user": "local", "key": "k", "asked_at": self.now, **context})
+
+    def __call__(self, name, places=(), *, context=None, **arguments):
+        request = ToolRequest(arguments={"places": places, **arguments}, call=self.call(**context or {}))
+        return asyncio.run(self.toolbox.run(name, request))
+
+    def _respond(self, request):
+        self.requests.append(request)
+        reply = next(
+            (each for pattern, each in self._replies.items() if re.search(pattern, request.path)), None
+        )
+        if reply is not None and not callable(reply):
+            return reply
+        sample = Reply(
+            *respond(request.path[1:], Scene(request.query, self.now, self.switches, self._gazetteer))
+        )
+        return reply(request, sample) if reply else sample

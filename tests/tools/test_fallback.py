@@ -1,0 +1,150 @@
+"""Which source is asked, and what happens when it fails."""
+
+import threading
+
+import pytest
+
+from tests.support.servers import Reply
+from tests.support.shared import recording
+
+NWS, DOWN = "US National Weather Service", Reply(b"", 503)
+
+
+def sources(result):
+    return [source.name for source in result.sources]
+
+
+@pytest.mark.parametrize("tool", ["get_weather", "get_forecast"])
+def test_each_source_steps_in_for_the_one_before_and_is_named(tools, tool):
+    tools.restart(cache_seconds=0)
+    tools.switch(weather={"temperature_c": 10})
+    used = []
+    for host in ("api.weather.gov/(points|grid|stations)", "open-meteo", "api.met.no", "wttr.in"):
+        result = tools(tool, ["Austin"])
+        assert "50 °F" in result.text
+        used.append(sources(result)[0])
+        tools.reply(host, DOWN)
+
+    assert used == [NWS, "Open-Meteo", "MET Norway", "wttr.in"]
+    assert tools(tool, ["Austin"]).error.code == "unavailable"
+
+
+def test_the_nws_is_only_for_the_us_and_its_territories(tools):
+    assert [sources(tools("get_forecast", [each])) for each in ("Toronto", "San Juan, Puerto Rico")] == [
+        ["Open-Meteo"],
+        [NWS],
+    ]
+
+
+@pytest.mark.parametrize("arguments", [{"when": "next 10 days"}, {"measure": "uv"}])
+def test_open_meteo_supplies_what_the_nws_lacks(tools, arguments):
+    result = tools("get_forecast", ["Austin"], **arguments)
+
+    assert sources(result) == [NWS, "Open-Meteo"]
+    assert "no data" not in result.text
+    assert "no figure" not in result.text
+
+
+def test_a_real_observations_null_humidity_is_filled_in(tools):
+    tools.at("2026-01-20T18:30:00+00:00")
+    for pattern, name in (
+        ("points", "points-new-york"),
+        ("/stations$", "stations-new-york"),
+        ("latest", "observation-knyc"),
+    ):
+        tools.reply(pattern, recording(f"nws/{name}.json"))
+
+    result = tools("get_weather", ["New York"])
+
+    assert "now: clear, 19 °F (feels like 8 °F), humidity " in result.text
+    assert sources(result) == [NWS, "Open-Meteo"]
+
+
+def test_the_order_is_a_setting(tools):
+    tools.restart(sources="wttr, open-meteo")
+
+    assert sources(tools("get_weather", ["Austin"])) == ["wttr.in"]
+
+
+def test_open_meteos_key_goes_in_a_header_to_the_paid_host(tools, tmp_path):
+    tools.restart(open_meteo_key="paid-key", contact="ops@site.example")
+    tools.reply("customer-api", recording("open-meteo/forecast-paris-current.json"))
+
+    tools("get_weather", ["Paris"])
+
+    (request,) = tools.asked("open-meteo")
+    assert (request.path, request.headers["x-api-key"]) == (
+        "/customer-api.open-meteo.com/v1/forecast",
+        "paid-key",
+    )
+    assert request.headers["user-agent"] == "weather-agent/0.1.0 (ops@site.example)"
+    assert not any("x-api-key" in each.headers for each in tools.requests if each is not request)
+    assert not any(b"paid-key" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_open_meteo_can_be_self_hosted(tools):
+    tools.restart(open_meteo_url="http://meteo.example:8080/")
+
+    tools("get_weather", ["Paris"])
+
+    assert len(tools.asked("^/meteo.example:8080/v1/forecast")) == 1
+
+
+def test_only_the_first_question_waits_for_a_failing_source(tools, monkeypatch):
+    monkeypatch.setattr("weather_tools.fetching.http.READ_SECONDS", 0.2)
+    never = threading.Event()
+    tools.reply("open-meteo", lambda *_: never.wait(10))
+
+    used = [sources(tools("get_forecast", [town])) for town in ("Lyon", "Bern", "Graz")]
+    never.set()
+
+    assert used == [["MET Norway"]] * 3
+    assert len(tools.asked("open-meteo")) == 1
+    tools.now += 61
+    tools.reply("open-meteo", lambda _, sample: sample)
+    assert sources(tools("get_forecast", ["Vigo"])) == ["Open-Meteo"]
+
+
+def test_the_nws_is_tried_three_times_and_a_moved_grid_cell_is_looked_up_again(tools):
+    tools("get_forecast", ["Austin"])
+    tools.now += 3_600
+    failures = [Reply({}, 404), Reply({}, 500), Reply({}, 500)]
+    tools.reply("gridpoints", lambda _, sample: failures.pop() if failures else sample)
+
+    assert sources(tools("get_forecast", ["Austin"])) == [NWS]
+    assert len(tools.asked("/points/")) == 2
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "open-meteo/not-covered-nan.txt",
+        "open-meteo/forecast-ocean-all-null.json",
+        "nominatim/blocked-old.html",
+    ],
+)
+def test_a_200_with_nothing_usable_is_a_failure_of_that_source(tools, name):
+    tools.reply("open-meteo", recording(name))
+
+    assert sources(tools("get_forecast", ["Lyon"])) == ["MET Norway"]
+
+
+def test_when_all_fail_recent_weather_is_given_with_its_age(tools):
+    tools("get_forecast", ["Lyon"])
+    tools.reply("", DOWN)
+    tools.restart()
+
+    tools.now += 45 * 60
+    recent = tools("get_forecast", ["Lyon"], when="tomorrow")
+    tools.now += 6 * 3_600
+    too_old = tools("get_forecast", ["Lyon"], when="tomorrow")
+
+    assert "No source is answering, so the weather for Lyon is as fetched 45 minutes ago." in recent.notes
+    assert too_old.error.code == "unavailable"
+
+
+def test_a_question_from_long_ago_gets_the_weather_of_its_own_tomorrow(tools):
+    result = tools("get_forecast", ["Lyon"], when="tomorrow", context={"asked_at": "2019-03-01T12:00:00Z"})
+
+    assert result.periods[0].start.isoformat() == "2019-03-02T00:00:00+01:00"
+    assert len(tools.asked("archive")) == 1
