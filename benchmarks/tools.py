@@ -51,9 +51,8 @@ def cached_calls(tools):
         return [[await timed(*each) for each in every] for _ in range(11)][1:]
 
     times = asyncio.run(rounds())
-    print(
-        f"| Cached tool call, median of all below | {statistics.median(t for each in times for t in each):.2f} ms |"
-    )
+    overall = statistics.median(milliseconds for each in times for milliseconds in each)
+    print(f"| Cached tool call, median of all below | {overall:.2f} ms |")
     for number, (name, arguments) in enumerate(CALLS):
         own = [t for each in times for t in each[number * len(PLACES) : (number + 1) * len(PLACES)]]
         print(f"| `{name}` {', '.join(map(str, arguments.values()))} | {statistics.median(own):.2f} ms |")
@@ -86,14 +85,12 @@ def invoke(url, name, **arguments):
 
 def many_places(url, sample_url):
     requests.put(f"{sample_url}/switches", json={"troubles": [{"delay_seconds": SLOW_SECONDS}]}, timeout=10)
-    for region, (south, west) in {"Open-Meteo": (44, 1), "the NWS": (36, -96)}.items():
+    for region, (south, west) in {"Open-Meteo": (44, 1), "NWS": (36, -96)}.items():
         spots = [f"{south + random.random() * 4:.3f},{west + random.random() * 4:.3f}" for _ in range(21)]
         one, twenty = (
             invoke(url, "get_forecast", places=each, when="tomorrow") for each in (spots[:1], spots[1:])
         )
-        print(
-            f"| 1 and 20 new places from {region}, {SLOW_SECONDS} s a request | {one:.2f} s and {twenty:.2f} s |"
-        )
+        print(f"| 1 and 20 new places from a slow {region} | {one:.2f} s and {twenty:.2f} s |")
     requests.put(f"{sample_url}/switches", json={}, timeout=10)
 
 

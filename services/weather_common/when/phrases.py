@@ -42,6 +42,7 @@ def period(start: datetime, end: datetime, zone: tzinfo | None) -> Period:
     return Period(start=_with_fixed_offset(start, zone), end=_with_fixed_offset(end, zone))
 
 
+@lru_cache(maxsize=4096)
 def clock_period(first: date, last: date, hours: Hours, zone: tzinfo | None) -> Period:
     start = datetime.combine(first, time(), zone) + hours.start * HOUR
     end = datetime.combine(last, time(), zone) + hours.end * HOUR

@@ -17,8 +17,8 @@ def from_geojson(geometry: dict[str, Any]) -> Outline:
 
 def from_cap(polygon: str) -> Outline:
     """CAP writes latitude first."""
-    corners = [[float(degrees) for degrees in reversed(pair.split(","))] for pair in polygon.split()]
-    return shapely.make_valid(shapely.Polygon(corners))
+    degrees = [float(each) for each in polygon.replace(",", " ").split()]
+    return shapely.make_valid(shapely.polygons(shapely.linearrings(degrees[1::2], degrees[::2])))
 
 
 class Footprint(NamedTuple):

@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 
 # Counted in the replies' own bytes. A forecast takes about five times as much once it is parsed, and a
 # large alert feed far less, since most of it is dropped.
-PARSED_BYTES = 8 * 2**20
-LARGEST_COUNTED = 2**20
+PARSED_BYTES = 5 * 2**20
+LARGEST_COUNTED = 2**19
 RECENT_SECONDS = 6 * 3_600
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from weather_tools.arguments import Asks, InUnits, Limit, Places, Shows, Topic, 
 from weather_tools.figures import outlook_figures
 from weather_tools.gathering import Stretch, weather_for
 from weather_tools.inquiry import Inquiry, Report
-from weather_tools.weather.checks import CHECKS
+from weather_tools.weather.checks import CHECKS, Check
 from weather_tools.weather.measures import MeasureName
 from weather_tools.weather.outlooks import outlook_of, summarise
 from weather_tools.weather.readings import HOUR, Reading
@@ -48,19 +49,18 @@ def find_next(
     for place, stretch in weather_for(inquiry, when, topic.fields).items():
         voice = inquiry.voice(place)
 
-        def holds(hour: Reading, place: Place = place) -> bool | None:
-            return test.on(outlook_of(hour)) and (check != "sunny" or is_daylight(place, hour.at + HOUR / 2))
-
-        hours = [hour for hour in _hours_left(stretch, voice) if test.on(outlook_of(hour)) is not None]
+        hours = list(_hours_left(stretch, voice))
         what = _what(voice, topic, check, above, below)
-        if spell := next(spells(hours, holds), None):
+        spell = next(spells(hours, partial(_holds, test, place if check == "sunny" else None)), None)
+        if spell:
             reports.append(
                 _spell(voice, place, stretch, spell, voice.say("next.found", what=what), topic.measure)
             )
         else:
             # Only as far as there are figures: no data is not good news.
-            until = voice.moment(hours[-1].at + HOUR) if hours else ""
-            text = voice.say("next.none", what=what, until=until) if hours else voice.say("cannot_tell")
+            last = next((hour for hour in reversed(hours) if test.on(outlook_of(hour)) is not None), None)
+            until = voice.moment(last.at + HOUR) if last else ""
+            text = voice.say("next.none", what=what, until=until) if last else voice.say("cannot_tell")
             reports.append(Report(place, f"{place.label}: {text}", stretch.periods))
     return inquiry.result(reports)
 
@@ -113,6 +113,12 @@ def find_window(
                 Report(place, f"{place.label}: {text}", stretch.periods, verdict=False if is_sure else None)
             )
     return inquiry.result(reports)
+
+
+def _holds(test: Check, in_daylight_at: Place | None, hour: Reading) -> bool | None:
+    return test.on(outlook_of(hour)) and (
+        not in_daylight_at or is_daylight(in_daylight_at, hour.at + HOUR / 2)
+    )
 
 
 def _hours_left(stretch: Stretch, voice: Voice) -> Iterator[Reading]:

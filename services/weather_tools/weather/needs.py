@@ -1,6 +1,7 @@
 """What a question needs from a source, and how a second source fills in for the first."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Protocol
 
 from weather_tools.weather.readings import CURRENT_SECONDS, HOUR, Forecast, Reading
@@ -23,13 +24,15 @@ class Need(Protocol):
 
 
 def _filled(reading: Reading, other: Reading, fields: tuple[str, ...]) -> Reading:
+    if _has(reading, fields):
+        return reading
     return reading._replace(
         **{name: getattr(other, name) for name in fields if getattr(reading, name) is None}
     )
 
 
 def _has(reading: Reading, fields: tuple[str, ...]) -> bool:
-    return all(getattr(reading, name) is not None for name in fields)
+    return None not in attrgetter(*fields)(reading)
 
 
 @dataclass(frozen=True)
@@ -111,10 +114,8 @@ class Ahead:
         for period in self.periods:
             start, end = period.start.timestamp(), period.end.timestamp()
             start = max(start, self.now) if self.now < end else start
-            if (
-                sum(_has(hour, self._fields) for hour in forecast.hours_between(start, end))
-                < (end - start) // HOUR
-            ):
+            figures = map(attrgetter(*self._fields), forecast.hours_between(start, end))
+            if sum(None not in each for each in figures) < (end - start) // HOUR:
                 return False
         return True
 
@@ -126,7 +127,9 @@ class Ahead:
         # By the hour that each falls in: in a half-hour zone, two sources' hours need not start together.
         hours = {hour.at // HOUR: hour for hour in before}
         for hour in later.hours_between(start, end):
-            hours[hour.at // HOUR] = _filled(hours.get(hour.at // HOUR, hour), hour, self._fields)
+            own = hours.setdefault(hour.at // HOUR, hour)
+            if own is not hour:
+                hours[hour.at // HOUR] = _filled(own, hour, self._fields)
         merged = [hour for _, hour in sorted(hours.items())]
         # The later source's daily figures count only for days of which the earlier has no hour.
         covered = {(hour.at - start) // (24 * HOUR) for hour in before}

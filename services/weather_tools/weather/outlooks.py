@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, time, timedelta, tzinfo
+from operator import attrgetter
 from statistics import fmean, median_low
 from typing import Any
 
@@ -17,7 +18,11 @@ OVER_TIME: dict[str, Callable[[list[float]], float]] = {
     "mean": fmean,
     "total": sum,
 }
-_AS_THEY_ARE = (set(Outlook._fields) & set(Reading._fields)) - {"condition"}
+MOST_REMEMBERED = 32
+_of_one_hour = attrgetter(
+    *("temperature_c", "temperature_c", "feels_like_c"),
+    *Outlook._fields[5 : Outlook._fields.index("wet_from")],
+)
 
 
 def is_whole_day(period: Period) -> bool:
@@ -44,8 +49,18 @@ def last_day(period: Period, zone: tzinfo | None) -> date:
 def outlook_for(forecast: Forecast, period: Period, now: float | None = None) -> Outlook:
     """Hours before `now` count towards a day's low and high, and towards nothing else."""
     start, end = period.start.timestamp(), period.end.timestamp()
-    hours = forecast.hours_between(start, end)
     from_now = start if now is None or now >= end else max(start, start + (now - start) // HOUR * HOUR)
+    key = (start, end, from_now, period.start.utcoffset())
+    if (outlook := forecast.worked_out.get(key)) is None:
+        outlook = _work_out(forecast, period, from_now)
+        if len(forecast.worked_out) < MOST_REMEMBERED:
+            forecast.worked_out[key] = outlook
+    return outlook
+
+
+def _work_out(forecast: Forecast, period: Period, from_now: float) -> Outlook:
+    start, end = period.start.timestamp(), period.end.timestamp()
+    hours = forecast.hours_between(start, end)
     ahead = [hour for hour in hours if hour.at >= from_now]
     known = sum(hour.temperature_c is not None or hour.condition is not None for hour in ahead)
     is_complete = known >= (end - from_now) // HOUR
@@ -65,15 +80,10 @@ def outlook_for(forecast: Forecast, period: Period, now: float | None = None) ->
 
 def outlook_of(hour: Reading) -> Outlook:
     """As `summarise` would give for this hour alone, but fast enough to try every hour of a forecast."""
-    conditions = frozenset(filter(None, [hour.condition]))
-    return Outlook(
-        _prevailing(conditions, list(conditions), hour.is_wet, has_snow=bool(hour.snowfall_cm)),
-        conditions,
-        low_c=hour.temperature_c,
-        high_c=hour.temperature_c,
-        feels_like_low_c=hour.feels_like_c,
-        **{name: getattr(hour, name) for name in _AS_THEY_ARE},
-    )
+    condition, conditions = hour.condition, frozenset([hour.condition] if hour.condition else [])
+    if condition not in WET and hour.is_wet:
+        condition = _prevailing(conditions, [], is_wet=True, has_snow=bool(hour.snowfall_cm))
+    return Outlook(condition, conditions, *_of_one_hour(hour))
 
 
 def summarise(hours: Sequence[Reading], sky_from: Sequence[Reading] = ()) -> Outlook:

@@ -96,6 +96,8 @@ class Forecast:
     hours: list[Reading] = field(default_factory=list)
     days: dict[date, Outlook] = field(default_factory=dict)
     """The source's own daily figures, for days whose hours it does not give."""
+    worked_out: dict[object, Outlook] = field(default_factory=dict, compare=False, repr=False)
+    """Outlooks already made from these hours."""
 
     def hours_between(self, start: float, end: float) -> list[Reading]:
         at = attrgetter("at")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -35,5 +36,10 @@ def sun_on(place: Place, day: date) -> SunDay:
 
 
 def is_daylight(place: Place, timestamp: float) -> bool:
-    observer, moment = Observer(place.latitude, place.longitude), datetime.fromtimestamp(timestamp, UTC)
+    return _is_sun_up(place.latitude, place.longitude, timestamp)
+
+
+@lru_cache(maxsize=8192)
+def _is_sun_up(latitude: float, longitude: float, timestamp: float) -> bool:
+    observer, moment = Observer(latitude, longitude), datetime.fromtimestamp(timestamp, UTC)
     return sun.elevation(observer, moment, with_refraction=False) > _HORIZON_DEGREES
