@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo run test check quick bench lock
+.PHONY: setup demo run test check quick bench eval eval-local lock
 
 setup: .venv/installed
 	$(BIN)/weather setup
@@ -32,6 +32,18 @@ quick: .venv/installed
 
 bench: setup
 	$(BIN)/python -m benchmarks
+
+QUESTIONS ?= ../shared/questions/public.jsonl
+eval: setup
+	$(BIN)/python -m evals $(QUESTIONS)
+
+# Needs Ollama running, with this model. Both modes take about half an hour on two cores.
+LOCAL_MODEL ?= smollm3
+eval-local: setup
+	for mode in react tools; do \
+		WEATHER_MODEL=ollama:$(LOCAL_MODEL) WEATHER_MODEL_MODE=$$mode WEATHER_MODEL_SECONDS=300 \
+			$(BIN)/python -m evals evals/conversations.jsonl || exit; \
+	done
 
 # Needs uv.
 lock:

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from weather_agent.checking import WeatherChecker
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.state import DaprState
 from weather_agent.dapr.worker import Worker
@@ -18,6 +19,7 @@ from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.tool_apps import ToolApps
 from weather_agent.loop.tools import Tools
 from weather_agent.loop.turn import Turns
+from weather_agent.models.connect import connect
 from weather_agent.models.no_model import NoModel
 from weather_agent.models.protocol import Model
 from weather_agent.own_tools.preferences import set_preferences
@@ -27,6 +29,7 @@ from weather_agent.store.conversations import Conversations
 from weather_agent.store.ledger import Ledger
 from weather_agent.store.profiles import Profiles
 from weather_agent.store.records import Asked
+from weather_common.model_choice import choose_model
 from weather_common.serving import app_address, listen, serve
 from weather_common.settings import Settings
 from weather_common.toolbox import Toolbox
@@ -46,7 +49,9 @@ async def main(settings: Settings) -> None:
     apps, profiles = ToolApps(sidecar, settings.tool_apps), Profiles(state)
     tools = Tools(apps, Toolbox([set_preferences], {Profiles: profiles, ToolApps: apps}, passes_on=(Outage,)))
     queueing = Queueing(ledger, workflows, listeners)
-    turns = Turns(ledger, conversations, queueing, reader, tools, model, settings.max_turns)
+    turns = Turns(
+        ledger, conversations, queueing, reader, tools, model, WeatherChecker(reader), settings.max_turns
+    )
     desk = FrontDesk(ledger, workflows, queueing, listeners, reader)
     mailbox = Mailbox(desk, ledger, sidecar)
 
@@ -63,9 +68,5 @@ async def main(settings: Settings) -> None:
 
 
 def _model(settings: Settings) -> Model:
-    if not (choice := settings.choose_model()):
-        return NoModel()
-    # Importing `openai` takes over half a second, which a stack with no model need not wait for.
-    from weather_agent.models.chat_completions import ChatCompletions
-
-    return ChatCompletions(choice, settings.instructions, settings.model_seconds)
+    choice = choose_model(settings)
+    return connect(choice, settings.instructions, settings.model_seconds) if choice else NoModel()

@@ -1,23 +1,79 @@
-"""The model providers that `WEATHER_MODEL` can name. Each speaks chat completions."""
+"""The model providers that `WEATHER_MODEL` can name, and how they differ."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Api = Literal["chat_completions", "responses", "messages"]
+Mode = Literal["tools", "react"]
 
 
-class Provider(NamedTuple):
-    url: str
-    key_variable: str | None
-    example: str
+@dataclass(frozen=True)
+class Provider:
+    url: str = ""
+    """Names in braces are environment variables."""
+    key_variable: str | None = None
+    example: str = ""
+    api: Api = "chat_completions"
+    responses_for: str | None = None
+    """A pattern for the models that take tools only through the Responses API."""
+    mode: Mode = "tools"
+    streams: bool = True
+    """Gateways cut a connection that stays silent while a model thinks, and a stream is never silent."""
+    has_strict_schemas: bool = False
+    json_format: Literal["json_schema", "json_object"] = "json_schema"
+    history_characters: int = 24_000
+    request_fields: Mapping[str, Any] = field(default_factory=dict)
+    foreign_message_fields: Mapping[str, Any] = field(default_factory=dict)
+    """What it insists on finding in an assistant's message, for one that it did not write itself."""
+    foreign_call_fields: Mapping[str, Any] = field(default_factory=dict)
 
 
+_NEWEST_GPTS = r"gpt-(5\.[4-9]|[6-9])"
+
+ANY_COMPATIBLE_SERVER = Provider(streams=False)
 PROVIDERS = {
-    "openai": Provider("https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-4o-mini"),
-    "xai": Provider("https://api.x.ai/v1", "XAI_API_KEY", "grok-4.5"),
-    "anthropic": Provider("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-haiku-4-5"),
-    "gemini": Provider(
-        "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", "gemini-2.5-flash"
+    "openai": Provider(
+        "https://api.openai.com/v1",
+        "OPENAI_API_KEY",
+        "gpt-4o-mini",
+        responses_for=_NEWEST_GPTS,
+        has_strict_schemas=True,
     ),
-    "deepseek": Provider("https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-chat"),
+    "azure": Provider(
+        "{AZURE_OPENAI_ENDPOINT}/openai/v1",
+        "AZURE_OPENAI_API_KEY",
+        "YOUR-DEPLOYMENT",
+        responses_for=_NEWEST_GPTS,
+        has_strict_schemas=True,
+    ),
+    "xai": Provider("https://api.x.ai/v1", "XAI_API_KEY", "grok-4.5"),
+    "anthropic": Provider(
+        "https://api.anthropic.com", "ANTHROPIC_API_KEY", "claude-haiku-4-5", api="messages"
+    ),
+    "gemini": Provider(
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        "GEMINI_API_KEY",
+        "gemini-2.5-flash",
+        foreign_call_fields={
+            "extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}
+        },
+    ),
+    "deepseek": Provider(
+        "https://api.deepseek.com",
+        "DEEPSEEK_API_KEY",
+        "deepseek-chat",
+        json_format="json_object",
+        foreign_message_fields={"reasoning_content": ""},
+    ),
     "groq": Provider("https://api.groq.com/openai/v1", "GROQ_API_KEY", "openai/gpt-oss-120b"),
     "openrouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openai/gpt-4o-mini"),
-    "ollama": Provider("http://127.0.0.1:11434/v1", None, "qwen3"),
+    "ollama": Provider(
+        "http://127.0.0.1:11434/v1",
+        mode="react",
+        streams=False,
+        # Its context is 4,096 tokens on most machines, and it drops the excess without a word.
+        history_characters=2_000,
+        request_fields={"temperature": 0},
+    ),
 }

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from io import StringIO
 from ipaddress import ip_address
 from pathlib import Path
@@ -25,7 +24,7 @@ from pydantic import (
 )
 
 from weather_common.errors import SetupError, explain
-from weather_common.providers import PROVIDERS
+from weather_common.providers import Api, Mode
 
 PROGRAM = "weather-agent"
 
@@ -56,19 +55,14 @@ SourceName = Literal["nws", "open-meteo", "met-norway", "wttr"]
 AppId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")]
 
 
-@dataclass(frozen=True)
-class ModelChoice:
-    name: str
-    url: str
-    key: str | None = field(repr=False)
-
-
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=lambda name: f"WEATHER_{name.upper()}")
 
     model: str | None = None
     model_url: HttpUrl | None = None
     model_key: HeaderText | None = Field(None, repr=False)
+    model_api: Api | None = None
+    model_mode: Mode | None = None
     model_seconds: float = Field(120, gt=0)
     instructions: str = ""
     max_turns: int = Field(5, ge=1, le=50)
@@ -118,25 +112,6 @@ class Settings(BaseModel):
         """Where a client on this machine reaches the API."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
-
-    def choose_model(self, environment: Mapping[str, str] = os.environ) -> ModelChoice | None:
-        if not self.model:
-            return None
-        prefix, _, name = self.model.partition(":")
-        provider = PROVIDERS.get(prefix.lower()) if name.strip() else None
-        if provider is None:
-            if not self.model_url:
-                raise SetupError(
-                    f"WEATHER_MODEL: write provider:name, with one of {', '.join(PROVIDERS)}, "
-                    "or set WEATHER_MODEL_URL to your server"
-                )
-            return ModelChoice(self.model, str(self.model_url), self.model_key)
-        key = self.model_key or environment.get(provider.key_variable or "", "").strip() or None
-        if key and not (key.isascii() and key.isprintable()):
-            raise SetupError(f"{provider.key_variable}: only printable ASCII can go in an HTTP header")
-        if provider.key_variable and not key and not self.model_url:
-            raise SetupError(f"WEATHER_MODEL: {prefix} needs a key in {provider.key_variable}")
-        return ModelChoice(name.strip(), str(self.model_url or provider.url), key)
 
 
 def parse_settings(environment: Mapping[str, str]) -> Settings:

@@ -99,7 +99,7 @@ class Failure(BaseModel):
 
 
 class Step(BaseModel):
-    kind: Literal["tool", "model"]
+    kind: Literal["tool", "model", "thought"]
     name: str
     arguments: dict[str, Any] = {}
     text: str = ""

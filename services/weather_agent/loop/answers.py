@@ -7,6 +7,7 @@ from weather_agent.loop.transcript import Transcript
 from weather_agent.models.protocol import ModelError
 from weather_agent.store.ledger import Standing
 from weather_agent.store.records import ExchangeRecord, ToolRun
+from weather_common.languages import language
 from weather_wire.questions import Answer, Failure, Status, Step, Usage
 from weather_wire.tools import UNAVAILABLE
 
@@ -20,24 +21,41 @@ def so_far(standing: Standing) -> Answer:
 
 
 def replied(transcript: Transcript) -> Answer:
-    text = transcript.turns[-1].decision.text
-    results = [run.result for run in transcript.runs]
+    return _concluded(transcript, transcript.turns[-1].decision.text)
+
+
+def replaced(transcript: Transcript) -> Answer:
+    """For a model whose reply could not be shown, even when corrected."""
+    usable = _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]
+    if usable or _outages(transcript):
+        return _concluded(transcript, tools_own_words(usable))
+    return _failed(transcript, "unsupported_reply", language(transcript.plan.language).say("reader.no_reply"))
+
+
+def _concluded(transcript: Transcript, text: str) -> Answer:
     if _with_results(transcript):
         return _with_findings(transcript, text)
-    # With nothing fetched, the model has nothing to add, and might make up what it lacks.
-    if outages := [each.error for each in results if each.error and each.error.code == UNAVAILABLE]:
-        return _failed(transcript, UNAVAILABLE, _paragraphs(each.message for each in outages))
-    if (questions := [each.text for each in results if each.asks_user]) and any(map(str.isdigit, text)):
-        text = _paragraphs(questions)
+    if outages := _outages(transcript):
+        return _failed(transcript, UNAVAILABLE, _paragraphs(outages))
     answer = _bare(transcript, "answered", text)
-    if questions or transcript.plan.asks_user or text.endswith("?"):
+    if (
+        transcript.plan.asks_user
+        or any(run.result.asks_user for run in transcript.runs)
+        or text.endswith("?")
+    ):
         answer.kind = "question"
     return answer
 
 
+def _outages(transcript: Transcript) -> list[str]:
+    return [
+        error.message for run in transcript.runs if (error := run.result.error) and error.code == UNAVAILABLE
+    ]
+
+
 def without_model(transcript: Transcript, error: ModelError) -> Answer:
-    if found := _with_results(transcript):
-        return _with_findings(transcript, f"{tools_own_words(found)}\nThe model was unavailable. {error}")
+    if found := _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]:
+        return _concluded(transcript, f"{tools_own_words(found)}\nThe model was unavailable. {error}")
     return _failed(transcript, error.code, str(error))
 
 
@@ -86,12 +104,22 @@ def tools_own_words(runs: Iterable[ToolRun]) -> str:
     return _paragraphs(filter(None, [*leads, *bodies, *notes]))
 
 
-def _with_results(transcript: Transcript) -> list[ToolRun]:
-    return [run for run in transcript.runs if not run.result.error and not run.result.asks_user]
+def _with_results(transcript: Transcript, reply: str = "") -> list[ToolRun]:
+    """If the model fetched weather for itself, the reader's guess counts only where the reply names it."""
+    turns = [
+        [run for run in turn.runs if not run.result.error and not run.result.asks_user]
+        for turn in transcript.turns
+    ]
+    guessed, chosen = (turns or [[]])[0], [run for runs in turns[1:] for run in runs]
+    if names := {place.name for run in chosen for place in run.result.places}:
+        guessed = [
+            run for run in guessed if any(p.name not in names and p.name in reply for p in run.result.places)
+        ]
+    return [*guessed, *chosen]
 
 
 def _with_findings(transcript: Transcript, text: str) -> Answer:
-    results = [run.result for run in _with_results(transcript)]
+    results = [run.result for run in _with_results(transcript, text)]
     notes = (note for result in results for note in result.notes if note not in text)
     leads = (lead for result in results for lead in result.leads if lead not in text)
     answer = _bare(transcript, "answered", _paragraphs([*leads, text, *notes]))
@@ -99,9 +127,7 @@ def _with_findings(transcript: Transcript, text: str) -> Answer:
     answer.periods = _each_once(period for result in results for period in result.periods)
     answer.sources = _each_once(source for result in results for source in result.sources)
     answer.kind = "weather" if answer.places else "other"
-    # A model that calls for more has moved on from what was fetched before, and from its verdict.
-    verdicts = {run.result.verdict for run in transcript.turns[-1].runs} - {None}
-    answer.verdict = verdicts.pop() if len(verdicts) == 1 else None
+    answer.verdict = transcript.verdict
     return answer
 
 
@@ -127,19 +153,28 @@ def _bare(transcript: Transcript, status: Status, text: str = "") -> Answer:
 def _steps(transcript: Transcript) -> Iterator[Step]:
     for turn in transcript.turns:
         for run in turn.runs:
-            arguments = run.call.arguments
             yield Step(
                 kind="tool",
                 name=run.call.name,
-                arguments=arguments if isinstance(arguments, dict) else {},
+                arguments=run.call.usable_arguments,
                 text=run.result.text,
                 data=run.result.data,
                 error=run.result.error,
                 milliseconds=run.milliseconds,
             )
-        if (decision := turn.decision).model:
-            calls = {"calls": [call.name for call in decision.calls]}
-            yield Step(kind="model", name=decision.model, data=calls, milliseconds=decision.milliseconds)
+        decision = turn.decision
+        if decision.model and decision.thought:
+            yield Step(kind="thought", name=decision.model, text=decision.thought, milliseconds=0)
+        if decision.model:
+            # Not the objection itself, which repeats what may not be shown.
+            withheld = Failure(code="unsupported_reply", message="The reply did not follow from the results.")
+            yield Step(
+                kind="model",
+                name=decision.model,
+                data={"calls": [call.name for call in decision.calls]},
+                error=withheld if decision.objection else None,
+                milliseconds=decision.milliseconds,
+            )
 
 
 def _paragraphs(texts: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass
 
+from weather_agent.loop.consent import is_users_wish
 from weather_agent.loop.tool_apps import ToolApps
 from weather_agent.loop.transcript import Transcript
 from weather_agent.store.records import ToolCall, ToolRun
@@ -41,6 +42,11 @@ class Tools:
             return ToolResult.failure("bad_arguments", "The arguments must be one JSON object.")
         if position >= CALLS_A_TURN:
             return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
+        if call.name in self.own and not is_users_wish(call, transcript):
+            message = (
+                "The user's records are changed only on the user's own request, in the user's own words."
+            )
+            return ToolResult.failure("not_asked_for", message)
         request = ToolRequest(arguments=call.arguments, call=_context(transcript, position))
         return await (self.own if call.name in self.own else self.apps).run(call.name, request)
 

@@ -27,6 +27,11 @@ class Reader(Protocol):
         """Raises OverLimit for a question that asks too much at once."""
 
 
+class Checker(Protocol):
+    def objection(self, text: str, transcript: "Transcript") -> str | None:
+        """Why a model's text may not be shown, if it may not."""
+
+
 @dataclass
 class Transcript:
     asked: Asked
@@ -40,6 +45,13 @@ class Transcript:
     @property
     def runs(self) -> list[ToolRun]:
         return [run for turn in self.turns for run in turn.runs]
+
+    @property
+    def verdict(self) -> bool | None:
+        """Of the latest results: a model that calls for more has moved on from those before."""
+        latest = next((turn.runs for turn in reversed(self.turns) if turn.runs), [])
+        verdicts = {run.result.verdict for run in latest} - {None}
+        return verdicts.pop() if len(verdicts) == 1 else None
 
     @property
     def calls_due(self) -> list[ToolCall]:

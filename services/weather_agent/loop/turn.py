@@ -12,7 +12,7 @@ from weather_agent.loop import answers
 from weather_agent.loop.patience import despite_outages
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.tools import Tools
-from weather_agent.loop.transcript import Reader, Transcript
+from weather_agent.loop.transcript import Checker, Reader, Transcript
 from weather_agent.loop.workflow import Outcome, TurnOrder
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
 from weather_agent.store.conversations import Conversations
@@ -34,6 +34,7 @@ class Turns:
     reader: Reader
     tools: Tools
     model: Model
+    checker: Checker
     max_turns: int
 
     async def take(self, order: TurnOrder) -> Outcome:
@@ -85,9 +86,24 @@ class Turns:
             log.warning("The model failed on %s: %s", order.asked.key, error)
             return _pause_for(error, order.pauses) or answers.without_model(transcript, error)
 
-        if not turn.decision.calls:
+        self._check(turn.decision, transcript)
+        has_turns_left = len(transcript.turns) < self.max_turns
+        if turn.decision.calls:
+            return turn if has_turns_left else answers.out_of_turns(transcript)
+        if not turn.decision.objection:
             return answers.replied(transcript)
-        return turn if len(transcript.turns) < self.max_turns else answers.out_of_turns(transcript)
+        is_first_objection = not any(each.decision.objection for each in transcript.turns[:-1])
+        return turn if has_turns_left and is_first_objection else answers.replaced(transcript)
+
+    def _check(self, decision: Decision, transcript: Transcript) -> None:
+        if decision.model and not decision.calls:
+            decision.objection = self.checker.objection(decision.text, transcript)
+        if (
+            decision.thought
+            and self.checker.objection(decision.thought, transcript)
+            and any(map(str.isdigit, decision.thought))
+        ):
+            decision.thought = ""  # users see thoughts too
 
 
 def _pause_for(error: ModelError, pauses: int) -> Outcome | None:

@@ -24,3 +24,7 @@ class ModelBusy(ModelError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class PromptTooLong(ModelError):
+    """It may fit without the conversation's history."""

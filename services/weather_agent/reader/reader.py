@@ -84,6 +84,21 @@ class WeatherReader:
             take_over(reading, sentence, asked, last)
         return _plan(reading)
 
+    def is_on_another_topic(self, text: str) -> bool:
+        sentence = self._sentence(text, "en", (), False)
+        return sentence.has("other_topics") and not (
+            sentence.places or sentence.has("time", "weather", "forecast")
+        )
+
+    def tells_weather(self, statement: str) -> bool:
+        """As "It stays dry in Lyon" and "It is sunny" do, and "Rain forms in clouds" does not."""
+        sentence = self._parse(statement, "en", (), False)
+        is_placed = bool(sentence.places) or sentence.has("time", "future", "outdoors", "here")
+        has_condition = sentence.has("checks") or (
+            is_placed and set(sentence.values("weak_checks")) - {"nice"}
+        )
+        return bool(has_condition) and (is_placed or len(sentence.words(None)) <= 1)
+
     def _parse(self, text: str, likelier: str, saved_names: tuple[str, ...], expects_place: bool) -> Sentence:
         vocabularies = sorted(self._vocabularies, key=lambda each: each.language.code != likelier)
         return Sentence(text, vocabularies, self._gazetteer, saved_names, expects_place)

@@ -15,7 +15,9 @@ from weather_agent.store.records import (
 from weather_wire.limits import PAGE_ITEMS
 from weather_wire.profiles import Profile
 
-REMEMBERED_EXCHANGES = 20
+# A question sees from this many exchanges up to twice as many. The window moves in steps of this size,
+# so that the start of a model's prompt stays the same, and cached, from one question to the next.
+WINDOW_STEP = 10
 
 
 class Conversations:
@@ -24,7 +26,7 @@ class Conversations:
 
     async def before(self, record: QuestionRecord) -> tuple[list[ExchangeRecord], Profile]:
         """The last few exchanges before a question, oldest first, and its user's profile, in one read."""
-        positions = range(max(0, record.position - REMEMBERED_EXCHANGES), record.position)
+        positions = range(max(0, record.position // WINDOW_STEP - 1) * WINDOW_STEP, record.position)
         keys = [exchange_key(record.asked.conversation_key, position) for position in positions]
         profile, *exchanges = await self._state.read([profile_key(record.asked.user), *keys])
         history = [ExchangeRecord.model_validate(each.value) for each in exchanges if each.value]

@@ -68,6 +68,11 @@ class ToolCall(BaseModel):
     extras: dict[str, Any] = {}
     """The provider's own fields, which it must get back."""
 
+    @property
+    def usable_arguments(self) -> dict[str, Any]:
+        """Some servers fail on every later request once broken arguments are in the conversation."""
+        return self.arguments if isinstance(self.arguments, dict) else {}
+
 
 class ToolRun(BaseModel):
     call: ToolCall
@@ -80,6 +85,9 @@ class Decision(BaseModel):
 
     text: str = ""
     calls: list[ToolCall] = []
+    thought: str = ""
+    objection: str | None = None
+    """Why `text` may not be shown."""
     model: str | None = None
     extras: dict[str, Any] = {}
     usage: Usage = Usage()

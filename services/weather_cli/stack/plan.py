@@ -14,6 +14,7 @@ from weather_cli.stack.parts import LOOPBACK, Parts
 from weather_cli.stack.ports import Ports, is_free, is_open
 from weather_cli.stack.supervisor import Part
 from weather_common.errors import SetupError
+from weather_common.model_choice import choose_model
 from weather_common.settings import Settings, parse_settings
 from weather_wire.stack import StackStatus
 
@@ -36,7 +37,7 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
     dropped = _NEVER_INHERITED + (_NOT_FOR_SAMPLE if sample else ())
     environment = {name: value for name, value in given.items() if not name.startswith(dropped)}
     settings = parse_settings(environment)
-    settings.choose_model(environment)
+    choose_model(settings, environment)
     ports = Ports()
     port = _public_port(settings, ports, sample, for_the_occasion)
     own = project.own_resources(settings.components)

@@ -15,6 +15,7 @@ class Language:
     words: dict[str, Any]
     patterns: dict[str, list[str]]
     time_words: dict[str, str]
+    reply_words: dict[str, str]
     sentences: dict[str, Any]
 
     def say(self, key: str, /, **values: object) -> str:
@@ -47,7 +48,12 @@ class Language:
 def language(code: str = "en") -> Language:
     content = tomllib.loads(files(__package__).joinpath(f"{code}.toml").read_text("utf-8"))
     return Language(
-        code, content["words"], content["patterns"], content.get("time_words", {}), content["sentences"]
+        code,
+        content["words"],
+        content["patterns"],
+        content.get("time_words", {}),
+        content["reply_words"],
+        content["sentences"],
     )
 
 

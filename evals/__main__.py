@@ -1,0 +1,95 @@
+"""`make eval`. The model is the one that the settings name, or none."""
+
+import argparse
+import json
+import os
+import statistics
+import time
+import uuid
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import requests
+
+from evals.cases import HOME, read_conversations
+from evals.scoring import outcome, unsupported_figures
+from tests.support.stack import environment_for, weather_up
+from weather_common.settings import load_settings
+
+HEADINGS = (
+    "Questions | Count | Right | Wrong | Neither | Unscored | Unsupported figures | Replies withheld | "
+    "One model call | Tokens each | Seconds"
+)
+
+
+def converse(stack, cases):
+    conversation = uuid.uuid4().hex
+    for case in cases:
+        started = time.monotonic()
+        body = {"text": case.text, "conversation": conversation, "asked_at": case.asked_at.isoformat()}
+        answer = requests.post(f"{stack.url}/v1/questions", json=body, timeout=900).json()
+        if case.group:
+            yield {
+                **{"group": case.group, "text": case.text, "expected": [case.places, case.date or case.time]},
+                **{"outcome": outcome(case, answer), "unsupported": unsupported_figures(case, answer)},
+                **{"seconds": time.monotonic() - started, "answer": answer},
+            }
+
+
+def summary(group, rows):
+    def share(count):
+        return f"{100 * count / len(rows):.1f}%"
+
+    usages = [row["answer"]["usage"] for row in rows]
+    cells = [
+        *(group, len(rows)),
+        *(
+            share(sum(row["outcome"] == each for row in rows))
+            for each in ("right", "wrong", "neither", "unscored")
+        ),
+        sum(len(row["unsupported"]) for row in rows),
+        sum(
+            step["kind"] == "model" and bool(step["error"]) for row in rows for step in row["answer"]["steps"]
+        ),
+        share(sum(each["model_calls"] == 1 for each in usages)),
+        round(statistics.mean(each["input_tokens"] + each["output_tokens"] for each in usages)),
+        f"{statistics.median(row['seconds'] for row in rows):.2f}",
+    ]
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make eval")
+    parser.add_argument("questions", type=Path)
+    parser.add_argument("--details", type=Path, help="write each answer here, except for those set aside")
+    options = parser.parse_args()
+    if not options.questions.is_file():
+        raise SystemExit(f"There is no {options.questions}. Name a question file: make eval QUESTIONS=FILE")
+    conversations, settings = list(read_conversations(options.questions)), load_settings()
+    chosen = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith(("WEATHER_MODEL", "WEATHER_INSTR"))
+    }
+
+    groups = defaultdict(list)
+    with (
+        TemporaryDirectory() as folder,
+        weather_up(Path(folder), environment_for(Path(folder)) | chosen) as stack,
+        (options.details or Path(os.devnull)).open("w", buffering=1) as details,
+        ThreadPoolExecutor(1 if settings.model else 8) as threads,
+    ):
+        stack.switch(now=conversations[0][0].asked_at.timestamp())
+        requests.put(f"{stack.url}/v1/profile", json={"home": HOME}, timeout=10).raise_for_status()
+        for rows in threads.map(lambda cases: list(converse(stack, cases)), conversations):
+            for row in rows:
+                groups[row["group"]].append(row)
+                details.write("" if "set aside" in row["group"] else f"{json.dumps(row)}\n")
+
+    print(f"Model: {settings.model or 'none'}\n\n| {HEADINGS} |\n|{'---|' * len(HEADINGS.split('|'))}")
+    print("\n".join(summary(group, rows) for group, rows in sorted(groups.items())))
+
+
+main()

@@ -1,0 +1,79 @@
+"""Decides whether a model's reply may be shown."""
+
+import re
+from collections.abc import Iterator
+
+from weather_agent.checking.figures import Figure, figures_in
+from weather_agent.checking.support import is_supported
+from weather_agent.loop.transcript import Transcript
+from weather_agent.reader import WeatherReader
+from weather_common.languages import languages
+
+_SENTENCE = re.compile(r"[^\n.!?。]+(?:\.\d[^\n.!?。]*)*[.!?。]?")
+_QUOTED = re.compile(r'"[^"]*\?"|“[^”]*\?”')
+_LONGEST_CHECKED = 20_000
+
+
+class WeatherChecker:
+    def __init__(self, reader: WeatherReader) -> None:
+        self._reader = reader
+        spelt = "|".join(each.reply_words["numbers"].replace(", ", "|") for each in languages())
+        self._spelt_out = re.compile(
+            rf"\b(?:{spelt})[ -](?:degrees|grados|percent|por ciento)", re.IGNORECASE
+        )
+
+    def objection(self, text: str, transcript: Transcript) -> str | None:
+        """Why the text cannot be shown, in words for the model that wrote it."""
+        if len(text) > _LONGEST_CHECKED:
+            return "It is far too long."
+        results = [run.result for run in transcript.runs]
+        found = [each for each in results if not each.error and not each.asks_user]
+        has_weather = any(each.places for each in found)
+        if unsupported := list(
+            dict.fromkeys(each.written for each in self._unsupported(text, transcript, has_weather))
+        ):
+            what = f"No result for this question gives {', '.join(unsupported[:5])}."
+            return f"{what} Use only the figures and units of the results, or call a tool for them."
+        if self._spelt_out.search(text):
+            return "Write figures in digits, as the results give them."
+        # What a user's own tool says may be passed on, though it sounds like weather.
+        if (
+            not has_weather
+            and not any(self._tells_weather(each.text) for each in found)
+            and self._tells_weather(text)
+        ):
+            return "It describes weather that no tool gave. Call a tool, or say that you cannot tell."
+        if transcript.verdict is not None and _opening_verdict(text) is (not transcript.verdict):
+            return "Its yes or no is the opposite of the result's."
+        return None
+
+    def _unsupported(self, text: str, transcript: Transcript, has_weather: bool) -> Iterator[Figure]:
+        question = transcript.asked.text
+        given = [
+            each
+            for source in (question, *(run.result.text for run in transcript.runs))
+            for each in figures_in(source)
+        ]
+        asked = {each.value for each in figures_in(question)}
+        is_about_weather = has_weather or bool(transcript.plan.calls)
+        for figure in figures_in(text):
+            # Where nothing is about weather, "2 + 2 = 4" and "20% off" are none of this check's business.
+            is_weather = is_about_weather or any(
+                each.quantity in ("temperature", "speed") for each in figure.scales
+            )
+            is_excused = figure.value in asked or (
+                not is_about_weather and self._reader.is_on_another_topic(question)
+            )
+            if is_weather and not is_excused and not is_supported(figure, given):
+                yield figure
+
+    def _tells_weather(self, text: str) -> bool:
+        sentences = (each.strip() for each in _SENTENCE.findall(_QUOTED.sub("", text)))
+        return any(self._reader.tells_weather(each) for each in sentences if not each.endswith("?"))
+
+
+def _opening_verdict(text: str) -> bool | None:
+    """ "No, it stays dry" has one, and "No rain is due" has not."""
+    opening = re.match(r"\W*(\w+)\**[.,!:]", text)
+    words = {each.say(key).rstrip(".").lower(): key == "yes" for each in languages() for key in ("yes", "no")}
+    return words.get(opening[1].lower()) if opening else None

@@ -1,0 +1,112 @@
+"""Reads a chat completion, whole or in chunks, from any of the servers that differ in how they send it."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from weather_agent.models.apis.failures import CUT_OFF, FILTERED
+from weather_agent.models.calls_in_text import parse_arguments
+from weather_agent.models.protocol import ModelBusy, ModelError
+from weather_agent.store.records import Decision, ToolCall
+from weather_wire.questions import Usage
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: str | dict[str, Any] | None = None
+
+
+class _Call(BaseModel):
+    index: int | None = None
+    id: str | None = None
+    function: _Function = _Function()
+    extra_content: dict[str, Any] | None = None
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+    tool_calls: list[_Call] | None = None
+    reasoning_content: str | None = None
+    reasoning_details: list[dict[str, Any]] | None = None
+    extra_content: dict[str, Any] | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message | None = None
+    delta: _Message | None = None
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+
+
+class _Chunk(BaseModel):
+    choices: list[_Choice] | None = None
+    usage: _Usage | None = None
+
+
+def read_reply(raw_chunks: list[Any]) -> Decision:
+    chunks = [_Chunk.model_validate(each) for each in raw_chunks]
+    choices = [chunk.choices[0] for chunk in chunks if chunk.choices]
+    parts = [part for choice in choices if (part := choice.message or choice.delta)]
+    endings = {choice.finish_reason for choice in choices} - {None}
+    if not endings and not any(choice.message for choice in choices):
+        raise ModelBusy("The model server stopped in the middle of its reply.")
+    calls = _joined_calls([call for part in parts for call in part.tool_calls or []])
+    if not calls and endings & {"length", "content_filter"}:
+        raise ModelError(CUT_OFF if "length" in endings else FILTERED)
+    usage = next((chunk.usage for chunk in reversed(chunks) if chunk.usage), _Usage())
+    tokens_in = usage.prompt_tokens or 0
+    # Some leave reasoning out of the completion's count, though not out of the total.
+    tokens_out = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - tokens_in)
+    return Decision(
+        text="".join(part.content or part.refusal or "" for part in parts),
+        calls=calls,
+        extras=_returned_fields(parts),
+        usage=Usage(model_calls=1, input_tokens=tokens_in, output_tokens=tokens_out),
+    )
+
+
+def _joined_calls(pieces: list[_Call]) -> list[ToolCall]:
+    """Indexes need not start at 0, or be there at all. A name starts a new call, unless its id is old."""
+    calls: list[list[_Call]] = []
+    for piece in pieces:
+        same = next((each for each in reversed(calls) if each[0].index == piece.index), None)
+        if same and (
+            not piece.function.name or (piece.id and piece.id == same[0].id and piece.index is not None)
+        ):
+            same.append(piece)
+        else:
+            calls.append([piece])
+    return [
+        ToolCall(
+            id=first.id or "",
+            name=first.function.name or "",
+            arguments=parse_arguments(
+                "".join(str(each.function.arguments or "") for each in (first, *rest))
+                if rest
+                else first.function.arguments
+            ),
+            extras={"extra_content": first.extra_content} if first.extra_content else {},
+        )
+        for first, *rest in calls
+    ]
+
+
+def _returned_fields(parts: list[_Message]) -> dict[str, Any]:
+    """Some providers want these back and others reject them, so they go only to their sender."""
+    details: dict[object, dict[str, Any]] = {}
+    for number, piece in enumerate(piece for part in parts for piece in part.reasoning_details or []):
+        whole = details.setdefault((piece.get("type"), piece.get("index", number)), {})
+        texts = {key: whole.get(key, "") + (piece[key] or "") for key in ("text", "summary") if key in piece}
+        whole |= piece | texts
+    fields = {
+        "reasoning_content": "".join(part.reasoning_content or "" for part in parts),
+        "reasoning_details": list(details.values()),
+        "extra_content": next((part.extra_content for part in parts if part.extra_content), None),
+    }
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,54 @@
+"""The `openai` library as a transport. It does not check replies, so those who call this do."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx2
+import openai
+
+from weather_agent.models.apis.failures import GARBLED, UNREACHABLE, sort_failure
+from weather_agent.models.protocol import ModelBusy
+from weather_common.model_choice import ModelChoice
+
+
+class OpenAiApi:
+    def __init__(self, choice: ModelChoice) -> None:
+        self._choice = choice
+        # Given no key, the library would send OPENAI_API_KEY to this server, whosever it is.
+        # Retries are left to the workflow, whose waits survive a crash.
+        self._client = openai.AsyncOpenAI(
+            base_url=choice.url, api_key=choice.key or "none", max_retries=0, timeout=None
+        )
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _post(self, path: str, body: dict[str, Any]) -> list[Any]:
+        """The chunks of a stream, or the one whole reply of a server that did not stream."""
+        stream = await self._client.post(
+            path, body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+        )
+        async with stream:
+            if "event-stream" in stream.response.headers.get("content-type", ""):
+                return [chunk async for chunk in stream]
+            whole = json.loads(await stream.response.aread())
+        if isinstance(whole, dict) and whole.get("error"):
+            raise sort_failure(self._choice, 200, json.dumps(whole["error"]), {})
+        return [whole]
+
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except openai.APIStatusError as error:
+            raise sort_failure(
+                self._choice, error.status_code, error.response.text, error.response.headers
+            ) from None
+        except (openai.APIConnectionError, httpx2.HTTPError):
+            raise ModelBusy(UNREACHABLE) from None
+        except openai.APIError as error:
+            raise sort_failure(self._choice, 200, json.dumps(error.body), {}) from None
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise ModelBusy(GARBLED) from None

@@ -1,0 +1,57 @@
+"""A language model that calls tools in its API's own way."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from weather_agent.loop.transcript import Transcript
+from weather_agent.models.calls_in_text import calls_in, without_thinking
+from weather_agent.models.prompt import conversation, system_prompt
+from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
+from weather_agent.models.request import Called, ModelApi, Request, Said
+from weather_agent.store.records import Decision
+from weather_common.model_choice import ModelChoice
+
+
+class LanguageModel:
+    def __init__(self, api: ModelApi, choice: ModelChoice, instructions: str, seconds: float) -> None:
+        self.api = api
+        self._choice = choice
+        self._instructions = instructions
+        self._seconds = seconds
+
+    async def decide(self, transcript: Transcript) -> Decision:
+        started = time.monotonic()
+        try:
+            decision = await self._ask(transcript, self._choice.provider.history_characters)
+        except PromptTooLong:
+            if not transcript.history:
+                raise
+            decision = await self._ask(transcript, history_characters=0)
+        decision.text = without_thinking(decision.text)
+        self._interpret(decision, transcript)
+        if not decision.calls and not decision.text:
+            raise ModelBusy("The model's reply was empty.")
+        for position, call in enumerate(decision.calls):
+            call.id = call.id or f"call_{len(transcript.turns)}_{position}"
+        decision.model, decision.milliseconds = self._choice.name, round((time.monotonic() - started) * 1000)
+        return decision
+
+    async def _ask(self, transcript: Transcript, history_characters: int) -> Decision:
+        request = self._request(transcript, list(conversation(transcript, history_characters)))
+        try:
+            async with asyncio.timeout(self._seconds):
+                return await self.api.complete(request)
+        except TimeoutError:
+            raise ModelError(
+                f"The model gave no reply within {self._seconds:g} s (WEATHER_MODEL_SECONDS)."
+            ) from None
+
+    def _request(self, transcript: Transcript, messages: Sequence[Said | Called]) -> Request:
+        return Request(system_prompt(self._instructions), messages, transcript.tools)
+
+    def _interpret(self, decision: Decision, transcript: Transcript) -> None:
+        if not decision.calls and (
+            calls := calls_in(decision.text, [tool.name for tool in transcript.tools])
+        ):
+            decision.calls, decision.text = calls, ""

@@ -1,0 +1,39 @@
+"""What is sent to a model, in no provider's shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+
+from weather_agent.store.records import Decision, ToolRun
+from weather_wire.tools import ToolSpec
+
+
+class Said(NamedTuple):
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Called(NamedTuple):
+    """A decision to call tools, and what came of it."""
+
+    decision: Decision
+    runs: list[ToolRun]
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    messages: Sequence[Said | Called]
+    tools: Sequence[ToolSpec] = ()
+    reply_schema: dict[str, Any] | None = None
+
+
+class ModelApi(Protocol):
+    async def complete(self, request: Request) -> Decision:
+        """Raises ModelError, of the kind that says what to do about it."""
+
+    async def close(self) -> None: ...
+
+
+def result_text(run: ToolRun) -> str:
+    return f"Error: {run.result.text}" if run.result.error else run.result.text
