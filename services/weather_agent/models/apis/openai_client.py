@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from weather_agent.models.apis.failures import GARBLED, UNREACHABLE, sort_failure
 from weather_agent.models.protocol import ModelBusy
@@ -19,7 +20,7 @@ class OpenAiApi:
         # Given no key, the library would send OPENAI_API_KEY to this server, whosever it is.
         # Retries are left to the workflow, whose waits survive a crash.
         self._client = openai.AsyncOpenAI(
-            base_url=choice.url, api_key=choice.key or "none", max_retries=0, timeout=None
+            base_url=choice.url, api_key=choice.key or "none", max_retries=0, timeout=None, http_client=openai.DefaultAioHttpClient()
         )
 
     async def close(self) -> None:
@@ -28,7 +29,7 @@ class OpenAiApi:
     async def _post(self, path: str, body: dict[str, Any]) -> list[Any]:
         """The chunks of a stream, or the one whole reply of a server that did not stream."""
         stream = await self._client.post(
-            path, body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+            path, content=to_json(body), cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
         )
         async with stream:
             if "event-stream" in stream.response.headers.get("content-type", ""):
