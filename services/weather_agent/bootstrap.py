@@ -14,6 +14,7 @@ from weather_agent.errors import Outage
 from weather_agent.front_desk import FrontDesk
 from weather_agent.health import HealthCheck
 from weather_agent.loop import workflow
+from weather_agent.loop.briefing import Briefing
 from weather_agent.loop.listeners import Listeners
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.tool_apps import ToolApps
@@ -49,10 +50,9 @@ async def main(settings: Settings) -> None:
     apps, profiles = ToolApps(sidecar, settings.tool_apps), Profiles(state)
     tools = Tools(apps, Toolbox([set_preferences], {Profiles: profiles, ToolApps: apps}, passes_on=(Outage,)))
     queueing = Queueing(ledger, workflows, listeners)
-    turns = Turns(
-        ledger, conversations, queueing, reader, tools, model, WeatherChecker(reader), settings.max_turns
-    )
-    desk = FrontDesk(ledger, workflows, queueing, listeners, reader)
+    briefing = Briefing(conversations, reader, tools)
+    turns = Turns(ledger, queueing, briefing, model, WeatherChecker(reader), settings.max_turns)
+    desk = FrontDesk(ledger, workflows, queueing, briefing, listeners, reader)
     mailbox = Mailbox(desk, ledger, sidecar)
 
     worker = Worker()

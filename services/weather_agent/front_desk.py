@@ -10,6 +10,7 @@ from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import Conflict, NotFound, Outage, QueueFull
 from weather_agent.locks import KeyedLocks
 from weather_agent.loop import answers
+from weather_agent.loop.briefing import Briefing
 from weather_agent.loop.listeners import Listeners
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Reader, Transcript
@@ -41,6 +42,7 @@ class FrontDesk:
     ledger: Ledger
     workflows: Workflows
     queueing: Queueing
+    briefing: Briefing
     listeners: Listeners
     reader: Reader
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
@@ -84,6 +86,8 @@ class FrontDesk:
             if not standing.is_accepted:
                 if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
                     raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
+                if not standing.conversation.waiting:
+                    self.briefing.start_early(standing.record)
                 # Schedule first. State cannot be listed, so a stored question with no workflow would be
                 # lost, while a workflow with no stored question stores it in its first turn.
                 await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 
 from weather_agent.errors import Outage
 from weather_agent.loop import answers
+from weather_agent.loop.briefing import Briefing
 from weather_agent.loop.patience import despite_outages
 from weather_agent.loop.queueing import Queueing
-from weather_agent.loop.tools import Tools
-from weather_agent.loop.transcript import Checker, Reader, Transcript
+from weather_agent.loop.transcript import Checker, Transcript
 from weather_agent.loop.workflow import Outcome, TurnOrder
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
-from weather_agent.store.conversations import Conversations
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import Decision, Turn
 from weather_wire.questions import Answer
@@ -29,10 +28,8 @@ LONGEST_PAUSE = 60
 @dataclass(frozen=True)
 class Turns:
     ledger: Ledger
-    conversations: Conversations
     queueing: Queueing
-    reader: Reader
-    tools: Tools
+    briefing: Briefing
     model: Model
     checker: Checker
     max_turns: int
@@ -57,29 +54,23 @@ class Turns:
             return await self.queueing.finish(standing, bare, answers.broken(bare))
 
     async def _think_and_save(self, standing: Standing, order: TurnOrder) -> Outcome:
-        transcript = Transcript(standing.record.asked, turns=list(standing.record.turns))
-        match await self.queueing.listeners.unless_ended(
-            order.asked.key, self._think(transcript, standing, order)
-        ):
-            case Answer() as answer:
+        async def think() -> tuple[Transcript, Answer | Turn | Outcome]:
+            transcript = await self.briefing.for_turn(standing.record)
+            return transcript, await self._decide(transcript, order)
+
+        match await self.queueing.listeners.unless_ended(order.asked.key, think()):
+            case transcript, Answer() as answer:
                 return await despite_outages(lambda: self.queueing.finish(standing, transcript, answer))
-            case Turn() as turn:
+            case _, Turn() as turn:
                 await despite_outages(lambda: self.ledger.save_turn(standing, turn))
-            case Outcome() as pause:
+            case _, Outcome() as pause:
                 return pause
         return Outcome(next="turn")
 
-    async def _think(
-        self, transcript: Transcript, standing: Standing, order: TurnOrder
-    ) -> Answer | Turn | Outcome:
-        transcript.history, transcript.profile = await self.conversations.before(standing.record)
-        transcript.plan = self.reader.read(transcript.asked, transcript.history, transcript.profile)
-        transcript.tools = await self.tools.offered()
+    async def _decide(self, transcript: Transcript, order: TurnOrder) -> Answer | Turn | Outcome:
         if not transcript.tools:
             return answers.without_tools(transcript)
-
-        turn = Turn(runs=await self.tools.run_due(transcript), decision=Decision())
-        transcript.turns.append(turn)
+        turn = transcript.turns[-1]
         try:
             turn.decision = await self.model.decide(transcript)
         except ModelError as error:

@@ -20,7 +20,11 @@ class OpenAiApi:
         # Given no key, the library would send OPENAI_API_KEY to this server, whosever it is.
         # Retries are left to the workflow, whose waits survive a crash.
         self._client = openai.AsyncOpenAI(
-            base_url=choice.url, api_key=choice.key or "none", max_retries=0, timeout=None, http_client=openai.DefaultAioHttpClient()
+            base_url=choice.url,
+            api_key=choice.key or "none",
+            max_retries=0,
+            timeout=None,
+            http_client=openai.DefaultAioHttpClient(),
         )
 
     async def close(self) -> None:

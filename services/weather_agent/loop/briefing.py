@@ -1,0 +1,48 @@
+"""The first half of a turn: the conversation so far, the reader's plan, and the results of the calls due."""
+
+import asyncio
+from contextlib import suppress
+
+from weather_agent.errors import Outage
+from weather_agent.loop.tools import Tools
+from weather_agent.loop.transcript import Reader, Transcript
+from weather_agent.store.conversations import Conversations
+from weather_agent.store.records import Decision, QuestionRecord, Turn
+
+# Another replica may get the turn, and then nobody here comes for what was fetched.
+KEPT_SECONDS = 10
+
+
+class Briefing:
+    def __init__(self, conversations: Conversations, reader: Reader, tools: Tools) -> None:
+        self._conversations = conversations
+        self._reader = reader
+        self._tools = tools
+        self._early: dict[str, tuple[QuestionRecord, asyncio.Task[Transcript | None]]] = {}
+
+    async def for_turn(self, record: QuestionRecord) -> Transcript:
+        """Its last turn has this turn's results, and no decision yet."""
+        begun, early = self._early.pop(record.asked.key, (None, None))
+        if early and begun == record and (transcript := await early):
+            return transcript
+        return await self._gather(record)
+
+    def start_early(self, record: QuestionRecord) -> None:
+        """Fetches while Dapr is still scheduling the workflow. A first turn only reads, so this is safe."""
+
+        async def attempt() -> Transcript | None:
+            with suppress(Outage):
+                return await self._gather(record)
+            return None
+
+        self._early[record.asked.key] = record, asyncio.create_task(attempt())
+        asyncio.get_running_loop().call_later(KEPT_SECONDS, self._early.pop, record.asked.key, None)
+
+    async def _gather(self, record: QuestionRecord) -> Transcript:
+        transcript = Transcript(record.asked, turns=list(record.turns))
+        transcript.history, transcript.profile = await self._conversations.before(record)
+        transcript.plan = self._reader.read(transcript.asked, transcript.history, transcript.profile)
+        transcript.tools = await self._tools.offered()
+        if transcript.tools:
+            transcript.turns.append(Turn(runs=await self._tools.run_due(transcript), decision=Decision()))
+        return transcript
