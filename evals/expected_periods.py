@@ -20,6 +20,7 @@ def acceptable_spans(labels, now):
     """Each start and end on the local clock that would be right, or None if these rules cannot say."""
     words = re.sub(r"\b(for|on|the|of|about|all day|in|during)\b|'s\b", " ", " ".join(labels).lower())
     words = re.sub(r"\b(today|tomorrow|week|weekend|tonight)s\b", r"\1", " ".join(words.split()))
+    words = re.sub(r"\b(sunrise|sunset|hourly)\b ?|overnight (?=tonight)", "", words).strip()  # name no days
     today, hour = now.date(), now.replace(minute=0, second=0, microsecond=0)
     this_hour, whole_day = (hour, hour + timedelta(hours=1)), _span(today, today)
     if not words or re.fullmatch(NOW, words):

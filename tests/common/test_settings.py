@@ -3,6 +3,7 @@ import os
 import pytest
 
 from weather_common.errors import SetupError
+from weather_common.model_choice import choose_model
 from weather_common.settings import load_settings, parse_settings
 
 
@@ -64,7 +65,7 @@ def test_a_wrong_value_is_named_and_not_repeated(name, value):
 
 
 def choose(**environment):
-    return parse_settings(environment).choose_model(environment)
+    return choose_model(parse_settings(environment), environment)
 
 
 def test_a_provider_supplies_its_url_and_its_usual_key():
@@ -82,3 +83,16 @@ def test_a_bare_name_goes_to_the_given_server_with_nobody_elses_key():
 def test_a_missing_key_is_named():
     with pytest.raises(SetupError, match="OPENAI_API_KEY"):
         choose(WEATHER_MODEL="openai:gpt-4o-mini")
+
+
+def test_azure_needs_its_endpoint():
+    with pytest.raises(SetupError, match="AZURE_OPENAI_ENDPOINT"):
+        choose(WEATHER_MODEL="azure:mine", AZURE_OPENAI_API_KEY="k")
+
+
+@pytest.mark.parametrize(
+    ("model", "api"),
+    [("openai:gpt-4o-mini", "chat_completions"), ("anthropic:claude-haiku-4-5", "messages")],
+)
+def test_one_setting_chooses_the_api(model, api):
+    assert choose(WEATHER_MODEL=model, OPENAI_API_KEY="o", ANTHROPIC_API_KEY="a").api == api

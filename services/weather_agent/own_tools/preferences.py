@@ -30,7 +30,7 @@ async def set_preferences(
     words = language(call.language)
     if bool(name) != bool(places):
         raise ToolError("`name` and `places` go together.")
-    if name and words.means(name, "home"):
+    if name and words.means_home(name):
         home, name, places = places[0], None, ()
     if not (units or home or name or forget):
         return ToolResult(text=" ".join(_describe(call.profile, words)) or words.say("profile.empty"))
@@ -75,7 +75,7 @@ def _without(profile: Profile, name: str | None, words: Language) -> Profile:
         return profile
     return Profile(
         units=None if words.means(name, "units_word") else profile.units,
-        home=None if words.means(name, "home") else profile.home,
+        home=None if words.means_home(name) else profile.home,
         places={
             label: each for label, each in profile.places.items() if words.bare(label) != words.bare(name)
         },

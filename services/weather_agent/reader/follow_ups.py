@@ -1,14 +1,17 @@
 """What a follow-up takes over from the question before it."""
 
+import re
 from datetime import timedelta
 
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence
+from weather_agent.reader.topics import WEATHER
 from weather_agent.store.records import Asked, ExchangeRecord
 from weather_gazetteer import fold
 
 # After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
 TIME_CARRIES_OVER = timedelta(hours=1)
+_DATE = re.compile(r"\d(st|nd|rd|th)\b")
 
 
 def chosen_place(text: str, last: ExchangeRecord) -> str | None:
@@ -24,7 +27,11 @@ def chosen_place(text: str, last: ExchangeRecord) -> str | None:
 def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: ExchangeRecord) -> None:
     earlier = Reading.model_validate(last.reading)
     is_whole = sentence.names_a_topic and bool(reading.places) and not sentence.has("follow_ups")
-    if asked.asked_at - last.asked_at < TIME_CARRIES_OVER and (last.asks_user or not is_whole):
+    # Someone who has named a date is planning for it, and goes on meaning it in the next place.
+    is_planning = (
+        bool(_DATE.search(earlier.when or "")) and earlier.asks.get(WEATHER, {}).get("tense") != "past"
+    )
+    if asked.asked_at - last.asked_at < TIME_CARRIES_OVER and (last.asks_user or is_planning or not is_whole):
         reading.when = reading.when or earlier.when
         reading.units = reading.units or earlier.units
     if earlier.asks and not sentence.names_a_topic:

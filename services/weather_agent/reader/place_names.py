@@ -154,14 +154,15 @@ class PlaceNames:
                 is_code = len(span[0].text) > 1 and span[0].text.isupper() and self._trusts_capitals
                 return last if is_code or (is_there and is_last) else None
             # "Boston, New York and Chicago" is a list. "Paris, Germany" is a mistake that must not be hidden.
-            is_a_city = any(
-                m.town.population >= _UNMISTAKABLE
-                for m in self._gazetteer.towns_named(region)
-                if m.is_own_name
-            )
-            is_a_list = has_comma and (is_a_city or self._gazetteer.regions_named(town))
+            goes_on = any(each.role in ("comma", "place_joins") for each in self._tokens[last + 1 : last + 2])
+            are_cities = self._is_a_city(region) and (goes_on or self._is_a_city(town))
+            is_a_list = has_comma and (are_cities or self._gazetteer.regions_named(town))
             return last if is_there or not name.is_known or not is_a_list else None
         return None
+
+    def _is_a_city(self, name: str) -> bool:
+        matches = self._gazetteer.towns_named(name)
+        return any(each.is_own_name and each.town.population >= _UNMISTAKABLE for each in matches)
 
     def _is_region(self, start: int) -> bool:
         start += any(token.role == "comma" for token in self._tokens[start : start + 1])

@@ -1,6 +1,7 @@
 """From a question, and those before it, to a plan. When it is unsure it says so, and never guesses."""
 
 from functools import lru_cache
+from itertools import takewhile
 
 from weather_agent.errors import OverLimit
 from weather_agent.loop.transcript import Plan
@@ -80,9 +81,17 @@ class WeatherReader:
                 reading.units or stated.arguments.get("units"),
             )
             reading.places = reading.places or [each for each in [stated.arguments.get("home")] if each]
+        reading.places = reading.places or self._mentioned_in_passing(history, reading.language)
         if last:
             take_over(reading, sentence, asked, last)
         return _plan(reading)
+
+    def _mentioned_in_passing(self, history: list[ExchangeRecord], language: str) -> list[str]:
+        """The "there" of "What is the weather there?", after "Find me a hotel in Lyon"."""
+        for exchange in takewhile(lambda each: not (each.reading or each.places), reversed(history)):
+            if places := self._sentence(exchange.question, language, (), False).destinations:
+                return places[-1:]
+        return []
 
     def is_on_another_topic(self, text: str) -> bool:
         sentence = self._sentence(text, "en", (), False)
@@ -117,7 +126,8 @@ def _objection(sentence: Sentence, is_in_conversation: bool, expects_place: bool
         is_weather = is_said_of_something and len(unknown) <= UNKNOWN_BESIDE_WEAK + sentence.has("future")
     elif is_in_conversation:
         is_led_in = expects_place or sentence.has("follow_ups")
-        is_weather = (has_setting or sentence.has("units")) and len(unknown) <= 2 * is_led_in
+        may_be_unknown = 2 if is_led_in else bool(sentence.places) and not sentence.has("open", "when")
+        is_weather = (has_setting or sentence.has("units")) and len(unknown) <= may_be_unknown
     else:  # "Cork now?" can be about nothing else here
         is_weather = bool(sentence.places) and all(each.role in _TERSE for each in sentence.tokens)
     if sentence.has("other_topics") or not is_weather:

@@ -1,7 +1,7 @@
 """One question with its words sorted into roles, and what can be read from them with no context."""
 
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from weather_agent.reader.limits import find_limits
 from weather_agent.reader.place_names import PlaceNames
@@ -87,6 +87,13 @@ class Sentence:
             dict.fromkeys([*["home"] * (wants_home and first == "home"), *found, *["home"] * wants_home])
         )
 
+    @property
+    def destinations(self) -> list[str]:
+        """Places that are surely meant as such, as in "a hotel in Lyon" and not in "Paris Hilton"."""
+        leads = (*_BEFORE_A_PLACE, "weak_leads")
+        led_in = [b.value for a, b in pairwise(self.tokens) if a.role in leads and b.role == "place"]
+        return list(filter(None, led_in)) if self.knows_its_places else []
+
     def times(self) -> tuple[list[str], list[str]]:
         """The time phrases before any "than", and those after it."""
         cut = next((at for at, token in enumerate(self.tokens) if token.role == "than"), len(self.tokens))
@@ -115,8 +122,7 @@ class Sentence:
 def as_one_time(phrases: list[str]) -> str | None:
     """Phrases from different parts of a question, such as "tomorrow" and "at 3pm". If they do not go
     together, the result does not parse either, and the tool asks."""
-    phrases = [
-        each for each in dict.fromkeys(phrases) if len(phrases) == 1 or parse_when(each) is not NOW
-    ] or phrases[:1]
+    definite = (each for each in phrases if parse_when(each) is not NOW and each != "this time")
+    phrases = list(dict.fromkeys(definite)) or phrases[:1]
     joined = (" ".join(phrases), " ".join(reversed(phrases)), " and ".join(phrases))
     return next((each for each in joined if parse_when(each)), joined[0]) or None

@@ -34,6 +34,10 @@ class Language:
     def means(self, name: str, role: str) -> bool:
         return self.bare(name) in map(self.bare, self._phrases(role))
 
+    def means_home(self, name: str) -> bool:
+        """Tools are told "home" in English too, whatever the question's language."""
+        return any(each.means(name, "home") for each in (self, language()))
+
     def _phrases(self, role: str) -> list[str]:
         return [phrase.strip() for phrase in self.words[role].split(",")]
 

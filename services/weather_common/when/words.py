@@ -11,6 +11,8 @@ NUMBERS = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen"),
 )
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 
 _PLURALS = (
     "today tomorrow tonight yesterday weekend morning afternoon evening night minute hour day week month year"
@@ -42,6 +44,7 @@ _SAME_AS = {
     **{name[:3]: name for name in (*WEEKDAYS, *MONTHS) if name != "sunday"},  # "sun" is weather
     **{f"{name}s": name for name in (*WEEKDAYS, *_PLURALS.split())},
     **{name: str(value) for value, name in enumerate(NUMBERS, start=1)},
+    **{name: f"{value}th" for value, name in enumerate(_ORDINALS.split(), start=1)},
     **{other: word for word, others in _OTHER_WAYS_TO_SAY.items() for other in others.split()},
 }
 LEFT_OUT = frozenset({"the", "on", "for", "of", "during", "over", "within", "around", "all", "whole"})

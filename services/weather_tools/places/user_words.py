@@ -33,7 +33,7 @@ class UsersPlaces:
         around_home = [self.home] if self.home else []
         wanted: list[tuple[str, list[Place]]] = []
         for name in names or ["home"]:
-            if self._language.means(name, "home"):
+            if self._language.means_home(name):
                 wanted.append((self._call.profile.home or "", []))
             elif saved := self._saved(name):
                 # A saved name means the same in every conversation.

@@ -1,0 +1,45 @@
+"""One call of a model, through the real client library, to a server that gives one reply."""
+
+import asyncio
+import json
+from datetime import UTC, datetime
+
+from tests.support.model import says
+from tests.support.servers import serving
+from weather_agent.loop.transcript import Transcript
+from weather_agent.models.connect import connect
+from weather_agent.store.records import Asked, Decision, ToolRun, Turn
+from weather_common.model_choice import ModelChoice
+from weather_wire.tools import ToolResult
+
+ASKED = Asked(id="q", conversation="c", user="local", text="Rain?", asked_at=datetime(2027, 1, 8, tzinfo=UTC))
+
+
+def decide(reply, *, requests=None, turns=(), tools=(), history=(), name="model", **choice):
+    def respond(request):
+        (requests if requests is not None else []).append(request)
+        return reply
+
+    async def ask(url):
+        model = connect(ModelChoice(name, url, **choice), instructions="", seconds=10)
+        taken = [*turns] or [Turn(runs=[], decision=Decision())]
+        try:
+            return await model.decide(Transcript(ASKED, list(history), tools=list(tools), turns=taken))
+        finally:
+            await model.api.close()
+
+    with serving(respond) as url:
+        return asyncio.run(ask(url))
+
+
+def sent(reply=None, **options):
+    """The body of the request."""
+    requests = []
+    decide(reply or says("No."), requests=requests, **options)
+    return json.loads(requests[0].body)
+
+
+def with_results(decision):
+    """The turns of a question whose calls have all given "Dry."."""
+    runs = [ToolRun(call=call, result=ToolResult(text="Dry."), milliseconds=1) for call in decision.calls]
+    return [Turn(runs=[], decision=decision), Turn(runs=runs, decision=Decision())]
