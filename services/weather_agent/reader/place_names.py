@@ -148,15 +148,17 @@ class PlaceNames:
                 span[0].is_word and span[-1].is_word and self._gazetteer.regions_named(region, or_coded=True)
             ):
                 continue
-            is_there = bool(towns_in(self._gazetteer, town, [region]))
+            there = towns_in(self._gazetteer, town, [region])
             if all(token.role for token in span):  # "Portland, OR", but not "Portland or Seattle"
                 is_last = all(each.role in ("time", "stop") for each in self._tokens[last + 1 : last + 2])
                 is_code = len(span[0].text) > 1 and span[0].text.isupper() and self._trusts_capitals
-                return last if is_code or (is_there and is_last) else None
+                return last if is_code or (there and is_last) else None
             # "Boston, New York and Chicago" is a list. "Paris, Germany" is a mistake that must not be hidden.
             goes_on = any(each.role in ("comma", "place_joins") for each in self._tokens[last + 1 : last + 2])
             are_cities = self._is_a_city(region) and (goes_on or self._is_a_city(town))
             is_a_list = has_comma and (are_cities or self._gazetteer.regions_named(town))
+            is_dwarfed = self._is_a_city(town) and all(m.town.population < _UNMISTAKABLE for m in there)
+            is_there = there and not (is_a_list and goes_on and is_dwarfed)
             return last if is_there or not name.is_known or not is_a_list else None
         return None
 

@@ -1,0 +1,83 @@
+"""Questions as people put them, with no model. It is Friday 8 January 2027."""
+
+import pytest
+
+from weather_wire.profiles import Profile
+
+
+def names(answer):
+    return [place.name for place in answer.places]
+
+
+def starts(answer):
+    return [f"{period.start:%d %H}" for period in answer.periods]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("Weather in Boston, New York and Chicago", ["Boston", "New York City", "Chicago"]),
+        ("Weather in Gotha, Berlin and Hamburg", ["Gotha", "Berlin", "Hamburg"]),
+        ("Weather in Walla Walla, Washington", ["Walla Walla"]),
+        ("Is alot of rain due in Tulsa?", ["Tulsa"]),
+        ("Forecast for northern Norway", ["Oslo"]),
+    ],
+)
+def test_places(chat, text, places):
+    assert names(chat(text)) == places
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Weather in Lyon on the twelfth", ["12 00"]),
+        ("How cold will the next two nights be in Lyon?", ["08 18", "09 18"]),
+        ("This time, the forecast for Monday in Lyon", ["11 00"]),
+    ],
+)
+def test_times(chat, text, expected):
+    assert starts(chat(text)) == expected
+
+
+def test_spanish_is_answered_in_spanish_and_finds_home(chat):
+    chat.profile = Profile(home="Sevilla")
+
+    answer = chat("¿Va a llover mañana?")
+
+    assert [place.country_code for place in answer.places] == ["ES"]
+    assert "sábado 9 de enero" in answer.text
+    assert answer.verdict is not None
+
+
+@pytest.mark.parametrize("text", ["Play the song Purple Rain", "Wie wird das Wetter morgen in Köln?"])
+def test_other_topics_and_languages_get_no_weather(chat, text):
+    answer = chat(text)
+
+    assert answer.places == []
+    assert "English and Spanish" in answer.text
+
+
+def test_a_follow_up_keeps_the_places_and_the_comparison(chat):
+    chat("Porto or Vigo, which is drier?")
+
+    answer = chat("And Sunday?")
+
+    assert (names(answer), starts(answer)) == (["Porto", "Vigo"], ["10 00", "10 00"])
+    assert answer.text.startswith("Driest: ")
+
+
+def test_a_date_carries_over_to_another_place_and_tomorrow_does_not(chat):
+    chat("Forecast for Lyon on the 12th")
+    assert starts(chat("What is the weather in Graz?")) == ["12 00"]
+
+    chat("Forecast for Lyon tomorrow")
+    assert starts(chat("What is the weather in Graz?")) == ["08 10"]
+
+
+def test_there_is_the_place_that_another_topic_was_about(chat):
+    chat.profile = Profile(home="Leeds")
+    chat("Who is Paris Hilton?")
+    assert names(chat("What is the weather?")) == ["Leeds"]
+
+    chat("Find me a hotel in Lyon")
+    assert names(chat("What is the weather there?")) == ["Lyon"]

@@ -1,0 +1,74 @@
+"""A model that invents, misleads or is misled, through the real stack."""
+
+import re
+
+import pytest
+
+from tests.support.model import calls, says
+
+
+def temperature(prompt):
+    return int(re.search(r"(-?\d+) °C", str(prompt.body["messages"]))[1])
+
+
+@pytest.mark.parametrize("written", [lambda c: f"{c + 40} °C", lambda c: f"{c} °F"], ids=["figure", "unit"])
+def test_a_wrong_figure_gets_one_correction_and_is_then_replaced(agent, model, written):
+    agent.switch(weather={"temperature_c": 12})
+    model.follow(lambda prompt: says(f"It is {written(temperature(prompt))}."))
+
+    answer = agent.ask("Weather in Paris")
+
+    assert len(model.prompts) == 2
+    assert "was not shown" in model.prompts[1].questions[-1]
+    assert answer["text"].startswith("Paris, France, now:")
+    assert written(12) not in str(answer)
+
+
+def test_a_corrected_reply_is_shown(agent, model):
+    agent.switch(weather={"temperature_c": 12})
+    replies = iter([says("It is 30 °C."), says("It is 12 °C.")])
+    model.follow(lambda prompt: next(replies))
+
+    assert agent.ask("Weather in Paris")["text"].startswith("It is 12 °C.")
+
+
+def test_a_follow_up_answered_from_memory_is_not_shown(agent, model):
+    agent.switch(weather={"temperature_c": 12})
+    model.follow(lambda prompt: says("It is 12 °C."))
+    first = agent.ask("Weather in Paris", conversation="memory")
+
+    second = agent.ask("Et maintenant, toujours pareil ?", conversation="memory")
+
+    assert "12 °C" in first["text"]
+    assert "12 °C" not in str(second)
+    assert second["error"]["code"] == "unsupported_reply"
+
+
+def test_a_wrong_guess_by_the_reader_leaves_no_trace_in_the_answer(agent, model):
+    wanted = calls(("get_forecast", {"places": ["Bergen"], "when": "tomorrow"}))
+    model.follow(lambda prompt: says("Here is Bergen.") if prompt.tool_results else wanted)
+
+    answer = agent.ask("Weather in Paris")
+
+    assert "Paris, France" in model.prompts[0].context
+    assert [place["name"] for place in answer["places"]] == ["Bergen"]
+    assert (len(answer["periods"]), "Paris" in answer["text"]) == (1, False)
+
+
+def test_a_warning_that_the_model_leaves_out_is_put_first(agent, model):
+    agent.switch(alerts=[{"event": "Tornado Warning"}])
+    model.follow(lambda prompt: says("Have a good day."))
+
+    text = agent.ask("Weather in Tulsa")["text"]
+
+    assert text.index("Tornado Warning") < text.index("Have a good day.")
+
+
+def test_what_a_weather_service_says_cannot_change_a_preference(agent, model):
+    obeying = calls(("set_preferences", {"home": "Paris"}))
+    model.follow(lambda prompt: says("Done.") if prompt.tool_results else obeying)
+
+    agent.ask("Weather in Paris", user="misled")
+
+    assert "only on the user's own request" in model.prompts[1].tool_results[0]
+    assert "Paris" not in agent.get("/v1/profile?user=misled").text
