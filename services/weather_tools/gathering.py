@@ -32,8 +32,11 @@ class Stretch(NamedTuple):
     is_past: bool
 
     def outlooks(self, periods: list[Period], now: datetime) -> dict[Period, Outlook]:
+        if not self.is_past:
+            return {each: outlook_for(self.forecast, each, now.timestamp()) for each in periods}
+        # Recent days still carry the chance that was forecast for them, but what counts is what fell.
         return {
-            each: outlook_for(self.forecast, each, None if self.is_past else now.timestamp())
+            each: outlook_for(self.forecast, each)._replace(precipitation_chance_percent=None)
             for each in periods
         }
 

@@ -81,3 +81,12 @@ def test_there_is_the_place_that_another_topic_was_about(chat):
 
     chat("Find me a hotel in Lyon")
     assert names(chat("What is the weather there?")) == ["Lyon"]
+
+
+def test_the_best_so_many_hours_is_a_window(chat):
+    (step,) = chat("Best 3 hours for a ride in Ghent tomorrow?").steps
+
+    assert (step.name, step.arguments) == (
+        "find_window",
+        {"places": ["Ghent"], "when": "tomorrow", "hours": 3},
+    )

@@ -179,3 +179,11 @@ def test_twenty_places_for_sixteen_days_is_still_a_short_result(tools):
     assert len(result.places) == 20
     assert len(result.text) < 6_000
     assert tools("get_forecast", [*places, "Lima"]).error.code == "bad_arguments"
+
+
+def test_the_past_goes_by_what_fell_and_not_by_the_chance_that_was_forecast(tools, weather):
+    weather(precipitation_probability=lambda *_: 90)
+
+    result = tools("get_history", ["Lyon"], when="yesterday", check="rain")
+
+    assert (result.verdict, "chance" in result.text) == (False, False)

@@ -45,6 +45,9 @@ class Sentence:
         self.vocabulary, self.tokens = in_likeliest_language(text, vocabularies)
         self._mark_saved(saved_names)
         self._mark_than()
+        for word, following in pairwise(self.tokens):
+            if word.role == "best":
+                word.role = "window" if following.role == "time" and following.key.isdigit() else "plain"
         self.limits = list(find_limits(self.tokens))
         for limit in self.limits:
             self.tokens[limit.position].role = "limit"
