@@ -20,7 +20,7 @@ def starts(answer):
         ("Weather in Gotha, Berlin and Hamburg", ["Gotha", "Berlin", "Hamburg"]),
         ("Weather in Walla Walla, Washington", ["Walla Walla"]),
         ("Is alot of rain due in Tulsa?", ["Tulsa"]),
-        ("Forecast for northern Norway", ["Oslo"]),
+        ("How is the weather in OH?", ["Columbus"]),
     ],
 )
 def test_places(chat, text, places):
@@ -32,6 +32,7 @@ def test_places(chat, text, places):
     [
         ("Weather in Lyon on the twelfth", ["12 00"]),
         ("How cold will the next two nights be in Lyon?", ["08 18", "09 18"]),
+        ("Will it snow in Lyon by Sunday?", ["08 00"]),
         ("This time, the forecast for Monday in Lyon", ["11 00"]),
     ],
 )
@@ -90,3 +91,15 @@ def test_the_best_so_many_hours_is_a_window(chat):
         "find_window",
         {"places": ["Ghent"], "when": "tomorrow", "hours": 3},
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Is it snowing up north?", "Forecast for northern Norway", "What's the weather on the east coast?"],
+)
+def test_a_direction_is_no_town(chat, text):
+    chat.profile = Profile(home="Denver")
+
+    answer = chat(text)
+
+    assert (answer.kind, answer.places) == ("question", [])

@@ -31,7 +31,7 @@ _UNITS: dict[str, tuple[Scale, ...]] = {
     r"cm|centimet\w+|centímetros": (Scale("length", 10),),
     r"inhg": (Scale("pressure", 33.86389),),
     r"hpa|mbar|mb|millibars?": (Scale("pressure"),),
-    r"inch(?:es)?|pulgadas?|in(?= *(?:[.,;:)]|$|of\b|in all|against\b))": (Scale("length", 25.4),),
+    r"inch(?:es)?|pulgadas?|in(?= *(?:[.,;:)]|$|of\b|in all|altogether|against\b))": (Scale("length", 25.4),),
     r"km|kilomet\w+": (Scale("length", 1e6),),
     r"mi|miles?": (Scale("length", 1_609_344),),
     r"m|metres?|meters?|metros?": (Scale("length", 1_000),),

@@ -58,4 +58,5 @@ def _question_with_context(transcript: Transcript) -> str:
         lines += [f"Fetched ahead, {run.call.name}({arguments}):", result_text(run).replace("</context>", "")]
     if not transcript.turns[0].runs:
         lines.append("Nothing has been fetched yet. For any weather, call a tool first.")
-    return "\n".join([*lines, "</context>"])
+    # Said again here, or a small model follows the language of the results.
+    return "\n".join([*lines, "Reply in the language of the question.", "</context>"])

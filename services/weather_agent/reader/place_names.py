@@ -36,8 +36,8 @@ class PlaceNames:
         # In ALL CAPS or Title Case, a capital says nothing.
         self._trusts_capitals = expects_place or any(token.text.islower() for token in tokens)
 
-    def mark(self) -> bool:
-        """Gives each name's tokens the role `place`, and returns whether the gazetteer knows them all."""
+    def mark(self) -> set[str]:
+        """Gives each name's tokens the role `place`, and returns the names that the gazetteer lacks."""
         names: list[_Name] = []
         position = 0
         while position < len(self._tokens):
@@ -50,7 +50,7 @@ class PlaceNames:
             position += 1
         for name in names:
             mark(self._tokens[name.first : name.last + 1], "place", self._written(name.first, name.last))
-        return all(name.is_known for name in names)
+        return {self._written(name.first, name.last) for name in names if not name.is_known}
 
     def _name_at(self, start: int, lead: Lead) -> _Name | None:
         if self._tokens[start].role == "position":
@@ -84,6 +84,9 @@ class PlaceNames:
             return False
         if all(token.role for token in span):  # "in Nice", "Reading", "LA"
             is_code = is_capitalised and len(span[0].text) > 1 and span[0].text.isupper() and lead is not None
+            is_coded = is_code and self._gazetteer.regions_named(self._written(start, last), or_coded=True)
+            if is_coded and span[0].role not in ("units", "time"):
+                return True  # "in OH"
             is_alone = (
                 (lead == "sure" or is_capitalised)
                 and span[0].role in _ORDINARY

@@ -76,7 +76,7 @@ def _arguments(
             each.role in ("place", "comma", "place_joins", "determiners", "stop") for each in said.tokens
         )
         # "I live in" is followed by a place, however unknown. "My car is in" need not be.
-        is_plausible = slot == "home" or said.knows_its_places or arguments[slot][0].isupper()
+        is_plausible = slot == "home" or not said.unlisted_places or arguments[slot][0].isupper()
         if not (said.places and is_only_places and is_plausible) or (slot == "home" and len(said.places) > 1):
             return None
         arguments[slot] = said.places[0] if slot == "home" else said.places

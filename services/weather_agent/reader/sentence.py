@@ -51,7 +51,7 @@ class Sentence:
         self.limits = list(find_limits(self.tokens))
         for limit in self.limits:
             self.tokens[limit.position].role = "limit"
-        self.knows_its_places = PlaceNames(text, self.tokens, gazetteer, expects_place).mark()
+        self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, expects_place).mark()
 
     def has(self, *roles: str) -> bool:
         return any(token.role in roles for token in self.tokens)
@@ -95,7 +95,7 @@ class Sentence:
         """Places that are surely meant as such, as in "a hotel in Lyon" and not in "Paris Hilton"."""
         leads = (*_BEFORE_A_PLACE, "weak_leads")
         led_in = [b.value for a, b in pairwise(self.tokens) if a.role in leads and b.role == "place"]
-        return list(filter(None, led_in)) if self.knows_its_places else []
+        return [each for each in led_in if each and each not in self.unlisted_places]
 
     def times(self) -> tuple[list[str], list[str]]:
         """The time phrases before any "than", and those after it."""

@@ -25,6 +25,7 @@ _SPELLED_OUT = [
     for pattern, replacement in (
         (r"^(?:later|earlier) (?=\w)|(?<=night) night$|^night (?=tonight)", ""),
         (r"^later$", "today"),
+        (r"^by (?=[a-z]+day$|tomorrow$|weekend$)", "to "),
         (rf"^((?:next|last|past) \d+) ({_PART})$", r"\1 day \2"),
         (r"\btonight\b", "today night"),
         (r"\blast night\b", "yesterday night"),

@@ -25,7 +25,6 @@ _DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?) ?°? ?"
 _COORDINATES = re.compile(rf"\(?{_DEGREES}([NS])?(?: ?[,;] ?| ){_DEGREES}([EW])?\)?", re.IGNORECASE)
 _AIRPORT = re.compile(r"\b(airport|aeropuerto)\b", re.IGNORECASE)
 _AREA_OF_LABEL = re.compile(r"(?:.*, )?([^,]+) \(\w+ ([^,]+)\)$")
-_PART_OF_AREA = re.compile(r"(?:central|upstate|(?:north|south|east|west)\w*) (.+)", re.IGNORECASE)
 # Big enough to need no region beside its name, except in countries where people always give it.
 _CITY = 250_000
 _ALWAYS_WITH_REGION = ("US", "CA", "AU")
@@ -49,8 +48,7 @@ class PlaceFinder:
                 return Located(place)
         if coordinates := _COORDINATES.fullmatch(asked.replace("−", "-")):
             return Located(self._at(asked, coordinates, language))
-        candidates = self._candidates(asked, language) or self._whole_of(asked)
-        chosen = likeliest(candidates, surroundings)
+        chosen = likeliest(self._candidates(asked, language), surroundings)
         if not chosen:
             raise AskUser(language.say("place.unknown", name=asked))
         if len(chosen) > 1:
@@ -93,11 +91,6 @@ class PlaceFinder:
             self._gazetteer, name if online or offline else name.upper(), qualifiers
         )
         return [*(online or offline), *airports] or respelt_candidates(self._gazetteer, name, qualifiers)
-
-    def _whole_of(self, asked: str) -> list[Candidate]:
-        """For "Central Florida", the state. Its label names the town that stands for it."""
-        part = _PART_OF_AREA.fullmatch(asked)
-        return [each for each in self._offline(part[1])[2] if each.area] if part else []
 
     def _at(self, asked: str, written: re.Match[str], language: Language) -> Place:
         latitude = float(written[1]) * (-1 if written[2] in ("S", "s") else 1)
