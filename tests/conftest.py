@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,9 @@ from weather_gazetteer import Gazetteer, ensure_index
 
 # The tests talk only to servers of their own, on loopback.
 os.environ["no_proxy"] = "127.0.0.1,localhost"
+# Under `nohup` or `&` these are ignored, and the processes that tests send them to would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

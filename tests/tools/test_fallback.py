@@ -91,9 +91,9 @@ def test_open_meteo_can_be_self_hosted(tools):
 
 
 def test_only_the_first_question_waits_for_a_failing_source(tools, monkeypatch):
-    monkeypatch.setattr("weather_tools.fetching.http.READ_SECONDS", 0.2)
+    monkeypatch.setattr("weather_tools.fetching.http.READ_SECONDS", 2)
     never = threading.Event()
-    tools.reply("open-meteo", lambda *_: never.wait(10))
+    tools.reply("open-meteo", lambda *_: never.wait(30))
 
     used = [sources(tools("get_forecast", [town])) for town in ("Lyon", "Bern", "Graz")]
     never.set()
