@@ -12,7 +12,7 @@ PARTS = {
     "tonight": (18, 30),
     "night": (18, 30),
 }
-NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
+NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
 NOW = r"(right )?now|current(ly)?|(at the )?moment"
 
 
@@ -21,6 +21,7 @@ def acceptable_spans(labels, now):
     words = re.sub(r"\b(for|on|the|of|about|all day|in|during)\b|'s\b", " ", " ".join(labels).lower())
     words = re.sub(r"\b(today|tomorrow|week|weekend|tonight)s\b", r"\1", " ".join(words.split()))
     words = re.sub(r"\b(sunrise|sunset|hourly)\b ?|overnight (?=tonight)", "", words).strip()  # name no days
+    words = re.sub(rf"\b({'|'.join(NUMBERS)})(?= [ap]m)", lambda number: str(NUMBERS[number[1]]), words)
     today, hour = now.date(), now.replace(minute=0, second=0, microsecond=0)
     this_hour, whole_day = (hour, hour + timedelta(hours=1)), _span(today, today)
     if not words or re.fullmatch(NOW, words):

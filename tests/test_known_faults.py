@@ -161,8 +161,8 @@ def test_a_failed_source_gives_no_figures_then_or_in_a_follow_up(chat, tools):
 
 
 def test_could_not_check_is_neither_none_nor_not_covered(chat, tools, monkeypatch):
-    monkeypatch.setattr("weather_tools.fetching.http.READ_SECONDS", 0.2)
     none, not_covered = chat("Any warnings for Denver?"), chat("Any warnings for Kyoto?")
+    monkeypatch.setattr("weather_tools.fetching.http.READ_SECONDS", 0.2)
     never = threading.Event()
     tools.reply("alerts", lambda *_: never.wait(10))
 

@@ -20,6 +20,10 @@ def starts(answer):
         ("Weather in Gotha, Berlin and Hamburg", ["Gotha", "Berlin", "Hamburg"]),
         ("Weather in Walla Walla, Washington", ["Walla Walla"]),
         ("Is alot of rain due in Tulsa?", ["Tulsa"]),
+        ("Weather in Oslo, including the wind", ["Oslo"]),
+        ("Weather in Oslo and bergen", ["Oslo", "Bergen"]),
+        ("Will it snow in Oslo for my flight?", ["Oslo"]),
+        ("Find me a flight to Oslo", []),
         ("How is the weather in OH?", ["Columbus"]),
     ],
 )

@@ -71,8 +71,10 @@ class PlaceNames:
         if before < 0:
             return "sure" if self._expects_place else None
         between = self._tokens[previous.last + 1 : before + 1] if previous else []
-        if between and all(token.role in ("comma", "place_joins") for token in between):
-            return "sure" if self._is_capitalised(start) or self._tokens[start].role is None else "maybe"
+        if previous and between and all(token.role in ("comma", "place_joins") for token in between):
+            # Whoever writes "Oslo, including wind" would have given a second town its capital too.
+            is_like_it = self._tokens[start].role is None and not self._is_capitalised(previous.first)
+            return "sure" if self._is_capitalised(start) or is_like_it else "maybe"
         role = self._tokens[before].role
         return (
             "sure" if role == "place_leads" and before == start - 1 else "maybe" if role in _LEADS else None

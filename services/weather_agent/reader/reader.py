@@ -95,7 +95,7 @@ class WeatherReader:
 
     def is_on_another_topic(self, text: str) -> bool:
         sentence = self._sentence(text, "en", (), False)
-        return sentence.has("other_topics") and not (
+        return sentence.has("other_topics", "errands") and not (
             sentence.places or sentence.has("time", "weather", "forecast")
         )
 
@@ -130,7 +130,10 @@ def _objection(sentence: Sentence, is_in_conversation: bool, expects_place: bool
         is_weather = (has_setting or sentence.has("units")) and len(unknown) <= may_be_unknown
     else:  # "Cork now?" can be about nothing else here
         is_weather = bool(sentence.places) and all(each.role in _TERSE for each in sentence.tokens)
-    if sentence.has("other_topics") or not is_weather:
+    is_an_errand = sentence.has("errands") and not (
+        has_setting and sentence.has("weather", "forecast", "checks")
+    )
+    if sentence.has("other_topics") or is_an_errand or not is_weather:
         courtesy = "thanks" if sentence.has("thanks") else "help" if sentence.has("greetings") else "other"
         return Plan(reply=language.say(f"reader.{'other' if unknown else courtesy}"), language=language.code)
     # Mostly unknown words are another language, and "temps" in it is no sign of a temperature.
