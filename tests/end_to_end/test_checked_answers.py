@@ -72,3 +72,18 @@ def test_what_a_weather_service_says_cannot_change_a_preference(agent, model):
 
     assert "only on the user's own request" in model.prompts[1].tool_results[0]
     assert "Paris" not in agent.get("/v1/profile?user=misled").text
+
+
+def test_a_warning_stands_when_the_model_fetches_something_else_for_the_place(agent, model):
+    agent.switch(alerts=[{"event": "Tornado Warning"}])
+    wanted = calls(("get_sun", {"places": ["Tulsa"]}))
+    model.follow(lambda prompt: says("Done.") if prompt.tool_results else wanted)
+
+    assert "Tornado Warning" in agent.ask("Weather in Tulsa")["text"]
+
+
+def test_a_percentage_made_up_after_a_weather_answer_is_not_shown(agent, model):
+    agent.ask("Weather in Paris", conversation="doubt")
+    model.follow(lambda prompt: says("Yes, humidity is 101%."))
+
+    assert "101%" not in agent.ask("Are you sure?", conversation="doubt")["text"]

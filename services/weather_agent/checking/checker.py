@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from weather_agent.checking.figures import Figure, figures_in
-from weather_agent.checking.support import is_supported
+from weather_agent.checking.figures import Figure, Scale, figures_in, in_any_language
+from weather_agent.checking.support import is_date_or_time, is_supported
 from weather_agent.loop.transcript import Transcript
 from weather_agent.reader import WeatherReader
 from weather_common.languages import languages
@@ -17,7 +17,8 @@ _LONGEST_CHECKED = 20_000
 class WeatherChecker:
     def __init__(self, reader: WeatherReader) -> None:
         self._reader = reader
-        spelt = "|".join(each.reply_words["numbers"].replace(", ", "|") for each in languages())
+        self._no_claim = re.compile(in_any_language("no_claim"), re.IGNORECASE)
+        spelt = in_any_language("numbers")
         self._spelt_out = re.compile(
             rf"\b(?:{spelt})[ -](?:degrees|grados|percent|por ciento)", re.IGNORECASE
         )
@@ -49,31 +50,39 @@ class WeatherChecker:
 
     def _unsupported(self, text: str, transcript: Transcript, has_weather: bool) -> Iterator[Figure]:
         question = transcript.asked.text
-        given = [
-            each
-            for source in (question, *(run.result.text for run in transcript.runs))
-            for each in figures_in(source)
-        ]
-        asked = {each.value for each in figures_in(question)}
-        is_about_weather = has_weather or bool(transcript.plan.calls)
+        results = "\n".join(run.result.text for run in transcript.runs)
+        given = [*figures_in(question), *figures_in(results)]
+        # The 90 of "Will it pass 90?" may come back with a unit, but not the 15 of "tomorrow at 15".
+        used = [value for run in transcript.runs for value in run.call.usable_arguments.values()]
+        limits = {each.value for each in figures_in(question) if not each.scales and each.value in used}
+        just_told = [place.name for each in transcript.history[-1:] for place in each.places]
+        is_about_weather = (
+            has_weather or bool(transcript.plan.calls) or any(name in text for name in just_told)
+        )
+        if not is_about_weather and self._reader.is_on_another_topic(question):
+            return
         for figure in figures_in(text):
             # Where nothing is about weather, "2 + 2 = 4" and "20% off" are none of this check's business.
             is_weather = is_about_weather or any(
-                each.quantity in ("temperature", "speed") for each in figure.scales
+                just_told or _is_weathers_own(each) for each in figure.scales
             )
-            is_excused = figure.value in asked or (
-                not is_about_weather and self._reader.is_on_another_topic(question)
-            )
+            is_excused = figure.value in limits or is_date_or_time(figure, results)
             if is_weather and not is_excused and not is_supported(figure, given):
                 yield figure
 
     def _tells_weather(self, text: str) -> bool:
         sentences = (each.strip() for each in _SENTENCE.findall(_QUOTED.sub("", text)))
-        return any(self._reader.tells_weather(each) for each in sentences if not each.endswith("?"))
+        claims = (each for each in sentences if not each.endswith("?") and not self._no_claim.search(each))
+        return any(map(self._reader.tells_weather, claims))
+
+
+def _is_weathers_own(scale: Scale) -> bool:
+    is_a_depth = scale.quantity == "length" and scale.size < 100
+    return is_a_depth or scale.quantity in ("temperature", "speed")
 
 
 def _opening_verdict(text: str) -> bool | None:
     """ "No, it stays dry" has one, and "No rain is due" has not."""
-    opening = re.match(r"\W*(\w+)\**[.,!:]", text)
+    opening = re.match(r"\W*(\w+)\**(?:[.,!:;]| ?[—–]| - )", text)
     words = {each.say(key).rstrip(".").lower(): key == "yes" for each in languages() for key in ("yes", "no")}
     return words.get(opening[1].lower()) if opening else None

@@ -38,10 +38,13 @@ _UNITS: dict[str, tuple[Scale, ...]] = {
     r"ft|feet|foot": (Scale("length", 304.8),),
 }
 _UNIT = "|".join(f"(?P<unit{number}>{pattern})" for number, pattern in enumerate(_UNITS))
-_NUMBER = r"(?:(?<![\w%°)])-|minus |menos )?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d+)?)"
+_ANY_UNIT = f"(?:{'|'.join(_UNITS)})(?![a-z])"
+_MINUS = re.compile(r"(?:minus |negative |(?<!al )menos |moins |零下)(?=\d)")
+_BELOW_ZERO = re.compile(r" (?:below zero|bajo cero)")
+_NUMBER = r"(?:(?<![a-z\d%°)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d+)?)"
 _FIGURE = re.compile(
-    rf"(?<![a-z\d.])(?:(?P<first>{_NUMBER})(?:-| - | (?:to|and|a|y|à|et|bis|und) ))?(?P<number>{_NUMBER})"
-    rf"(?:(?P<decade>'?s)\b| ?-?(?:{_UNIT})(?![a-z]))?"
+    rf"(?<![a-z\d.])(?:(?P<first>{_NUMBER})(?: ?[-/至] ?| (?:to|and|a|y|à|et|bis|und) ))?"
+    rf"(?P<number>{_NUMBER})(?:(?P<decade>'?s)\b| ?-?(?:{_UNIT})(?![a-z]))?"
 )
 
 
@@ -56,22 +59,31 @@ class Figure(NamedTuple):
     """The words before and after it."""
 
 
+def in_any_language(kind: str) -> str:
+    """A pattern for one kind of the language files' `reply_words`."""
+    return "|".join(each.reply_words[kind].replace(", ", "|") for each in languages())
+
+
 @cache
 def _not_weather() -> re.Pattern[str]:
     months = "|".join(
         f"{name[:3]}[a-zé]*" for each in languages() for name in map(str.lower, each.entry("time.months"))
     )
-    counted = "|".join(each.reply_words["counted"].replace(", ", "|") for each in languages())
+    counted = in_any_language("counted")
     day = r"\d\d?(?:st|nd|rd|th|er|\.)?"
     days = rf"{day}(?: ?(?:-|to|and|y|al) ?{day})?"
     patterns = (
-        r"\d{4}-\d\d-\d\d|\b\d\d?/\d\d?(?:/\d{2,4})?|\b(?:19[4-9]|20\d)\d\b(?! ?(?:hpa|mb|m\b))",
+        r"\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{2,4}|\b\d{5}\b(?! ?[a-z]{1,2}\b)",
+        r"\b(?:19[4-9]|20\d)\d\b(?! ?(?:hpa|mb|m\b))",
         r"\b\d\d?(?:[:h]\d\d)?(?:(?: ?- ?| to | and )\d\d?(?::\d\d)?)? ?(?:[ap]\.?m\b|o'clock|uhr)",
-        r"\b\d\d?[:h]\d\d\b",
+        r"\b\d\d?(?::\d\d|h(?:\d\d)?)\b|\b\d\d?\.\d\d uhr",
+        # "9/1" is a date, where "9/1 °C" and "85/70" are a high and a low.
+        rf"(?<!-)\b(?:(?:0?\d|1[012])/[0-3]?\d|[0-3]?\d/(?:0?\d|1[012]))\b(?! ?{_ANY_UNIT})",
         rf"\b{days} (?:of |de )?(?:{months}|févr\w+|avril|mai|juin|juil\w+|août|déc\w+|märz|okt\w+|dez\w+)\b",
         rf"\b(?:{months})\.? {days}\b(?! ?(?:°|%|[.,]\d|degree|mm|km|mph))",
-        r"\b\d\d?(?:st|nd|rd|th)\b|\d+ ?[年月日時时号]",
-        rf"\b\d+(?:(?:-| to | of )\d+)?[ -](?:\w+ )?(?:{counted})\b|pm ?(?:2[.,]5|10)|^ *\d+[.)] ",
+        r"\b\d\d?(?:st|nd|rd|th)\b|\d+ ?[年月日時时号월일시]",
+        rf"\b\d+(?:(?:-| to | of )\d+)?[ -](?:(?!{_ANY_UNIT})\w+ )?(?:{counted})\b",
+        r"pm ?(?:2[.,]5|10)|spf ?\d+|^[ #]*\d+[.)] ",
     )
     return re.compile("|".join(patterns), re.MULTILINE)
 
@@ -79,14 +91,15 @@ def _not_weather() -> re.Pattern[str]:
 def figures_in(text: str) -> Iterator[Figure]:
     plain = unicodedata.normalize("NFKC", text.replace("º", "°")).lower()
     plain = re.sub(r"[*_`]", "", plain).translate(str.maketrans("−–—‑", "----"))
-    plain = _not_weather().sub(" ~ ", plain)
+    plain = _not_weather().sub(" ~ ", _MINUS.sub("-", plain))
     for match in _FIGURE.finditer(plain):
         scales = next((each for number, each in enumerate(_UNITS.values()) if match[f"unit{number}"]), ())
         around = (
             f"{plain[max(0, match.start() - 30) : match.start()]}§{plain[match.end() : match.end() + 30]}"
         )
         for written in filter(None, (match["first"], match["number"])):
-            digits = re.sub(r"minus |menos ", "-", re.sub(r",(?=\d{3}\b)", "", written)).replace(",", ".")
+            digits = re.sub(r",(?=\d{3}\b)", "", written).replace(",", ".")
+            digits = f"-{digits.lstrip('-')}" if _BELOW_ZERO.match(plain, match.end()) else digits
             step = 10.0 ** -len(digits.partition(".")[2])
             if match["decade"]:  # "in the 70s" is 75, give or take 5
                 yield Figure(match[0], float(digits) + 4.5, 10, (CELSIUS, FAHRENHEIT), around)

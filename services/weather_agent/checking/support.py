@@ -6,8 +6,7 @@ from functools import cache
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
-from weather_agent.checking.figures import Figure, Scale
-from weather_common.languages import languages
+from weather_agent.checking.figures import Figure, Scale, in_any_language
 
 # How far "about" and "under" stretch: in degrees Celsius, and for other quantities as a share.
 ABOUT_DEGREES, ABOUT_SHARE = 1, 0.1
@@ -29,6 +28,14 @@ def is_supported(figure: Figure, given: Sequence[Figure]) -> bool:
     # "20 degrees" is whichever the results are in, and may be neither where the asker wrote it.
     in_use = [scale for scale in figure.scales if any(scale in each.scales for each in given)]
     return any(_follows(figure, scale, given) for scale in in_use or figure.scales)
+
+
+def is_date_or_time(figure: Figure, results: str) -> bool:
+    """The 9 of "9 gennaio" and the 5 of "5 de la tarde", where the results have that day or that hour."""
+    hours = [int(each) for each in re.findall(r"(\d\d):\d\d", results)]
+    days = [int(each) for each in re.findall(r"(?<=day )\d\d?\b|\b\d\d?(?= de )", results)]
+    is_bare = not figure.scales and not _says(figure, "readings")
+    return is_bare and figure.value in (*days, *hours, *(hour % 12 or 12 for hour in hours))
 
 
 def _follows(figure: Figure, scale: Scale, given: Sequence[Figure]) -> bool:
@@ -53,7 +60,7 @@ def _derived(figure: Figure, known: list[_Known]) -> Iterator[_Known]:
         yield from (
             _Known(abs(a.value - b.value), a.error + b.error, a.scale) for a, b in combinations(known, 2)
         )
-    if _says(figure, "totals"):
+    if _says(figure, "totals") and all(each.scale.quantity == "length" for each in known):
         for start in range(len(known)):
             yield from accumulate(
                 known[start:], lambda a, b: _Known(a.value + b.value, a.error + b.error, a.scale)
@@ -80,5 +87,5 @@ def _says(figure: Figure, kind: str, just_before: bool = False) -> bool:
 @cache
 def _words(kind: str, just_before: bool) -> re.Pattern[str]:
     """`§` stands where the figure is, in the language files too."""
-    phrases = "|".join(each.reply_words[kind].replace(", ", "|") for each in languages())
+    phrases = in_any_language(kind)
     return re.compile(rf"\b(?:{phrases}) ?§" if just_before else rf"(?:{phrases})")

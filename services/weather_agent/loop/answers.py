@@ -121,7 +121,10 @@ def _with_results(transcript: Transcript, reply: str = "") -> list[ToolRun]:
 def _with_findings(transcript: Transcript, text: str) -> Answer:
     results = [run.result for run in _with_results(transcript, text)]
     notes = (note for result in results for note in result.notes if note not in text)
-    leads = (lead for result in results for lead in result.leads if lead not in text)
+    # A warning stands even if the model went on to fetch something else for that place.
+    places = {place.label for result in results for place in result.places}
+    warned = (run.result for run in transcript.runs if any(p.label in places for p in run.result.places))
+    leads = (lead for result in (*results, *warned) for lead in result.leads if lead not in text)
     answer = _bare(transcript, "answered", _paragraphs([*leads, text, *notes]))
     answer.places = _each_once(place for result in results for place in result.places)
     answer.periods = _each_once(period for result in results for period in result.periods)
