@@ -37,7 +37,7 @@ QUESTIONS ?= ../shared/questions/public.jsonl
 eval: setup
 	$(BIN)/python -m evals $(QUESTIONS)
 
-# Needs Ollama running, with this model. Both modes take about half an hour on two cores.
+# Needs Ollama running, with this model. Allow an hour on two cores.
 LOCAL_MODEL ?= smollm3
 eval-local: setup
 	for mode in react tools; do \

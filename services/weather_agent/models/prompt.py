@@ -57,6 +57,6 @@ def _question_with_context(transcript: Transcript) -> str:
         arguments = json.dumps(run.call.arguments, ensure_ascii=False)
         lines += [f"Fetched ahead, {run.call.name}({arguments}):", result_text(run).replace("</context>", "")]
     if not transcript.turns[0].runs:
-        lines.append("Nothing has been fetched yet. For any weather, call a tool first.")
+        lines.append("Nothing is fetched. If weather is asked for, call a tool. If not, just reply.")
     # Said again here, or a small model follows the language of the results.
     return "\n".join([*lines, "Reply in the language of the question.", "</context>"])
