@@ -51,10 +51,11 @@ class WeatherChecker:
     def _unsupported(self, text: str, transcript: Transcript, has_weather: bool) -> Iterator[Figure]:
         question = transcript.asked.text
         results = "\n".join(run.result.text for run in transcript.runs)
-        given = [*figures_in(question), *figures_in(results)]
+        asked = list(figures_in(question))
+        given = [*asked, *figures_in(results)]
         # The 90 of "Will it pass 90?" may come back with a unit, but not the 15 of "tomorrow at 15".
         used = [value for run in transcript.runs for value in run.call.usable_arguments.values()]
-        limits = {each.value for each in figures_in(question) if not each.scales and each.value in used}
+        limits = {each.value for each in asked if not each.scales and each.value in used}
         just_told = [place.name for each in transcript.history[-1:] for place in each.places]
         is_about_weather = (
             has_weather or bool(transcript.plan.calls) or any(name in text for name in just_told)

@@ -32,10 +32,11 @@ def is_supported(figure: Figure, given: Sequence[Figure]) -> bool:
 
 def is_date_or_time(figure: Figure, results: str) -> bool:
     """The 9 of "9 gennaio" and the 5 of "5 de la tarde", where the results have that day or that hour."""
+    if figure.scales or _says(figure, "readings"):
+        return False
     hours = [int(each) for each in re.findall(r"(\d\d):\d\d", results)]
     days = [int(each) for each in re.findall(r"(?<=day )\d\d?\b|\b\d\d?(?= de )", results)]
-    is_bare = not figure.scales and not _says(figure, "readings")
-    return is_bare and figure.value in (*days, *hours, *(hour % 12 or 12 for hour in hours))
+    return figure.value in (*days, *hours, *(hour % 12 or 12 for hour in hours))
 
 
 def _follows(figure: Figure, scale: Scale, given: Sequence[Figure]) -> bool:

@@ -89,11 +89,7 @@ class Turns:
     def _check(self, decision: Decision, transcript: Transcript) -> None:
         if decision.model and not decision.calls:
             decision.objection = self.checker.objection(decision.text, transcript)
-        if (
-            decision.thought
-            and self.checker.objection(decision.thought, transcript)
-            and any(map(str.isdigit, decision.thought))
-        ):
+        if any(map(str.isdigit, decision.thought)) and self.checker.objection(decision.thought, transcript):
             decision.thought = ""  # users see thoughts too
 
 
