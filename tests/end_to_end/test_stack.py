@@ -11,6 +11,7 @@ import psutil
 import pytest
 import requests
 
+from tests.support.processes import processes_where
 from tests.support.stack import WEATHER, environment_for, run_weather, weather_up
 from tests.support.waiting import eventually
 from weather_cli.provide.programs import provide_programs
@@ -20,11 +21,7 @@ PARTS = {"agent", "tools", "agent-sidecar", "tools-sidecar", "placement", "sched
 
 
 def processes_in(folder):
-    found = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            found += [process] * process.cwd().startswith(str(folder))
-    return found
+    return processes_where(lambda each: each.cwd().startswith(str(folder)))
 
 
 def listening(pid):
@@ -179,8 +176,7 @@ def test_the_users_own_files_in_the_data_folder_are_left_alone(tmp_path):
 
 def test_no_process_is_left_behind_even_if_the_guardian_died_first(tmp_path):
     def guardians():
-        children = psutil.Process(stack.supervisor.pid).children()
-        return [each for each in children if each.status() != "zombie" and "guardian" in str(each.cmdline())]
+        return processes_where(lambda each: each.ppid() == stack.supervisor.pid and "guardian.py" in str(each.cmdline()))
 
     with weather_up(tmp_path) as stack:
         (first,) = guardians()
