@@ -17,9 +17,11 @@ from evals.cases import HOME, read_conversations
 from evals.scoring import outcome, unsupported_figures
 from tests.support.stack import environment_for, weather_up
 from weather_common.settings import load_settings
+from weather_sample.open_meteo import MADE_UP_POSITION
 
 HEADINGS = (
-    "Questions | Count | Right | Wrong | Neither | Unscored | Unsupported figures | Replies withheld | "
+    "Questions | Count | Right | Wrong | Neither | Unscored | Right by a made-up place | "
+    "Unsupported figures | Replies withheld | "
     "One model call | Tokens each | Seconds"
 )
 
@@ -38,6 +40,10 @@ def converse(stack, cases):
             }
 
 
+def _has_made_up_place(answer):
+    return any(place["latitude"] == MADE_UP_POSITION["latitude"] for place in answer["places"])
+
+
 def summary(group, rows):
     def share(count):
         return f"{100 * count / len(rows):.1f}%"
@@ -49,6 +55,7 @@ def summary(group, rows):
             share(sum(row["outcome"] == each for row in rows))
             for each in ("right", "wrong", "neither", "unscored")
         ),
+        share(sum(row["outcome"] == "right" and _has_made_up_place(row["answer"]) for row in rows)),
         sum(len(row["unsupported"]) for row in rows),
         sum(
             step["kind"] == "model" and bool(step["error"]) for row in rows for step in row["answer"]["steps"]
@@ -81,7 +88,9 @@ def main():
         (options.details or Path(os.devnull)).open("w", buffering=1) as details,
         ThreadPoolExecutor(1 if settings.model else 8) as threads,
     ):
-        stack.switch(now=conversations[0][0].asked_at.timestamp())
+        # The gazetteer has no parks or hamlets, so the sample place search is told the labelled names.
+        labelled = {place.title() for cases in conversations for case in cases for place in case.places or []}
+        stack.switch(now=conversations[0][0].asked_at.timestamp(), places=sorted(labelled))
         requests.put(f"{stack.url}/v1/profile", json={"home": HOME}, timeout=10).raise_for_status()
         for rows in threads.map(lambda cases: list(converse(stack, cases)), conversations):
             for row in rows:

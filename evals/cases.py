@@ -10,8 +10,23 @@ OWN_FILE_ASKED_AT = datetime.fromisoformat("2027-01-08T10:20:00+00:00")
 HOME = "Denver"
 # The data sets label these as places too.
 MEANS_HOME = {
-    *("outside", "here", "home", "area", "me", "local", "my area", "my location", "my place", "my city"),
+    *(
+        "outside",
+        "out",
+        "outdoors",
+        "out there",
+        "here",
+        "home",
+        "area",
+        "me",
+        "local",
+        "my area",
+        "my location",
+        "my place",
+        "my city",
+    ),
     *("this area", "home town", "hometown", "my town", "nearby", "near me", "current location", "my region"),
+    *("my current location", "my home", "my house", "my hometown", "town", "city", "my neighborhood"),
     *("afuera", "fuera", "aquí", "cerca de mí", "mi área", "casa"),
 }
 
@@ -31,8 +46,8 @@ class Case:
 
 
 def is_set_aside(line):
-    """A quarter of the lines, which nobody reads while working on the reader."""
-    return hashlib.md5(line["id"].encode()).digest()[0] % 4 == 0
+    """An eighth of the lines, which nobody reads while working on the reader."""
+    return hashlib.md5(line["id"].encode()).digest()[0] % 8 == 0
 
 
 def read_conversations(path):

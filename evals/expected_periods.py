@@ -12,20 +12,29 @@ PARTS = {
     "tonight": (18, 30),
     "night": (18, 30),
 }
-NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
+COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = {word: value for value, word in enumerate(COUNTING.split(), start=1)}
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 NOW = r"(right )?now|current(ly)?|(at the )?moment"
 
 
 def acceptable_spans(labels, now):
     """Each start and end on the local clock that would be right, or None if these rules cannot say."""
-    words = re.sub(r"\b(for|on|the|of|about|all day|in|during)\b|'s\b", " ", " ".join(labels).lower())
+    words = re.sub(
+        r"\b(for|on|the|of|about|all day|all|whole|entire|over|in|during)\b|'s\b",
+        " ",
+        " ".join(labels).lower(),
+    )
     words = re.sub(r"\b(today|tomorrow|week|weekend|tonight)s\b", r"\1", " ".join(words.split()))
     words = re.sub(r"\b(sunrise|sunset|hourly)\b ?|overnight (?=tonight)", "", words).strip()  # name no days
-    words = re.sub(rf"\b({'|'.join(NUMBERS)})(?= [ap]m)", lambda number: str(NUMBERS[number[1]]), words)
+    words = re.sub(
+        rf"\b({'|'.join(NUMBERS)})(?= [ap]\.? ?m\b)", lambda number: str(NUMBERS[number[1]]), words
+    )
     today, hour = now.date(), now.replace(minute=0, second=0, microsecond=0)
     this_hour, whole_day = (hour, hour + timedelta(hours=1)), _span(today, today)
     if not words or re.fullmatch(NOW, words):
         return [this_hour, whole_day] if not words or "current" in words else [this_hour]
+    words = re.sub(rf"\b({NOW})\b", "", words)  # "my current location" is labelled as a time too
     hours, words = _hours(words)
     days = _days(words, today)
     if days is None or hours is None:
@@ -48,9 +57,11 @@ def _hours(words):
     if part := re.search(rf"(?:this |at |over)?({'|'.join(PARTS)})\b", words):
         is_today = part[0].startswith("this") or part[1] == "tonight"
         hours, words = PARTS[part[1]], words.replace(part[0], "today" if is_today else "")
-    if clock := re.search(r"(?:at )?(?:(\d\d?)(?::\d\d)? ?([ap])\.?m\.?|(?:12:00 )?noon)", words):
+    if clock := re.search(
+        r"(?:at |around |after )?(?:(\d\d?)(?::\d\d)? ?([ap])\.? ?m\.?|(?:12:00 )?noon)", words
+    ):
         start = int(clock[1]) % 12 + 12 * (clock[2] == "p") if clock[1] else 12
-        hours, words = (start, start + 1), words.replace(clock[0], "")
+        hours, words = (start, 24 if "after" in clock[0] else start + 1), words.replace(clock[0], "")
     return hours, " ".join(dict.fromkeys(words.split()))
 
 
@@ -68,8 +79,14 @@ def _days(words, today):
         "(this )?weekend": [run(monday, 5, 2)],
         "next weekend": [run(monday, 12, 2)],
         "this week|rest week": [(today, monday + timedelta(6))],
-        "week|weekly|extended": [(today, monday + timedelta(6)), run(today, 0, 7)],
-        "next week": [run(monday, 7, 7)],
+        "(one )?week|weekly|extended": [(today, monday + timedelta(6)), run(today, 0, 7)],
+        "(next|following) week": [run(monday, 7, 7)],
+        "(upcoming|coming) week|week ahead": [(today, monday + timedelta(6)), run(today, 0, 7)],
+        "(this )?(upcoming|coming) weekend": [run(monday, 5, 2)],
+        "today and tomorrow|today tomorrow": [run(today, 0, 2)],
+        "(next|coming) (few|couple|several) days": [run(today, 0, count) for count in (2, 3, 4, 5)],
+        # The forecast ends after 16 days.
+        f"this month|{MONTHS.split()[today.month - 1]}": [run(today, 0, 16)],
     }
     for pattern, days in fixed.items():
         if re.fullmatch(pattern, words):
@@ -78,8 +95,10 @@ def _days(words, today):
         coming = run(today, (DAYS.index(named[2]) - today.weekday()) % 7)
         # The contract leaves "next Friday" open, so either reading is right.
         return [coming, run(monday, 7 + DAYS.index(named[2]))] if named[1] == "next " else [coming]
-    if counted := re.fullmatch(rf"(?:next )?(\d+|{'|'.join(NUMBERS)})[ -]days?", words):
+    if counted := re.fullmatch(rf"(?:next )?(\d+|{'|'.join(NUMBERS)})[ -]days?(?: today)?", words):
         return [run(today, 0, NUMBERS.get(counted[1]) or int(counted[1]))]
     if dated := re.fullmatch(rf"({MONTHS.replace(' ', '|')}) (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})", words):
         return [run(date(int(dated[3]), MONTHS.split().index(dated[1]) + 1, int(dated[2])), 0)]
+    if words in ORDINALS.split() and (day := ORDINALS.split().index(words) + 1) >= today.day:
+        return [run(today.replace(day=day), 0)]
     return None

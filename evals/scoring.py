@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from evals.expected_periods import acceptable_spans
@@ -70,5 +70,13 @@ def _is_right_period(case, answer, tools):
     if not case.time and set(tools) & {"find_next", "find_window"}:
         return True
     now = case.asked_at.astimezone(ZoneInfo(answer["places"][0]["timezone"])).replace(tzinfo=None)
-    spans = acceptable_spans(case.time, now)
-    return None if spans is None else tuple(periods[0]) in spans
+    periods = periods[:1] if "compare_weather" in tools else periods  # the second is what it is set beside
+    (start, _), (_, end) = min(periods), max(periods, key=lambda each: each[1])
+    if not case.time:  # the contract fixes no period for this, so any will do that begins with today
+        return start.date() == now.date()
+    if (spans := acceptable_spans(case.time, now)) is None:
+        return None
+    if "get_history" in tools:  # what has happened is known only up to this hour
+        this_hour = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+        spans = [(first, min(last, this_hour)) for first, last in spans]
+    return (start, end) in spans

@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 from weather_common.settings import PROGRAM
 
 # Raise it whenever folding or building changes, so that an older index is not used.
-VERSION = 2
+VERSION = 3
 
 
 def index_path() -> Path:

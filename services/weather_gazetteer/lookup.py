@@ -108,6 +108,19 @@ class Gazetteer:
         )
         return Town(*rows[0][:-1]) if rows else None
 
+    def towns_of(self, region: Region) -> list[Town]:
+        rows = self._select("* FROM towns WHERE region_code = ?1 OR region_code GLOB ?1 || '.*'", region.code)
+        return [Town(*row) for row in rows]
+
+    def towns_starting(self, name: str) -> list[Town]:
+        """Those whose own name goes on from these whole words."""
+        rows = self._select(
+            "towns.* FROM town_names JOIN towns ON id = town"
+            " WHERE is_own AND town_names.name BETWEEN ?1 || ' ' AND ?1 || '!' ORDER BY fame DESC",
+            fold(name),
+        )
+        return [Town(*row) for row in rows]
+
     def positions_in(self, region_code: str) -> list[tuple[float, float]]:
         """The longitude and latitude of each of its towns."""
         return self._select("longitude, latitude FROM towns WHERE region_code = ?", region_code)

@@ -31,5 +31,7 @@ class Switches(BaseModel, extra="forbid"):
     weather: dict[Fixable, float] = {}
     """Figures to hold still, everywhere and at all hours."""
     alerts: list[SampleAlert] = []
+    places: list[str] = []
+    """Names that the place search finds besides the gazetteer's, such as "Olema, California"."""
     now: float | None = None
     """A Unix time to use in place of the clock."""

@@ -99,7 +99,7 @@ def test_the_best_so_many_hours_is_a_window(chat):
 
 @pytest.mark.parametrize(
     "text",
-    ["Is it snowing up north?", "Forecast for northern Norway", "What's the weather on the east coast?"],
+    ["Is it snowing up north?", "What's the weather on the east coast?"],
 )
 def test_a_direction_is_no_town(chat, text):
     chat.profile = Profile(home="Denver")
@@ -107,3 +107,60 @@ def test_a_direction_is_no_town(chat, text):
     answer = chat(text)
 
     assert (answer.kind, answer.places) == ("question", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Forecast for northern Norway", "Tromsø"),
+        ("weather in west Texas", "El Paso"),
+        ("weather in West, Texas", "West"),
+        ("Weather in upstate New York", "Queensbury"),
+        ("Weather in downtown Chicago", "Chicago"),
+        ("Weather in South Bend", "South Bend"),
+        ("El tiempo en el sur de Italia", "Palermo"),
+        ("what is the weather in d. c.", "Washington"),
+    ],
+)
+def test_a_part_of_a_region_is_its_largest_town(chat, text, name):
+    assert names(chat(text)) == [name]
+
+
+@pytest.mark.parametrize(
+    ("words", "start"),
+    [
+        ("on the twenty first", "21 00"),
+        ("at five thirty p. m.", "08 17"),
+        ("at half past three", "08 15"),
+        ("at nine o'clock tomorrow", "09 09"),
+        ("at lunch time", "08 12"),
+        ("tomorrow p.m.", "09 12"),
+        ("a week from Monday", "18 00"),
+        ("on January 20 5 pm", "20 17"),
+    ],
+)
+def test_times_as_they_are_spoken(chat, words, start):
+    assert starts(chat(f"Weather in Lyon {words}")) == [start]
+
+
+@pytest.mark.parametrize(
+    "words", ["at quarter to five", "on Arbor Day", "for Labor Day weekend", "in eleven years"]
+)
+def test_a_time_that_cannot_be_read_is_never_answered_for_today(chat, words):
+    assert chat(f"What is the weather in Lyon {words}?").periods == []
+
+
+@pytest.mark.parametrize("text", ["Can I mow the lawn tomorrow?", "How does tomorrow look?"])
+def test_weather_can_be_asked_about_without_a_weather_word(chat, text):
+    chat.profile = Profile(home="Lyon")
+
+    assert starts(chat(text)) == ["09 00"]
+
+
+def test_a_place_after_a_question_without_one_corrects_it(chat):
+    chat.profile = Profile(home="Denver")
+    chat("What is the forecast for Monday?")
+
+    answer = chat("Millbrae.")
+
+    assert (names(answer), starts(answer)) == (["Millbrae"], ["11 00"])

@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -176,7 +175,9 @@ def test_the_users_own_files_in_the_data_folder_are_left_alone(tmp_path):
 
 def test_no_process_is_left_behind_even_if_the_guardian_died_first(tmp_path):
     def guardians():
-        return processes_where(lambda each: each.ppid() == stack.supervisor.pid and "guardian.py" in str(each.cmdline()))
+        return processes_where(
+            lambda each: each.ppid() == stack.supervisor.pid and "guardian.py" in str(each.cmdline())
+        )
 
     with weather_up(tmp_path) as stack:
         (first,) = guardians()

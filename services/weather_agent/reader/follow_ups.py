@@ -26,7 +26,10 @@ def chosen_place(text: str, last: ExchangeRecord) -> str | None:
 
 def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: ExchangeRecord) -> None:
     earlier = Reading.model_validate(last.reading)
-    is_whole = sentence.names_a_topic and bool(reading.places) and not sentence.has("follow_ups")
+    # After a question that named no place, one that does is a correction of it.
+    is_whole = (
+        sentence.names_a_topic and bool(reading.places and earlier.places) and not sentence.has("follow_ups")
+    )
     # Someone who has named a date is planning for it, and goes on meaning it in the next place.
     is_planning = (
         bool(_DATE.search(earlier.when or "")) and earlier.asks.get(WEATHER, {}).get("tense") != "past"

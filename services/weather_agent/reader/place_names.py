@@ -1,11 +1,13 @@
 """Finds the place names in a question. Which town a name means is for the tools to say."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from weather_agent.reader.roles import mark
 from weather_agent.reader.tokens import Token
+from weather_common.when.words import is_a_count_of_time
 from weather_gazetteer import WELL_KNOWN, Gazetteer, towns_in
 
 _LONGEST_NAME = 6
@@ -13,8 +15,19 @@ _LONGEST_NAME = 6
 _UNMISTAKABLE = 100_000
 _LEADS = ("place_leads", "position_leads", "weak_leads", "follow_ups", "place_joins", "than", "limits")
 # Words that are often in names too: Hot Springs, Salt Lake City, Nice.
-_ORDINARY = ("plain", "checks", "weak_checks", "weak_measures", "vague_times", "own_places")
+_ORDINARY = (
+    "plain",
+    "checks",
+    "weak_checks",
+    "weak_measures",
+    "vague_times",
+    "own_places",
+    "activities",
+    "looks",
+)
 _ENDS_A_PHRASE = ("time", "stop", "comma", "units", "future", "weather", "forecast", *_LEADS)
+
+_SPACED_INITIALS = re.compile(r"(?<=\b\w\.) (?=\w\.)")
 
 Lead = Literal["sure", "maybe"] | None
 """What the words before say: "sure" after one like "in" or within a list, "maybe" after one like "for"."""
@@ -28,7 +41,11 @@ class _Name:
 
 
 class PlaceNames:
-    def __init__(self, text: str, tokens: list[Token], gazetteer: Gazetteer, expects_place: bool) -> None:
+    def __init__(
+        self, text: str, tokens: list[Token], gazetteer: Gazetteer, parts: Container[str], expects_place: bool
+    ) -> None:
+        self._parts = parts
+        self._is_all_lower_case = text[1:].islower()
         self._text = text
         self._tokens = tokens
         self._gazetteer = gazetteer
@@ -49,6 +66,10 @@ class PlaceNames:
                 position = name.last
             position += 1
         for name in names:
+            # The "west" of "west Texas" is no place of the user's own.
+            for first in range(max(0, name.first - 2), name.first):
+                if " ".join(token.key for token in self._tokens[first : name.first]) in self._parts:
+                    name.first = first
             mark(self._tokens[name.first : name.last + 1], "place", self._written(name.first, name.last))
         return {self._written(name.first, name.last) for name in names if not name.is_known}
 
@@ -102,6 +123,14 @@ class PlaceNames:
         is_announced = lead == "sure" and span[0].role != "determiners"
         if is_capitalised or is_announced or self._is_region(last + 1):
             return self._size(start, last) > 0
+        if (
+            lead
+            and self._is_all_lower_case
+            and self._tokens[start - 1].role == "weak_leads"
+            and self._ends_phrase(last)
+        ):
+            least = 1 if len(self._written(start, last)) > 5 else WELL_KNOWN  # "weather for wasilla"
+            return self._size(start, last, is_doubtful=True) >= least
         follows_determiner = start > 0 and self._tokens[start - 1].role == "determiners"
         is_likely = (
             lead or self._expects_place or span[1:] or self._ends_phrase(last)
@@ -137,9 +166,11 @@ class PlaceNames:
 
     def _may_be_a_name(self, start: int, last: int, lead: Lead) -> bool:
         is_postcode = any(map(str.isdigit, self._tokens[start].key))
+        if all(is_a_count_of_time(token.key) for token in self._tokens[start : last + 1]) and not is_postcode:
+            return False
         return (
             lead == "sure"
-            or (lead == "maybe" and is_postcode)
+            or (is_postcode and (lead == "maybe" or self._tokens[start - 1].role in ("weather", "forecast")))
             or all(map(self._is_capitalised, (start, last)))
         )
 
@@ -163,7 +194,7 @@ class PlaceNames:
             are_cities = self._is_a_city(region) and (goes_on or self._is_a_city(town))
             is_a_list = has_comma and (are_cities or self._gazetteer.regions_named(town))
             is_dwarfed = self._is_a_city(town) and all(m.town.population < _UNMISTAKABLE for m in there)
-            is_there = there and not (is_a_list and goes_on and is_dwarfed)
+            is_there = there and not (has_comma and are_cities and goes_on and is_dwarfed)
             return last if is_there or not name.is_known or not is_a_list else None
         return None
 
@@ -194,7 +225,7 @@ class PlaceNames:
 
     def _written(self, first: int, last: int) -> str:
         written = self._text[self._tokens[first].start : self._tokens[last].end]
-        return " ".join(written.split()).removesuffix("'s").removesuffix("’s")
+        return _SPACED_INITIALS.sub("", " ".join(written.split())).removesuffix("'s").removesuffix("’s")
 
 
 def _could_be_a_name(span: Sequence[Token]) -> bool:

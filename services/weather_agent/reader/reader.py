@@ -14,6 +14,7 @@ from weather_agent.reader.topics import WEATHER, asks_of, is_length
 from weather_agent.reader.vocabulary import Vocabulary
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
 from weather_common.languages import languages
+from weather_common.when.words import is_a_count_of_time
 from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Profile
@@ -33,6 +34,7 @@ _TERSE = (
     "position_leads",
     "weak_leads",
     "determiners",
+    "units",
 )
 
 
@@ -59,6 +61,10 @@ class WeatherReader:
         sentence = self._sentence(
             text, stated.language if stated else earlier.language, tuple(profile.places), expects_place
         )
+        if earlier.asks and not earlier.places and not sentence.places and len(sentence.words(None)) == 1:
+            # It was answered for home, so a bare "Stanford." says which place was meant.
+            again = self._sentence(text, earlier.language, (), True)
+            sentence = again if again.places and not again.unlisted_places else sentence
         chosen = chosen_place(text, last) if last else None
 
         if not stated and expects_place and earlier.preference and not sentence.names_a_topic:
@@ -123,13 +129,23 @@ def _objection(sentence: Sentence, is_in_conversation: bool, expects_place: bool
         is_said_of_something = (
             has_setting or sentence.has("outdoors", "units", "future", "alerts") or not unknown
         )
-        is_weather = is_said_of_something and len(unknown) <= UNKNOWN_BESIDE_WEAK + sentence.has("future")
+        # Each further sign of weather makes room for one more word that is not known.
+        signs = (
+            ("future",),
+            ("time",),
+            ("outdoors",),
+            ("advice", "activities"),
+            ("weak_checks", "weak_measures"),
+        )
+        room = max(UNKNOWN_BESIDE_WEAK, sum(sentence.has(*each) for each in signs))
+        is_weather = is_said_of_something and len(unknown) <= room
     elif is_in_conversation:
         is_led_in = expects_place or sentence.has("follow_ups")
         may_be_unknown = 2 if is_led_in else bool(sentence.places) and not sentence.has("open", "when")
         is_weather = (has_setting or sentence.has("units")) and len(unknown) <= may_be_unknown
     else:  # "Cork now?" can be about nothing else here
-        is_weather = bool(sentence.places) and all(each.role in _TERSE for each in sentence.tokens)
+        is_weather = has_setting and all(each.role in _TERSE for each in sentence.tokens)
+    is_weather |= sentence.has("looks") and has_setting and not unknown  # "How does Sunday look?"
     is_an_errand = sentence.has("errands") and not (
         has_setting and sentence.has("weather", "forecast", "checks")
     )
@@ -138,13 +154,20 @@ def _objection(sentence: Sentence, is_in_conversation: bool, expects_place: bool
         return Plan(reply=language.say(f"reader.{'other' if unknown else courtesy}"), language=language.code)
     # Mostly unknown words are another language, and "temps" in it is no sign of a temperature.
     known = sum(token.is_word and token.role not in (None, "place") for token in sentence.tokens)
-    if len(unknown) > min(known, UNKNOWN_BESIDE_SURE) or any(word[0].isdigit() for word in unknown):
+    if len(unknown) > min(known, UNKNOWN_BESIDE_SURE) or any(map(is_a_count_of_time, unknown)):
         return Plan(reply=language.say("reader.unsure", words=" ".join(unknown[:5])), language=language.code)
-    if sentence.has("vague_times") and not sentence.has("time"):
-        reply = language.say("reader.vague_time", words=" ".join(sentence.words("vague_times")))
+    if vague := _vague_time(sentence):
+        reply = language.say("reader.vague_time", words=" ".join(vague))
         stored = _reading(sentence, Profile()).model_dump(exclude_defaults=True)
         return Plan(reply=reply, asks_user=True, reading=stored, language=language.code)
     return None
+
+
+def _vague_time(sentence: Sentence) -> list[str]:
+    """A holiday needs its date: the weekend of "Labor Day weekend" is not this one."""
+    times = sentence.values("time")
+    holiday = sentence.words("holidays") if not times or times == ["weekend"] else []
+    return holiday or ([] if times else sentence.words("vague_times"))
 
 
 def _reading(sentence: Sentence, profile: Profile) -> Reading:

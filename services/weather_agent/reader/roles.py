@@ -7,7 +7,7 @@ from itertools import islice
 from weather_agent.reader.tokens import Token, tokenize
 from weather_agent.reader.vocabulary import Vocabulary
 from weather_common.when import parse_when
-from weather_common.when.words import LEFT_OUT
+from weather_common.when.words import LEFT_OUT, plain
 
 _LONGEST_TIME = 10
 _NUMBER = re.compile(r"[-−]?\d+(\.\d+)?")
@@ -27,6 +27,8 @@ def with_roles(text: str, vocabulary: Vocabulary) -> list[Token]:
             mark(span, *meaning)
         elif _NUMBER.fullmatch(span[0].key):
             mark(span, "number", span[0].key.replace("−", "-"))
+        elif plain(span[0].key).isdigit() and _is_unit(tokens, position + 1, vocabulary):  # "ten degrees"
+            mark(span, "number", plain(span[0].key))
         elif not span[0].role and not any(map(str.isalnum, span[0].key)):
             mark(span, "comma" if span[0].key in ",;" else "stop", None)
         position += len(span)
@@ -46,8 +48,12 @@ def _time_at(tokens: Sequence[Token], start: int, vocabulary: Vocabulary) -> tup
         end, last = run[count - 1]
         words = " ".join(word for _, word in run[:count])
         # "At 20 degrees" is not at 20:00.
-        unit = vocabulary.phrases.longest_at(tokens, end) if last.isdigit() else None
-        is_a_figure = unit and unit[1].role in ("units", "measures")
+        is_a_figure = last.isdigit() and _is_unit(tokens, end, vocabulary)
         if last not in _LOOSE_ENDS and not is_a_figure and parse_when(words):
             return end - start, words
     return 0, ""
+
+
+def _is_unit(tokens: Sequence[Token], position: int, vocabulary: Vocabulary) -> bool:
+    phrase = vocabulary.phrases.longest_at(tokens, position)
+    return phrase is not None and phrase[1].role in ("units", "measures")

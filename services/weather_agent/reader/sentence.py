@@ -1,5 +1,6 @@
 """One question with its words sorted into roles, and what can be read from them with no context."""
 
+import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
@@ -9,6 +10,7 @@ from weather_agent.reader.roles import mark, with_roles
 from weather_agent.reader.tokens import Token
 from weather_agent.reader.vocabulary import Phrases, Vocabulary
 from weather_common.when import NOW, parse_when
+from weather_common.when.words import plain
 from weather_gazetteer import Gazetteer
 
 _TOPICS = ("weather", "forecast", "measures", "checks", "hazards", "air", "sun")
@@ -22,6 +24,7 @@ _WEAK_TOPICS = (
     "sea",
     "window",
     "outdoors",
+    "activities",
 )
 _BEYOND_ANY_WEATHER = 150
 _BEFORE_A_PLACE = ("place_leads", "position_leads")
@@ -51,7 +54,9 @@ class Sentence:
         self.limits = list(find_limits(self.tokens))
         for limit in self.limits:
             self.tokens[limit.position].role = "limit"
-        self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, expects_place).mark()
+        self._mark_holidays()
+        parts = self.vocabulary.language.place_parts
+        self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, parts, expects_place).mark()
 
     def has(self, *roles: str) -> bool:
         return any(token.role in roles for token in self.tokens)
@@ -94,7 +99,8 @@ class Sentence:
     def destinations(self) -> list[str]:
         """Places that are surely meant as such, as in "a hotel in Lyon" and not in "Paris Hilton"."""
         leads = (*_BEFORE_A_PLACE, "weak_leads")
-        led_in = [b.value for a, b in pairwise(self.tokens) if a.role in leads and b.role == "place"]
+        words = [token for token in self.tokens if token.role != "determiners"]
+        led_in = [b.value for a, b in pairwise(words) if a.role in leads and b.role == "place"]
         return [each for each in led_in if each and each not in self.unlisted_places]
 
     def times(self) -> tuple[list[str], list[str]]:
@@ -112,6 +118,16 @@ class Sentence:
             if token.role == "open" and self.vocabulary.language.means(token.key, "than"):
                 token.role = "than"
 
+    def _mark_holidays(self) -> None:
+        """No list has them all, but "Arbor Day" has their shape."""
+        for name, day in pairwise(self.tokens):
+            if (
+                name.role is None
+                and day.text.istitle()
+                and self.vocabulary.language.means(day.key, "holiday_ends")
+            ):
+                mark([name, day], "holidays", None)
+
     def _mark_saved(self, names: Sequence[str]) -> None:
         phrases = Phrases((self.vocabulary.language.bare(name), name) for name in names)
         for position in range(len(self.tokens)) if names else ():
@@ -127,5 +143,8 @@ def as_one_time(phrases: list[str]) -> str | None:
     together, the result does not parse either, and the tool asks."""
     definite = (each for each in phrases if parse_when(each) is not NOW and each != "this time")
     phrases = list(dict.fromkeys(definite)) or phrases[:1]
+    # "Today's 5 day forecast" is five days, of which today is one.
+    if any(re.search(r"\d day$|weekly|extended", plain(each)) for each in phrases):
+        phrases = [each for each in phrases if plain(each) != "today"]
     joined = (" ".join(phrases), " ".join(reversed(phrases)), " and ".join(phrases))
     return next((each for each in joined if parse_when(each)), joined[0]) or None

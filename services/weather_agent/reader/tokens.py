@@ -10,7 +10,8 @@ _TOKEN = re.compile(
         | \b[A-Z]{{1,2}}\d[A-Z\d]?\ ?\d[A-Z][A-Z\d]\b)  # coordinates, or a British or Canadian postcode
     | (?:(?<![\w-])[-−])?\d+(?:[-–:./T]\d+|[ap]m[-–]\d+)*(?:st|nd|rd|th|[ap]\.?m\b\.?|-\w+)?
     | km/h | m/s | °\ ?[cf]\b | [ap]\.m\.?
-    | (?:[^\W\d]\.){{2,}} | [^\s\d!-/:-@\[-`{{-~¿¡“”«»°，？。…–—][^\s!-&(-,./:-@\[-`{{-~“”«»°，？。…–—]*
+    | [^\W\d]\.(?:\ ?[^\W\d]\.)+
+    | [^\s\d!-/:-@\[-`{{-~¿¡“”«»°，？。…–—][^\s!-&(-,./:-@\[-`{{-~“”«»°，？。…–—]*
     | [,;.?!°%&]""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -40,7 +41,7 @@ def tokenize(text: str) -> list[Token]:
     return [
         Token(
             found[0],
-            as_key(found[0]).replace("° ", "°"),
+            as_key(found[0]).replace(" ", ""),
             *found.span(),
             "position" if found["position"] else None,
         )

@@ -39,6 +39,8 @@ def asks_of(sentence: Sentence) -> dict[str, Arguments]:
         }
     if sentence.has("window") or _length_of_window(sentence):
         return {"find_window": _window(sentence)}
+    if "get_sun" in asks and sentence.has("weather", "forecast", "measures", "checks", "weak_checks"):
+        return asks | {WEATHER: {"by": "hour"}}  # "How cold at dawn?" takes the hour, and that hour's weather
     # "Any wind warnings?" is about warnings alone, and "wind and warnings" about both.
     if asks and not (
         sentence.has("place_joins") and sentence.has("weather", "forecast", "measures", "checks")
@@ -90,6 +92,8 @@ def _comparison(sentence: Sentence) -> dict[str, Arguments]:
         return {}
     if len(sentence.places) == 2 and not (before and after):
         return {"compare_weather": {"is_it": words[0]}}
+    if sentence.has("future") and not before and not after:
+        return {}  # "Will it get colder?" is about the days ahead, not about yesterday
     # "Will it be warmer tomorrow?" means than today, and "Is it warmer?" than yesterday.
     than = as_one_time(after) or (
         "today" if before and plain(before[0]) not in ("today", "now") else "yesterday"
@@ -126,6 +130,7 @@ def _weather(sentence: Sentence) -> Arguments:
         arguments["check"] = checks[0]
     elif (
         sentence.has("advice")
+        or (sentence.has("activities") and not checks and not measures)
         or "coat" in checks
         or (sentence.has("outdoors") and not sentence.is_surely_weather and not checks)
     ):

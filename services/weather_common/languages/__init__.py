@@ -15,6 +15,8 @@ class Language:
     words: dict[str, Any]
     patterns: dict[str, list[str]]
     time_words: dict[str, str]
+    place_parts: dict[str, str]
+    """Each word for a part of a place, such as "northern", and which part it is."""
     reply_words: dict[str, str]
     sentences: dict[str, Any]
 
@@ -56,6 +58,7 @@ def language(code: str = "en") -> Language:
         content["words"],
         content["patterns"],
         content.get("time_words", {}),
+        {word: part for part, words in content["place_parts"].items() for word in words.split(", ")},
         content["reply_words"],
         content["sentences"],
     )

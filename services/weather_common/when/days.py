@@ -47,6 +47,10 @@ _HOLIDAYS = {
     "christmas eve": (12, 24),
     "new year eve": (12, 31),
     "new year day": (1, 1),
+    "new year": (1, 1),
+    "boxing day": (12, 26),
+    "valentine day": (2, 14),
+    "st patrick day": (3, 17),
     "halloween": (10, 31),
 }
 # Just after a date has passed, people still mean that one and not next year's.
@@ -130,6 +134,11 @@ def _days_away(today: Today, count: str, unit: str, ago: str | None = None) -> D
     return _run(today.date + timedelta(days=_length(count, unit)) * (-1 if ago else 1))
 
 
+def _days_after(today: Today, count: str, unit: str, name: str) -> Days:
+    start = _near_day(today, name) if name in _FROM_TODAY else _weekday(today, name)
+    return _run(start.first + timedelta(days=_length(count, unit)))
+
+
 def _existing(candidates: Iterator[tuple[int, int, int]]) -> list[date]:
     dates = []
     for candidate in candidates:
@@ -200,6 +209,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
     (r"(?:in )?(?:last(?= \d)|past)(?: (?P<count>[1-9]\d?\d?))? (?P<unit>day|week|month)", _last_days),
     ("in {length}(?: time)?", _days_away),
     ("(?:in )?{length} (?:from now|from today|(?P<ago>ago))", _days_away),
+    ("{length} from (?P<name>tomorrow|{weekday})", _days_after),
     (r"(?P<year>\d\d\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", _date),
     ("(?:(?:{weekday}) )?{day} {month}{year}", _date),
     ("(?:(?:{weekday}) )?{month} {day}{year}", _date),

@@ -9,11 +9,12 @@ MONTHS = (
 )
 NUMBERS = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
 )
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 _PLURALS = (
     "today tomorrow tonight yesterday weekend morning afternoon evening night minute hour day week month year"
 )
@@ -26,7 +27,13 @@ _OTHER_WAYS_TO_SAY = {
     "september": "sept",
     "christmas": "xmas",
     "night": "overnight",
-    "noon": "midday lunchtime",
+    "noon": "midday lunchtime noontime",
+    "evening": "dinnertime suppertime",
+    "weekend": "wknd",
+    "rest": "remainder",
+    "now": "presently",
+    "month": "monthly",
+    "30th": "thirtieth",
     "hour": "hr hrs",
     "minute": "min mins",
     "2 week": "fortnight",
@@ -44,32 +51,52 @@ _SAME_AS = {
     **{name[:3]: name for name in (*WEEKDAYS, *MONTHS) if name != "sunday"},  # "sun" is weather
     **{f"{name}s": name for name in (*WEEKDAYS, *_PLURALS.split())},
     **{name: str(value) for value, name in enumerate(NUMBERS, start=1)},
+    **{name: str(value) for name, value in _TENS.items()},
     **{name: f"{value}th" for value, name in enumerate(_ORDINALS.split(), start=1)},
     **{other: word for word, others in _OTHER_WAYS_TO_SAY.items() for other in others.split()},
 }
-LEFT_OUT = frozenset({"the", "on", "for", "of", "during", "over", "within", "around", "all", "whole"})
+LEFT_OUT = frozenset(
+    {"the", "on", "for", "of", "during", "over", "within", "around", "all", "whole", "entire", "throughout"}
+)
 
 _GRAMMAR_WORDS = """this next last past ago ahead from to between and or in at by after before rest now right
     just currently moment present soon later earlier early late time noon midnight daytime weekly extended
-    am pm oclock end new eve halloween"""
+    am pm oclock end new eve halloween half quarter lunch dinner supper valentine valentines st patrick
+    patricks boxing"""
 _VOCABULARY = frozenset({*_SAME_AS, *_SAME_AS.values(), *LEFT_OUT, *WEEKDAYS, *_GRAMMAR_WORDS.split()})
 
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"['’]s\b|['’]|,", ""),
-        (r"\b([ap])\.m\b\.?", r"\1m"),
+        (r"\b([ap])\. ?m\b\.?", r"\1m"),
+        (r"\b(lunch|dinner|supper) time\b|\bat (lunch|dinner|supper)\b", r"\1\2time"),
+        (r"\b(valentine|patrick)s\b", r"\1"),
+        (rf"\b({'|'.join(_TENS)})[- ](?=(?:{'|'.join([*NUMBERS[:9], *_ORDINALS.split()[:9]])})\b)", r"\1 + "),
         (r"(?<=\d)(st|nd|rd|th)\b", "th"),
         (r"(?<=\d)t(?=\d\d:)", " "),  # 2027-01-09T14:00
         (r"(?<=\d:\d\d):\d\d\b", ""),
         (r"\b12(:00)? noon", "noon"),
-        (r"(?<=\d) ?oclock\b", ":00"),
         (r"(?<=\d{4}-\d\d-\d\d) ?(/|\.\.) ?", " to "),
         (r"(?<![\d-])(\d\d?(?::\d\d|[ap]m|th)?)[-–](?=\d\d?(?![\d-]))", r"\1 to "),  # 2-5pm
         (r"\bweek[- ]end", "weekend"),
         (r"-(?=day|hour|week)|_", " "),  # 5-day
         (r"\b(?:a )?few (?=h)", "4 "),
         (r"\ban? (?=few|couple|fortnight)|\.(?= |$)", ""),
+    )
+]
+# These need the numbers in digits.
+_LATER_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\b([2-5])0 \+ ([1-9](?:th)?)\b", r"\1\2"),
+        (r"(?<=\d) ?oclock\b", ":00"),
+        (r"^(?:at )?half past (\d\d?)\b", r"at \1:30"),
+        (r"^(?:at )?quarter past (\d\d?)\b", r"at \1:15"),
+        (r"\b(at \d\d?) (15|30|45)\b", r"\1:\2"),
+        (r"(?<=\d) (?=[ap]m\b)", ""),
+        (r"(?<=[a-z]) am$", " morning"),
+        (r"(?<=[a-z]) pm$", " afternoon"),
     )
 ]
 
@@ -80,7 +107,15 @@ def plain(phrase: str) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = " ".join(_SAME_AS.get(word, word) for word in text.split() if word not in LEFT_OUT)
-    return re.sub(r"(?<=\d) (?=[ap]m\b)", "", text)
+    for pattern, replacement in _LATER_REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def is_a_count_of_time(word: str) -> bool:
+    """Such a word, left over in a question, means that its time was not read in full."""
+    reduced = plain(word)
+    return reduced[:1].isdigit() or reduced in ("year", "minute", "half", "quarter", "oclock", "pm")
 
 
 def is_time_word(word: str) -> bool:

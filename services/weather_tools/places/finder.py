@@ -19,6 +19,7 @@ from weather_tools.places.offline import (
     respelt_candidates,
 )
 from weather_tools.places.online import OnlineSearch
+from weather_tools.places.parts import part_candidates
 from weather_wire.questions import Place, Source
 
 _DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?) ?°? ?"
@@ -77,6 +78,10 @@ class PlaceFinder:
 
     def _candidates(self, asked: str, language: Language) -> list[Candidate]:
         name, qualifiers, offline, is_settled = self._offline(asked)
+        # Without a comma, "west Texas" is a part of the state, and not the town of West.
+        is_a_part = "," not in asked and fold(name) in language.place_parts
+        if is_a_part and (part := part_candidates(self._gazetteer, asked, [], language)):
+            return part
         if is_settled or not fold(name):
             return offline
         try:
@@ -90,7 +95,12 @@ class PlaceFinder:
         airports = airport_candidates(
             self._gazetteer, name if online or offline else name.upper(), qualifiers
         )
-        return [*(online or offline), *airports] or respelt_candidates(self._gazetteer, name, qualifiers)
+        whole, *after_commas = [part.strip() for part in asked.split(",")]
+        return (
+            [*(online or offline), *airports]
+            or part_candidates(self._gazetteer, whole, after_commas, language)
+            or respelt_candidates(self._gazetteer, name, qualifiers)
+        )
 
     def _at(self, asked: str, written: re.Match[str], language: Language) -> Place:
         latitude = float(written[1]) * (-1 if written[2] in ("S", "s") else 1)
