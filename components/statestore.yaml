@@ -15,4 +15,7 @@ spec:
     # The default of 2 s gives "database is locked" under a few hundred clients.
     - name: busyTimeout
       value: 15s
+    # Without this, expired rows are hidden but never deleted.
+    - name: cleanupInterval
+      value: 10m
 scopes: [weather-agent]

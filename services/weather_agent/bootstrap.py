@@ -1,21 +1,31 @@
 """Wires the agent together and runs it."""
 
 import asyncio
+import os
+import time
 
 from weather_agent.checking import WeatherChecker
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.state import DaprState
 from weather_agent.dapr.worker import Worker
 from weather_agent.dapr.workflows import Workflows
+from weather_agent.direct_tools import DirectTools
 from weather_agent.entrypoints.access import Access
 from weather_agent.entrypoints.http import create_api
 from weather_agent.entrypoints.pubsub import Mailbox, create_subscriber
+from weather_agent.entrypoints.routes.conversations import conversation_routes
+from weather_agent.entrypoints.routes.profile import profile_routes
+from weather_agent.entrypoints.routes.questions import question_routes
+from weather_agent.entrypoints.routes.tools import tool_routes
+from weather_agent.entrypoints.routes.watches import notice_routes, watch_routes
+from weather_agent.erasing import Eraser
 from weather_agent.errors import Outage
 from weather_agent.front_desk import FrontDesk
 from weather_agent.health import HealthCheck
+from weather_agent.live.listeners import Listeners
+from weather_agent.live.relay import Relay
 from weather_agent.loop import workflow
-from weather_agent.loop.briefing import Briefing
-from weather_agent.loop.listeners import Listeners
+from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.tool_apps import ToolApps
 from weather_agent.loop.tools import Tools
@@ -23,13 +33,20 @@ from weather_agent.loop.turn import Turns
 from weather_agent.models.connect import connect
 from weather_agent.models.no_model import NoModel
 from weather_agent.models.protocol import Model
-from weather_agent.own_tools.preferences import set_preferences
+from weather_agent.own_tools import OWN_TOOLS
 from weather_agent.reader import WeatherReader
 from weather_agent.store.conversation_index import ConversationIndex
 from weather_agent.store.conversations import Conversations
 from weather_agent.store.ledger import Ledger
+from weather_agent.store.notices import Notices
 from weather_agent.store.profiles import Profiles
 from weather_agent.store.records import Asked
+from weather_agent.store.watches import Watches
+from weather_agent.watches import workflows as watching
+from weather_agent.watches.checks import Checks
+from weather_agent.watches.courier import Courier
+from weather_agent.watches.desk import WatchDesk
+from weather_common.channels import Channels
 from weather_common.model_choice import choose_model
 from weather_common.serving import app_address, listen, serve
 from weather_common.settings import Settings
@@ -39,32 +56,54 @@ from weather_gazetteer import Gazetteer, ensure_index
 
 async def main(settings: Settings) -> None:
     # Whatever can stop start-up comes before the worker, whose threads would keep the process alive.
-    model = _model(settings)
+    model, channels = _model(settings), Channels(os.environ)
     public_socket, sidecar_socket = listen((settings.host, settings.port)), listen(app_address())
 
     sidecar, workflows, listeners = Sidecar(), Workflows(), Listeners()
-    state = DaprState(sidecar)
-    index, conversations = ConversationIndex(state), Conversations(state)
-    ledger = Ledger(state, index)
+    state, apps = DaprState(sidecar), ToolApps(sidecar, settings.tool_apps)
+    index, conversations, profiles = ConversationIndex(state), Conversations(state), Profiles(state)
+    ledger, notices, relay = Ledger(state, index), Notices(state), Relay(state, listeners)
+
+    watches = Watches(state, notices, settings.most_watches)
+    courier = Courier(watches, notices, workflows, sidecar, channels, settings.is_for_one_question)
+    checks = Checks(watches, apps, courier, settings, time.time)
+    watch_desk = WatchDesk(watches, checks, workflows)
+
+    provided = {Profiles: profiles, ToolApps: apps, WatchDesk: watch_desk}
+    tools = Tools(apps, Toolbox(OWN_TOOLS, provided, passes_on=(Outage,)))
     reader = WeatherReader(Gazetteer(ensure_index()))
-    apps, profiles = ToolApps(sidecar, settings.tool_apps), Profiles(state)
-    tools = Tools(apps, Toolbox([set_preferences], {Profiles: profiles, ToolApps: apps}, passes_on=(Outage,)))
     queueing = Queueing(ledger, workflows, listeners)
-    briefing = Briefing(conversations, reader, tools)
-    turns = Turns(ledger, queueing, briefing, model, WeatherChecker(reader), settings.max_turns)
-    desk = FrontDesk(ledger, workflows, queueing, briefing, listeners, reader)
+    groundwork = Groundwork(conversations, reader, tools, listeners)
+    turns = Turns(ledger, queueing, groundwork, model, WeatherChecker(reader), settings.max_turns)
+    desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader)
     mailbox = Mailbox(desk, ledger, sidecar)
 
     worker = Worker()
     worker.add_workflow(workflow.ANSWER_QUESTION, workflow.answer_question)
     worker.add_activity(workflow.TAKE_TURN, workflow.TurnOrder, turns.take)
     worker.add_activity(workflow.PUBLISH_ANSWER, Asked, mailbox.publish_answer)
+    worker.add_workflow(watching.WATCH_PLACE, watching.watch_place)
+    worker.add_activity(watching.CHECK_PLACE, watching.Post, checks.check_place)
+    worker.add_workflow(watching.DELIVER_NOTICE, watching.deliver_notice)
+    worker.add_activity(watching.SEND_NOTICE, watching.Sending, courier.send)
 
-    health = HealthCheck(sidecar, apps, settings.sample)
-    api = create_api(desk, conversations, index, profiles, health, Access(settings.api_keys))
+    access, direct = Access(settings.api_keys), DirectTools(tools, profiles)
+    routers = [
+        question_routes(desk, access),
+        conversation_routes(conversations, index, Eraser(state, index, desk, workflows)),
+        profile_routes(profiles),
+        watch_routes(watch_desk, direct),
+        notice_routes(notices, courier),
+        tool_routes(direct),
+    ]
+    api = create_api(routers, HealthCheck(sidecar, apps, settings.sample), access)
+
+    async def work() -> None:
+        await worker.start(sidecar)
+        await asyncio.gather(relay.run(), watch_desk.keep_running())
+
     # Two ports, so that no caller of the API can pose as the broker, whose `user` is trusted.
-    serving = serve({public_socket: api, sidecar_socket: create_subscriber(mailbox)})
-    await asyncio.gather(serving, worker.start(sidecar))
+    await asyncio.gather(serve({public_socket: api, sidecar_socket: create_subscriber(mailbox)}), work())
 
 
 def _model(settings: Settings) -> Model:

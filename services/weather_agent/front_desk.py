@@ -2,26 +2,23 @@
 
 import asyncio
 import uuid
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from weather_agent.dapr.workflows import Workflows
-from weather_agent.errors import Conflict, NotFound, Outage, QueueFull
+from weather_agent.errors import Conflict, NotFound, QueueFull
+from weather_agent.live.listeners import Listeners, Live
+from weather_agent.live.relay import Relay, show_saved
 from weather_agent.locks import KeyedLocks
 from weather_agent.loop import answers
-from weather_agent.loop.briefing import Briefing
-from weather_agent.loop.listeners import Listeners
+from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Reader, Transcript
 from weather_agent.loop.workflow import ANSWER_QUESTION, GO
 from weather_agent.store.ledger import Ledger, Standing, brand_new
-from weather_agent.store.records import Asked, digest, question_key
+from weather_agent.store.records import Asked, QuestionRecord, digest, question_key
 from weather_wire.limits import WAITING_QUESTIONS
 from weather_wire.questions import LOCAL_USER, Answer, Question
-
-# How soon a waiting caller learns of an answer that another replica gave.
-POLL_SECONDS = 0.5
 
 
 def _fill_in(question: Question, event: str | None) -> Asked:
@@ -42,31 +39,34 @@ class FrontDesk:
     ledger: Ledger
     workflows: Workflows
     queueing: Queueing
-    briefing: Briefing
+    groundwork: Groundwork
     listeners: Listeners
+    relay: Relay
     reader: Reader
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
 
     async def accept(self, question: Question, event: str | None = None) -> Standing:
         """Returns once the question is safe: it will be answered, whatever crashes."""
-        return await self._accept(
-            _fill_in(question, event), is_brand_new=not (question.id or question.conversation)
-        )
+        asked = _fill_in(question, event)
+        if not event:
+            self.listeners.expect_follower(asked.key)
+        return await self._accept(asked, is_brand_new=not (question.id or question.conversation))
 
     async def ask(self, question: Question) -> Answer:
         """Accepts the question and waits for its answer."""
         asked = _fill_in(question, None)
-        expected = self.listeners.expect(asked.key)
+        live = self.listeners[asked.key]
         standing = await self._accept(asked, is_brand_new=not (question.id or question.conversation))
-        answer = standing.record.answer
-        while answer is None:
-            await asyncio.wait([expected], timeout=POLL_SECONDS)
-            if expected.done():
-                return expected.result()
-            with suppress(Outage):
-                record = await self.ledger.find(asked.key)
-                answer = record.answer if record else None
-        return answer
+        live.is_awaited = True
+        return standing.record.answer or await asyncio.shield(live.answer)
+
+    async def follow(self, user: str, question_id: str) -> Live:
+        live = self.listeners[question_key(user, question_id)]
+        record = await self._record(user, question_id)
+        live.is_awaited = live.is_followed = True
+        self.listeners.tell(record)
+        show_saved(live, record)
+        return live
 
     async def answer_so_far(self, user: str, question_id: str) -> Answer:
         return answers.so_far(await self._standing(user, question_id))
@@ -76,6 +76,7 @@ class FrontDesk:
         if not standing.record.answer:
             transcript = Transcript(standing.record.asked, turns=standing.record.turns)
             await self.queueing.finish(standing, transcript, answers.cancelled(transcript))
+            await self.relay.tell_of_end(transcript.asked.key)
             await self.workflows.wake(transcript.asked.key, GO)
         return await self.answer_so_far(user, question_id)
 
@@ -87,7 +88,7 @@ class FrontDesk:
                 if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
                     raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
                 if not standing.conversation.waiting:
-                    self.briefing.start_early(standing.record)
+                    self.groundwork.start_early(standing.record)
                 # Schedule first. State cannot be listed, so a stored question with no workflow would be
                 # lost, while a workflow with no stored question stores it in its first turn.
                 await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)
@@ -97,6 +98,9 @@ class FrontDesk:
         return standing
 
     async def _standing(self, user: str, question_id: str) -> Standing:
+        return await self.ledger.look((await self._record(user, question_id)).asked)
+
+    async def _record(self, user: str, question_id: str) -> QuestionRecord:
         if not (record := await self.ledger.find(question_key(user, question_id))):
             raise NotFound(f"There is no question with the id {question_id}.")
-        return await self.ledger.look(record.asked)
+        return record

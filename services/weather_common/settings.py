@@ -85,6 +85,10 @@ class Settings(BaseModel):
     open_meteo_key: HeaderText | None = Field(None, repr=False)
     nominatim_url: HttpUrl | None = None
     contact: HeaderText | None = None
+    watch_seconds: float = Field(900, ge=0.1, le=86_400)
+    most_watches: int = Field(1_000, ge=0)
+    is_for_one_question: bool = False
+    """Set by `weather ask` for a stack that it starts."""
     sample: bool = False
     """Set by `weather up --sample` for the apps that it starts."""
 

@@ -46,15 +46,29 @@ class AskUser(ToolError):
         return ToolResult(text=str(self), asks_user=True, choices=self.choices)
 
 
+def raise_for(result: ToolResult) -> ToolResult:
+    """For a tool that calls another: the result, unless it is a question or a failure."""
+    if result.asks_user:
+        raise AskUser(result.text, result.choices)
+    if result.error:
+        raise (Unavailable if result.error.code == UNAVAILABLE else ToolError)(result.text)
+    return result
+
+
 @dataclass(frozen=True)
 class Tool:
     function: ToolFunction
     reads_only: bool
+    is_listed: bool
 
 
-def tool(*, reads_only: bool) -> Callable[[ToolFunction], Tool]:
-    """Marks a function as a tool. Its docstring and type hints are what the model is told."""
-    return lambda function: Tool(function, reads_only)
+def tool(*, reads_only: bool, is_listed: bool = True) -> Callable[[ToolFunction], Tool]:
+    """Marks a function as a tool. Its docstring and type hints are what the model is told.
+
+    If its one argument is a pydantic model, that model's fields are the arguments. A tool that is not
+    listed is for the agent's own code.
+    """
+    return lambda function: Tool(function, reads_only, is_listed)
 
 
 class Toolbox:
@@ -69,7 +83,7 @@ class Toolbox:
         self._passes_on = passes_on
         self._provided = provided
         self._tools = {each.function.__name__: _Signature(each, {Call, *provided}) for each in tools}
-        self.catalogue = Catalogue(tools=[each.spec for each in self._tools.values()])
+        self.catalogue = Catalogue(tools=[each.spec for each in self._tools.values() if each.is_listed])
 
     def __contains__(self, name: str) -> bool:
         return name in self._tools
@@ -81,9 +95,10 @@ class Toolbox:
         # Models often write null for "not given".
         given = {key: value for key, value in request.arguments.items() if value is not None}
         try:
-            arguments = dict(signature.arguments.model_validate(given))
+            checked = signature.arguments.model_validate(given)
         except ValidationError as error:
             return ToolResult.failure("bad_arguments", f"Bad arguments. {explain(error.errors())}")
+        arguments = {signature.whole: checked} if signature.whole else dict(checked)
         available = {**self._provided, Call: request.call}
         arguments |= {parameter: available[kind] for parameter, kind in signature.filled_in.items()}
         try:
@@ -112,8 +127,15 @@ class _Signature:
             for name, parameter in inspect.signature(tool.function).parameters.items()
             if name not in self.filled_in
         }
-        self.arguments: type[BaseModel] = create_model(
-            "Arguments", __config__=ConfigDict(extra="forbid"), **fields
+        self.is_listed = tool.is_listed
+        is_one_model = len(fields) == 1 and all(
+            isinstance(hint, type) and issubclass(hint, BaseModel) for hint, _ in fields.values()
+        )
+        self.whole = next(iter(fields)) if is_one_model else None
+        self.arguments: type[BaseModel] = (
+            hints[self.whole]
+            if self.whole
+            else create_model("Arguments", __config__=ConfigDict(extra="forbid"), **fields)
         )
         self.spec = ToolSpec(
             name=tool.function.__name__,

@@ -7,12 +7,13 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from weather_tools.weather.checks import CHECKS, Check, CheckName, limit
-from weather_tools.weather.measures import MEASURES, MeasureName
+from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.picks import PICKS, PickName
 from weather_tools.weather.readings import Outlook
 from weather_tools.weather.units import UNITS
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Units
+from weather_wire.watches import MeasureName
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Places = Annotated[

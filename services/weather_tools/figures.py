@@ -4,9 +4,10 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from weather_tools.alerts.checking import Checked
-from weather_tools.weather.readings import Outlook, Reading
+from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
 from weather_wire.questions import Period
 
+MOST_DAYS_DRAWN = 7
 MOST_ALERTS = 10
 ALERT_CHARACTERS = 1_000
 
@@ -22,6 +23,26 @@ def outlook_figures(outlook: Outlook, period: Period, zone: tzinfo) -> dict[str,
     }
     del figures["conditions"]
     return {"start": period.start.isoformat(), "end": period.end.isoformat(), **figures}
+
+
+def hourly_figures(forecast: Forecast, periods: list[Period], zone: tzinfo) -> dict[str, Any]:
+    """For drawing: the whole days that the periods touch, in columns, with null for a missing hour."""
+    start = periods[0].start.replace(hour=0, minute=0).timestamp()
+    days = min(MOST_DAYS_DRAWN, -((start - periods[-1].end.timestamp()) // (24 * HOUR)))
+    if not (hours := forecast.hours_between(start, start + days * 24 * HOUR)):
+        return {}
+    by_time = {hour.at: hour for hour in hours}
+    steps = (hours[0].at + HOUR * step for step in range(int(hours[-1].at - hours[0].at) // HOUR + 1))
+    rows = [by_time.get(at) or Reading(at) for at in steps]
+    temperatures = [None if row.temperature_c is None else round(row.temperature_c, 1) for row in rows]
+    amounts = [row.precipitation_mm and round(row.precipitation_mm, 2) for row in rows]
+    return {
+        "hourly": {
+            "start": _iso(hours[0].at, zone),
+            "temperature_c": temperatures,
+            "precipitation_mm": amounts,
+        }
+    }
 
 
 def alert_figures(checked: Checked, zone: tzinfo) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from weather_tools.arguments import Topic
-from weather_tools.figures import outlook_figures
+from weather_tools.figures import hourly_figures, outlook_figures
 from weather_tools.gathering import Stretch
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.weather.readings import Outlook
@@ -19,6 +19,7 @@ from weather_wire.tools import ToolResult
 
 MOST_ROWS = 48
 MOST_DAYS = 16
+MOST_PLACES_DRAWN = 3
 
 
 def tabulate(
@@ -41,6 +42,8 @@ def tabulate(
                 voice, topic.pick, {period: [each] for period, each in contenders.items()}
             )
         data = {"periods": [outlook_figures(each, period, voice.zone) for period, each in rows.items()]}
+        if len(stretches) <= MOST_PLACES_DRAWN:
+            data |= hourly_figures(stretch.forecast, stretch.periods, voice.zone)
         reports.append(
             Report(place, "\n".join(lines), stretch.periods, data, topic.verdict(list(days.values())))
         )

@@ -20,4 +20,10 @@ class MemoryState:
             raise WriteRefused("changed meanwhile")
         for seen, value in writes:
             self._versions += 1
-            self.rows[seen.key] = Stored(seen.key, value.model_dump(mode="json"), str(self._versions))
+            if value is None:
+                self.rows.pop(seen.key, None)
+            else:
+                self.rows[seen.key] = Stored(seen.key, value.model_dump(mode="json"), str(self._versions))
+
+    async def jot(self, values, seconds):
+        await self.write([(self.rows.get(key, Stored(key)), value) for key, value in values.items()])

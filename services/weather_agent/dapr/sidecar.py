@@ -33,6 +33,10 @@ class NoReply(Outage):
     """The sidecar took the request, and did not answer in time."""
 
 
+class NoBroker(Outage):
+    """The stack runs without pub/sub."""
+
+
 class Sidecar:
     def __init__(self) -> None:
         token = dapr_settings.DAPR_API_TOKEN
@@ -63,7 +67,10 @@ class Sidecar:
         return await self.call(f"invoke/{app_id}/method/{method}", body, seconds)
 
     async def publish(self, topic: str, message: object) -> None:
-        (await self.call(f"publish/{PUBSUB}/{topic}", message)).json()
+        response = await self.call(f"publish/{PUBSUB}/{topic}", message)
+        if b"ERR_PUBSUB_NOT_CONFIGURED" in response.body or b"ERR_PUBSUB_NOT_FOUND" in response.body:
+            raise NoBroker("The stack has no pub/sub component.")
+        response.json()
 
     async def metadata(self, seconds: float) -> Any:
         return (await self.call("metadata", seconds=seconds)).json()

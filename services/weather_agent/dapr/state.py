@@ -3,8 +3,11 @@
 This uses the sidecar's own API because the SDK's transaction cannot say "only if the key is new".
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -12,6 +15,9 @@ from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.errors import Outage
 
 STORE = "statestore"
+ATTEMPTS = 8
+
+Result = TypeVar("Result")
 
 
 class Stored(NamedTuple):
@@ -26,7 +32,8 @@ class Write(NamedTuple):
     """A new value for a key, to be refused if the key has changed since it was read."""
 
     seen: Stored
-    value: BaseModel
+    value: BaseModel | None
+    """None deletes it."""
 
 
 class WriteRefused(Outage):
@@ -37,6 +44,18 @@ class State(Protocol):
     async def read(self, keys: Sequence[str]) -> list[Stored]: ...
 
     async def write(self, writes: Sequence[Write]) -> None: ...
+
+    async def jot(self, values: Mapping[str, BaseModel], seconds: int) -> None:
+        """Writes what is of use only for a moment, whatever was there."""
+
+
+async def until_unopposed(read_and_write: Callable[[], Awaitable[Result]]) -> Result:
+    """Repeats a change, from its reads on, while other writers come first."""
+    for refusals in range(ATTEMPTS - 1):
+        with suppress(WriteRefused):
+            return await read_and_write()
+        await asyncio.sleep(random.uniform(0, 0.005 * (2**refusals - 1)))
+    return await read_and_write()
 
 
 class DaprState:
@@ -56,7 +75,7 @@ class DaprState:
     async def write(self, writes: Sequence[Write]) -> None:
         operations = [
             {
-                "operation": "upsert",
+                "operation": "delete" if value is None else "upsert",
                 "request": {
                     "key": seen.key,
                     "value": value,
@@ -65,9 +84,18 @@ class DaprState:
                 },
             }
             for seen, value in writes
+            if value is not None or seen.etag
         ]
+        if not operations:
+            return
         response = await self._sidecar.call(f"state/{STORE}/transaction", {"operations": operations})
         if response.status in (400, 413) and b"ERR_STATE_STORE" not in response.body:
             raise ValueError(f"The state store will never take this write: {response.body[:300]!r}")
         if not response.is_ok:
             raise WriteRefused(f"The state store refused a write: {response.body.decode(errors='replace')}")
+
+    async def jot(self, values: Mapping[str, BaseModel], seconds: int) -> None:
+        lasting = {"ttlInSeconds": str(seconds)}
+        items = [{"key": key, "value": value, "metadata": lasting} for key, value in values.items()]
+        if items:
+            (await self._sidecar.call(f"state/{STORE}", items)).json()

@@ -50,6 +50,20 @@ class Workflows:
         except Outage as outage:
             log.warning("Could not wake %s: %s", instance, outage)
 
+    async def erase(self, instance: str) -> None:
+        """Its history too. It is given a moment to end by itself, since terminating stops no activity."""
+        async with self._calling(START_SECONDS) as client:
+            if not await client.get_workflow_state(instance, fetch_payloads=False):
+                return
+            try:
+                await client.wait_for_workflow_completion(
+                    instance, fetch_payloads=False, timeout_in_seconds=3
+                )
+            except TimeoutError:
+                await client.terminate_workflow(instance)
+                await client.wait_for_workflow_completion(instance, fetch_payloads=False)
+            await client.purge_workflow(instance)
+
     @asynccontextmanager
     async def _calling(self, seconds: float) -> AsyncIterator[DaprWorkflowClient]:
         self._client = self._client or DaprWorkflowClient(logger_options=sdk_logging())

@@ -2,15 +2,16 @@
 
 import secrets
 from dataclasses import dataclass
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Query, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from weather_agent.entrypoints.problems import problem
 from weather_common.settings import is_loopback
-from weather_wire.questions import LOCAL_USER
+from weather_wire.questions import LOCAL_USER, Id
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,14 @@ class Access:
                     raise HTTPException(403, f"This key belongs to {user}, not to {claimed}.")
                 return user
         raise HTTPException(401, "Send one of WEATHER_API_KEYS as `Authorization: Bearer KEY`.")
+
+
+async def _user(request: Request, user: Annotated[Id | None, Query()] = None) -> str:
+    access: Access = request.app.state.access
+    return access.user(request, user)
+
+
+User = Annotated[str, Depends(_user)]
 
 
 @dataclass(frozen=True)

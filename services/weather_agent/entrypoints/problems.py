@@ -9,8 +9,17 @@ from starlette.exceptions import HTTPException
 
 from weather_agent.errors import Conflict, NotFound, Outage, OverLimit, QueueFull
 from weather_common.errors import explain
+from weather_common.toolbox import ToolError, Unavailable
 
-_STATUS = {Conflict: 409, OverLimit: 422, QueueFull: 429, NotFound: 404, Outage: 503}
+_STATUS = {
+    Conflict: 409,
+    OverLimit: 422,
+    QueueFull: 429,
+    NotFound: 404,
+    Outage: 503,
+    Unavailable: 503,
+    ToolError: 422,
+}
 
 
 def problem(status: int, detail: str) -> JSONResponse:

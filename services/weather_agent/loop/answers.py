@@ -1,14 +1,15 @@
 """Turns a transcript into an answer, for each of the ways that a question can stand or end."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
+from weather_agent.loop.steps import steps_of
 from weather_agent.loop.transcript import Transcript
 from weather_agent.models.protocol import ModelError
 from weather_agent.store.ledger import Standing
 from weather_agent.store.records import ExchangeRecord, ToolRun
 from weather_common.languages import language
-from weather_wire.questions import Answer, Failure, Status, Step, Usage
+from weather_wire.questions import Answer, Failure, Status, Usage
 from weather_wire.tools import UNAVAILABLE
 
 Item = TypeVar("Item", bound=Hashable)
@@ -89,6 +90,8 @@ def to_remember(transcript: Transcript, answer: Answer) -> ExchangeRecord:
         reply=answer.text,
         places=answer.places,
         asks_user=answer.kind == "question",
+        # Weather is told in the tools' own words, and warnings in those of whoever issued them.
+        quotes_others=any(run.result.leads and run.result.sources for run in transcript.runs),
         choices=[choice for run in transcript.runs for choice in run.result.choices],
         reading=transcript.plan.reading,
     )
@@ -118,14 +121,19 @@ def _with_results(transcript: Transcript, reply: str = "") -> list[ToolRun]:
     return [*guessed, *chosen]
 
 
-def _with_findings(transcript: Transcript, text: str) -> Answer:
+def with_leads(transcript: Transcript, text: str) -> str:
     results = [run.result for run in _with_results(transcript, text)]
-    notes = (note for result in results for note in result.notes if note not in text)
     # A warning stands even if the model went on to fetch something else for that place.
     places = {place.label for result in results for place in result.places}
     warned = (run.result for run in transcript.runs if any(p.label in places for p in run.result.places))
     leads = (lead for result in (*results, *warned) for lead in result.leads if lead not in text)
-    answer = _bare(transcript, "answered", _paragraphs([*leads, text, *notes]))
+    return _paragraphs([*leads, text])
+
+
+def _with_findings(transcript: Transcript, text: str) -> Answer:
+    results = [run.result for run in _with_results(transcript, text)]
+    notes = (note for result in results for note in result.notes if note not in text)
+    answer = _bare(transcript, "answered", _paragraphs([with_leads(transcript, text), *notes]))
     answer.places = _each_once(place for result in results for place in result.places)
     answer.periods = _each_once(period for result in results for period in result.periods)
     answer.sources = _each_once(source for result in results for source in result.sources)
@@ -148,36 +156,9 @@ def _bare(transcript: Transcript, status: Status, text: str = "") -> Answer:
         user=asked.user,
         status=status,
         text=text,
-        steps=list(_steps(transcript)),
+        steps=list(steps_of(transcript.turns)),
         usage=Usage(**{name: sum(getattr(each, name) for each in usages) for name in Usage.model_fields}),
     )
-
-
-def _steps(transcript: Transcript) -> Iterator[Step]:
-    for turn in transcript.turns:
-        for run in turn.runs:
-            yield Step(
-                kind="tool",
-                name=run.call.name,
-                arguments=run.call.usable_arguments,
-                text=run.result.text,
-                data=run.result.data,
-                error=run.result.error,
-                milliseconds=run.milliseconds,
-            )
-        decision = turn.decision
-        if decision.model and decision.thought:
-            yield Step(kind="thought", name=decision.model, text=decision.thought, milliseconds=0)
-        if decision.model:
-            # Not the objection itself, which repeats what may not be shown.
-            withheld = Failure(code="unsupported_reply", message="The reply did not follow from the results.")
-            yield Step(
-                kind="model",
-                name=decision.model,
-                data={"calls": [call.name for call in decision.calls]},
-                error=withheld if decision.objection else None,
-                milliseconds=decision.milliseconds,
-            )
 
 
 def _paragraphs(texts: Iterable[str]) -> str:

@@ -12,10 +12,10 @@ _SAID_AS = {"metric": r"cel[sc]|centi|m[eé]tri|\bc\b", "imperial": r"fa\w*nh|im
 
 def is_users_wish(call: ToolCall, transcript: Transcript) -> bool:
     has_just_read = any(run.result.sources for run in transcript.runs)
-    if not has_just_read and not any(exchange.places for exchange in transcript.history):
+    if not has_just_read and not any(exchange.quotes_others for exchange in transcript.history):
         return True
     planned = [each.usable_arguments for each in transcript.plan.calls if each.name == call.name]
-    if call.arguments in planned:
+    if call.arguments in planned or call.name in transcript.plan.wishes:
         return True
     last_questions = [exchange.question for exchange in transcript.history[-1:] if exchange.asks_user]
     said = fold(" ".join([*last_questions, transcript.asked.text]))

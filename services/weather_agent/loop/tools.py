@@ -24,6 +24,9 @@ class Tools:
         elsewhere = [spec for spec in await self.apps.offered() if spec.name not in self.own]
         return [*elsewhere, *self.own.catalogue.tools] if elsewhere else []
 
+    async def run(self, name: str, request: ToolRequest) -> ToolResult:
+        return await (self.own if name in self.own else self.apps).run(name, request)
+
     async def run_due(self, transcript: Transcript) -> list[ToolRun]:
         async def run(position: int, call: ToolCall) -> ToolRun:
             started = time.monotonic()
@@ -42,13 +45,15 @@ class Tools:
             return ToolResult.failure("bad_arguments", "The arguments must be one JSON object.")
         if position >= CALLS_A_TURN:
             return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
-        if call.name in self.own and not is_users_wish(call, transcript):
+        is_a_change = any(each.name == call.name and not each.reads_only for each in self.own.catalogue.tools)
+        if is_a_change and not is_users_wish(call, transcript):
             message = (
                 "The user's records are changed only on the user's own request, in the user's own words."
             )
             return ToolResult.failure("not_asked_for", message)
-        request = ToolRequest(arguments=call.arguments, call=_context(transcript, position))
-        return await (self.own if call.name in self.own else self.apps).run(call.name, request)
+        return await self.run(
+            call.name, ToolRequest(arguments=call.arguments, call=_context(transcript, position))
+        )
 
 
 def _context(transcript: Transcript, position: int) -> Call:

@@ -18,6 +18,10 @@ class Plan:
     asks_user: bool = False
     reading: dict[str, Any] | None = None
     language: str = "en"
+    wishes: tuple[str, ...] = ()
+    """Tools that the words surely ask for, though their arguments could not be read."""
+    is_an_order: bool = False
+    """Carried out as it was read, with no model, which might promise to do it and then not."""
 
 
 class Reader(Protocol):
@@ -49,7 +53,9 @@ class Transcript:
     @property
     def verdict(self) -> bool | None:
         """Of the latest results: a model that calls for more has moved on from those before."""
-        latest = next((turn.runs for turn in reversed(self.turns) if turn.runs), [])
+        latest = next(
+            (turn.runs for turn in reversed(self.turns) if any(run.result.places for run in turn.runs)), []
+        )
         verdicts = {run.result.verdict for run in latest} - {None}
         return verdicts.pop() if len(verdicts) == 1 else None
 

@@ -6,17 +6,21 @@ tool calls only under the keys that they had the first time.
 
 import logging
 from dataclasses import dataclass
+from functools import partial
 
 from weather_agent.errors import Outage
+from weather_agent.live.narrator import Narrator
 from weather_agent.loop import answers
-from weather_agent.loop.briefing import Briefing
+from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.patience import despite_outages
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Checker, Transcript
 from weather_agent.loop.workflow import Outcome, TurnOrder
+from weather_agent.models.no_model import NoModel
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import Decision, Turn
+from weather_wire.events import Task
 from weather_wire.questions import Answer
 
 log = logging.getLogger(__name__)
@@ -29,7 +33,7 @@ LONGEST_PAUSE = 60
 class Turns:
     ledger: Ledger
     queueing: Queueing
-    briefing: Briefing
+    groundwork: Groundwork
     model: Model
     checker: Checker
     max_turns: int
@@ -54,29 +58,42 @@ class Turns:
             return await self.queueing.finish(standing, bare, answers.broken(bare))
 
     async def _think_and_save(self, standing: Standing, order: TurnOrder) -> Outcome:
-        async def think() -> tuple[Transcript, Answer | Turn | Outcome]:
-            transcript = await self.briefing.for_turn(standing.record)
-            return transcript, await self._decide(transcript, order)
+        live = self.queueing.listeners[order.asked.key]
+        narrator = Narrator(live, self.checker, len(standing.record.turns))
 
-        match await self.queueing.listeners.unless_ended(order.asked.key, think()):
+        async def think() -> tuple[Transcript, Answer | Turn | Outcome]:
+            transcript = await self.groundwork.for_turn(standing.record)
+            return transcript, await self._decide(transcript, order, narrator)
+
+        match await live.unless_ended(think()):
             case transcript, Answer() as answer:
                 return await despite_outages(lambda: self.queueing.finish(standing, transcript, answer))
-            case _, Turn() as turn:
+            case transcript, Turn() as turn:
                 await despite_outages(lambda: self.ledger.save_turn(standing, turn))
-            case _, Outcome() as pause:
+                narrator.doing(transcript, [])
+            case transcript, Outcome() as pause:
+                busy = f"The model is busy. Trying again in {pause.seconds:.0f} s."
+                narrator.doing(transcript, [Task(kind="wait", name=self.model.name, text=busy)])
                 return pause
         return Outcome(next="turn")
 
-    async def _decide(self, transcript: Transcript, order: TurnOrder) -> Answer | Turn | Outcome:
+    async def _decide(
+        self, transcript: Transcript, order: TurnOrder, narrator: Narrator
+    ) -> Answer | Turn | Outcome:
         if not transcript.tools:
             return answers.without_tools(transcript)
         turn = transcript.turns[-1]
+        model = NoModel() if transcript.plan.is_an_order else self.model
+        narrator.doing(transcript, [Task(kind="model", name=model.name)] if model.name else [])
         try:
-            turn.decision = await self.model.decide(transcript)
+            turn.decision = await model.decide(
+                transcript, partial(narrator.hear, transcript), narrator.has_audience
+            )
         except ModelError as error:
             log.warning("The model failed on %s: %s", order.asked.key, error)
             return _pause_for(error, order.pauses) or answers.without_model(transcript, error)
 
+        turn.decision.retries = order.pauses
         self._check(turn.decision, transcript)
         has_turns_left = len(transcript.turns) < self.max_turns
         if turn.decision.calls:

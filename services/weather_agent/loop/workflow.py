@@ -50,10 +50,10 @@ def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any
             case "turn":
                 order = TurnOrder(asked=asked, number=order.number + 1)
             case "pause":
-                yield from _wait_for_go(context, outcome.seconds)
+                yield from wait_for_go(context, outcome.seconds)
                 order = TurnOrder(asked=asked, number=order.number, pauses=order.pauses + 1)
             case "queue":
-                was_woken = yield from _wait_for_go(context, outcome.seconds)
+                was_woken = yield from wait_for_go(context, outcome.seconds)
                 order = TurnOrder(asked=asked, has_waited_in_vain=not was_woken)
             case "publish":
                 # After the answer is stored, so that a broker outage holds up no conversation.
@@ -63,8 +63,8 @@ def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any
                 return
 
 
-def _wait_for_go(context: DaprWorkflowContext, seconds: float) -> Generator[Any, Any, bool]:
-    """A durable timer, cut short when the question ahead ends or this one is cancelled."""
+def wait_for_go(context: DaprWorkflowContext, seconds: float) -> Generator[Any, Any, bool]:
+    """A durable timer, cut short when there is something to look at, as when the question ahead ends."""
     try:
         yield context.wait_for_external_event(GO, timeout=timedelta(seconds=seconds))
     except TimeoutError:

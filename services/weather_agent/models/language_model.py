@@ -3,12 +3,13 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from weather_agent.loop.transcript import Transcript
 from weather_agent.models.calls_in_text import calls_in, without_thinking
 from weather_agent.models.prompt import conversation, system_prompt
 from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
-from weather_agent.models.request import Called, ModelApi, Request, Said
+from weather_agent.models.request import Called, ModelApi, OnText, Request, Said, ignore
 from weather_agent.store.records import Decision
 from weather_common.model_choice import ModelChoice
 
@@ -16,18 +17,28 @@ from weather_common.model_choice import ModelChoice
 class LanguageModel:
     def __init__(self, api: ModelApi, choice: ModelChoice, instructions: str, seconds: float) -> None:
         self.api = api
+        self.name = choice.name
         self._choice = choice
         self._instructions = instructions
         self._seconds = seconds
 
-    async def decide(self, transcript: Transcript) -> Decision:
+    async def decide(
+        self, transcript: Transcript, on_text: OnText = ignore, is_followed: bool = False
+    ) -> Decision:
+        async def ask(history_characters: int) -> Decision:
+            request = self._request(transcript, list(conversation(transcript, history_characters)))
+            is_prose = not request.reply_schema
+            return await self._in_time(
+                replace(request, on_text=on_text, wants_stream=is_followed) if is_prose else request
+            )
+
         started = time.monotonic()
         try:
-            decision = await self._ask(transcript, self._choice.provider.history_characters)
+            decision = await ask(self._choice.provider.history_characters)
         except PromptTooLong:
             if not transcript.history:
                 raise
-            decision = await self._ask(transcript, history_characters=0)
+            decision = await ask(history_characters=0)
         decision.text = without_thinking(decision.text)
         self._interpret(decision, transcript)
         if not decision.calls and not decision.text:
@@ -37,8 +48,7 @@ class LanguageModel:
         decision.model, decision.milliseconds = self._choice.name, round((time.monotonic() - started) * 1000)
         return decision
 
-    async def _ask(self, transcript: Transcript, history_characters: int) -> Decision:
-        request = self._request(transcript, list(conversation(transcript, history_characters)))
+    async def _in_time(self, request: Request) -> Decision:
         try:
             async with asyncio.timeout(self._seconds):
                 return await self.api.complete(request)

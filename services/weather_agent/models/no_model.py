@@ -2,11 +2,16 @@
 
 from weather_agent.loop.answers import tools_own_words
 from weather_agent.loop.transcript import Transcript
+from weather_agent.models.request import OnText, ignore
 from weather_agent.store.records import Decision
 
 
 class NoModel:
-    async def decide(self, transcript: Transcript) -> Decision:
+    name = ""
+
+    async def decide(
+        self, transcript: Transcript, on_text: OnText = ignore, is_followed: bool = False
+    ) -> Decision:
         done = [run.call for run in transcript.runs]
         if calls := [call for call in transcript.plan.calls if call not in done]:
             return Decision(calls=calls)

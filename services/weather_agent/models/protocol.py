@@ -3,11 +3,17 @@
 from typing import Protocol
 
 from weather_agent.loop.transcript import Transcript
+from weather_agent.models.request import OnText, ignore
 from weather_agent.store.records import Decision
 
 
 class Model(Protocol):
-    async def decide(self, transcript: Transcript) -> Decision: ...
+    name: str
+
+    async def decide(
+        self, transcript: Transcript, on_text: OnText = ignore, is_followed: bool = False
+    ) -> Decision:
+        """`on_text` gets the reply in pieces, if it comes in pieces. For a follower, that is asked for."""
 
 
 class ModelError(Exception):

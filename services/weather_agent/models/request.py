@@ -1,11 +1,17 @@
 """What is sent to a model, in no provider's shape."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 from weather_agent.store.records import Decision, ToolRun
 from weather_wire.tools import ToolSpec
+
+OnText = Callable[[str], None]
+
+
+def ignore(_: str) -> None:
+    pass
 
 
 class Said(NamedTuple):
@@ -26,6 +32,8 @@ class Request:
     messages: Sequence[Said | Called]
     tools: Sequence[ToolSpec] = ()
     reply_schema: dict[str, Any] | None = None
+    on_text: OnText = ignore
+    wants_stream: bool = False
 
 
 class ModelApi(Protocol):

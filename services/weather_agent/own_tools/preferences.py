@@ -9,7 +9,7 @@ from weather_agent.loop.tool_apps import ToolApps
 from weather_agent.store.profiles import Profiles
 from weather_common.errors import explain
 from weather_common.languages import Language, language
-from weather_common.toolbox import AskUser, ToolError, Unavailable, tool
+from weather_common.toolbox import ToolError, raise_for, tool
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Name, Profile, Units
 from weather_wire.tools import Call, ToolRequest, ToolResult
@@ -63,11 +63,7 @@ async def _labels(apps: ToolApps, call: Call, names: Sequence[str], around: str 
         return []
     context = call.model_copy(update={"surroundings": [], "profile": Profile(home=around)})
     found = await apps.run("find_places", ToolRequest(arguments={"places": names}, call=context))
-    if found.asks_user:
-        raise AskUser(found.text, found.choices)
-    if found.error:
-        raise Unavailable(found.text)
-    return [place["label"] for place in found.data["places"]]
+    return [place["label"] for place in raise_for(found).data["places"]]
 
 
 def _without(profile: Profile, name: str | None, words: Language) -> Profile:

@@ -6,7 +6,8 @@ from datetime import timedelta
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence
 from weather_agent.reader.topics import WEATHER
-from weather_agent.store.records import Asked, ExchangeRecord
+from weather_agent.reader.watches import Order
+from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
 from weather_gazetteer import fold
 
 # After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
@@ -22,6 +23,23 @@ def chosen_place(text: str, last: ExchangeRecord) -> str | None:
     matching = [label for label, own in offered.items() if words & (own - shared)]
     by_number = [label for number, label in enumerate(offered, start=1) if words == {str(number)}]
     return next(iter(matching if len(matching) == 1 else by_number), None)
+
+
+def completed_order(earlier: Reading, text: str, sentence: Sentence, last: ExchangeRecord) -> Order | None:
+    """An order that was asked about, with the place or the watch's number that the user has now given."""
+    places = [chosen] if (chosen := chosen_place(text, last)) else sentence.places
+    if earlier.orders[0].name == "change_watches":
+        added = (
+            {"which": text}
+            if re.fullmatch(r"(?:\w+ )?#?\d+(?:\W+(?:\w+ )?\d+)*\W*|all\W*", text.lower())
+            else None
+        )
+    else:
+        added = {"place": places[0]} if len(places) == 1 and not sentence.names_a_topic else None
+    if not added:
+        return None
+    calls = (ToolCall(name=each.name, arguments=each.usable_arguments | added) for each in earlier.orders)
+    return Order(earlier.language, list({each.model_dump_json(): each for each in calls}.values()))
 
 
 def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: ExchangeRecord) -> None:

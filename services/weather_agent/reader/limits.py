@@ -10,8 +10,9 @@ MEASURE_OF_CHECK = {
     **{"rain": "rain", "umbrella": "rain", "snow": "snow"},
     **dict.fromkeys(("hot", "warm", "cold", "freezing", "frost"), "temperature"),
 }
+_IN_KMH = {"m/s": 3.6, **dict.fromkeys(("knots", "kt", "kts", "kn", "nudos"), 1.852)}
 _MEASURE_OF_UNIT = {
-    **dict.fromkeys(("km/h", "kmh", "kph", "mph"), "wind"),
+    **dict.fromkeys(("km/h", "kmh", "kph", "mph", *_IN_KMH), "wind"),
     **dict.fromkeys(("c", "°c", "f", "°f", "°"), "temperature"),
     "cm": "snow",
     "mm": "rain",
@@ -42,7 +43,8 @@ def find_limits(tokens: Sequence[Token]) -> Iterator[Limit]:
         if side := _side(before, tokens[position + 1 : position + 3]):
             # In "between 10 and 20 degrees", the unit stands after the second figure.
             last = position + 2 * (before[-1].role == "place_leads")
-            yield Limit(side, sign * float(token.value), _measure(tokens, last), position)
+            size = next((_IN_KMH.get(each.key, 1) for each in tokens[last + 1 : last + 2]), 1)
+            yield Limit(side, round(sign * size * float(token.value), 2), _measure(tokens, last), position)
 
 
 def _side(before: list[Token], after: Sequence[Token]) -> Literal["above", "below"] | None:

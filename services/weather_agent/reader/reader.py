@@ -6,14 +6,15 @@ from itertools import takewhile
 from weather_agent.errors import OverLimit
 from weather_agent.loop.transcript import Plan
 from weather_agent.reader.calls import calls_for
-from weather_agent.reader.follow_ups import chosen_place, take_over
+from weather_agent.reader.follow_ups import chosen_place, completed_order, take_over
 from weather_agent.reader.preferences import Stated, find_preference
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import WEATHER, asks_of, is_length
 from weather_agent.reader.vocabulary import Vocabulary
+from weather_agent.reader.watches import find_order
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
-from weather_common.languages import languages
+from weather_common.languages import language, languages
 from weather_common.when.words import is_a_count_of_time
 from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
@@ -22,8 +23,6 @@ from weather_wire.profiles import Profile
 # How many words may be unknown beside a word like "forecast", and beside one like "hot".
 UNKNOWN_BESIDE_SURE = 4
 UNKNOWN_BESIDE_WEAK = 1
-# No weather is that hot in Celsius.
-SURELY_FAHRENHEIT = 57
 _TERSE = (
     "place",
     "time",
@@ -53,6 +52,34 @@ class WeatherReader:
     def read(self, asked: Asked, history: list[ExchangeRecord], profile: Profile) -> Plan:
         last = next((each for each in reversed(history) if each.reading), None)
         earlier = Reading.model_validate(last.reading if last else {})
+
+        def read(text: str, language: str, expects_place: bool = False) -> Sentence:
+            return self._sentence(text, language, tuple(profile.places), expects_place)
+
+        order = find_order(asked.text, self._vocabularies, read)
+        if not order and last and last.asks_user and earlier.orders:
+            order = completed_order(earlier, asked.text, read(asked.text, earlier.language, True), last)
+        if not order:
+            return self._read_question(asked, history, profile, last, earlier)
+        if not order.calls:
+            reply = language(order.language).say("reader.no_watch")
+            return Plan(reply=reply, language=order.language, wishes=("set_watch",))
+        reading = Reading(language=order.language)
+        if order.is_also_a_question:
+            reading = Reading.model_validate(
+                self._read_question(asked, history, profile, last, earlier).reading or {}
+            )
+        reading.orders = order.calls
+        return _plan(reading)
+
+    def _read_question(
+        self,
+        asked: Asked,
+        history: list[ExchangeRecord],
+        profile: Profile,
+        last: ExchangeRecord | None,
+        earlier: Reading,
+    ) -> Plan:
         stated = find_preference(
             asked.text, self._vocabularies, lambda text: self._sentence(text, earlier.language, (), True)
         )
@@ -178,16 +205,13 @@ def _reading(sentence: Sentence, profile: Profile) -> Reading:
         asks[WEATHER]["tense"] = "past" if sentence.has("past") and not sentence.has("future") else "future"
     before, after = sentence.times()
     times = [*before, *([] if "than" in asks.get("compare_weather", {}) else after)]
-    is_fahrenheit = any(
-        each.measure == "temperature" and each.value > SURELY_FAHRENHEIT for each in sentence.limits
-    )
     places = sentence.places or ["home"] * sentence.has("here")
     return Reading(
         language=sentence.vocabulary.language.code,
         # With no home set, "here" is best taken for the place of the conversation.
         places=[] if places == ["home"] and not profile.home else places,
         when=as_one_time([each for each in times if not ("find_window" in asks and is_length(each))]),
-        units=next(reversed(sentence.values("units")), "imperial" if is_fahrenheit else None),
+        units=sentence.units,
         asks=asks,
     )
 
@@ -209,4 +233,5 @@ def _plan(reading: Reading) -> Plan:
         [] if reading.preference is None else [ToolCall(name="set_preferences", arguments=reading.preference)]
     )
     stored = reading.model_dump(exclude_defaults=True)
-    return Plan(calls=[*saving, *calls_for(reading)], reading=stored, language=reading.language)
+    calls = [*saving, *calls_for(reading), *reading.orders]
+    return Plan(calls=calls, reading=stored, language=reading.language, is_an_order=bool(reading.orders))

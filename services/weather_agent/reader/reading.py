@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from weather_agent.store.records import ToolCall
+
 
 class Reading(BaseModel):
     """Stored with each exchange, so that a follow-up can take over what it leaves unsaid."""
@@ -15,3 +17,5 @@ class Reading(BaseModel):
     asks: dict[str, dict[str, Any]] = {}
     """For each tool, its arguments other than those above. The weather tools all stand under `weather`."""
     preference: dict[str, Any] | None = None
+    orders: list[ToolCall] = []
+    """Calls that set or change watches."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
+from typing import Any
 
 from weather_agent.reader.limits import find_limits
 from weather_agent.reader.place_names import PlaceNames
@@ -21,12 +22,15 @@ _WEAK_TOPICS = (
     "picks",
     "advice",
     "alerts",
+    "severities",
     "sea",
     "window",
     "outdoors",
     "activities",
 )
 _BEYOND_ANY_WEATHER = 150
+# No weather is that hot in Celsius.
+_SURELY_FAHRENHEIT = 57
 _BEFORE_A_PLACE = ("place_leads", "position_leads")
 
 
@@ -68,6 +72,13 @@ class Sentence:
 
     def words(self, role: str | None) -> list[str]:
         return [token.text for token in self.tokens if token.role == role]
+
+    @property
+    def units(self) -> Any:
+        is_fahrenheit = any(
+            each.measure == "temperature" and each.value > _SURELY_FAHRENHEIT for each in self.limits
+        )
+        return next(reversed(self.values("units")), "imperial" if is_fahrenheit else None)
 
     @property
     def is_surely_weather(self) -> bool:

@@ -14,6 +14,7 @@ WEATHER = "weather"
 
 _OWN_TOOL = {
     "alerts": "get_alerts",
+    "severities": "get_alerts",
     "hazards": "get_alerts",
     "air": "get_air",
     "sea": "get_sea",
@@ -33,11 +34,8 @@ _WINDOW_LIMITS = {
 def asks_of(sentence: Sentence) -> dict[str, Arguments]:
     asks: dict[str, Arguments] = {tool: {} for role, tool in _OWN_TOOL.items() if sentence.has(role)}
     if "get_alerts" in asks and (hazards := sentence.values("hazards", "checks", "weak_checks")):
-        # The services' names for these hazards start with the same letters as ours.
-        asks["get_alerts"] = {
-            "hazard": {"windy": "wind", "hot": "heat", "freezing": "freez"}.get(hazards[0], hazards[0])
-        }
-    if sentence.has("window") or _length_of_window(sentence):
+        asks["get_alerts"] = {"hazard": hazard_of(hazards[0])}
+    if sentence.has("window") or length_of_window(sentence):
         return {"find_window": _window(sentence)}
     if "get_sun" in asks and sentence.has("weather", "forecast", "measures", "checks", "weak_checks"):
         return asks | {WEATHER: {"by": "hour"}}  # "How cold at dawn?" takes the hour, and that hour's weather
@@ -49,12 +47,16 @@ def asks_of(sentence: Sentence) -> dict[str, Arguments]:
     return (_comparison(sentence) or _next_time(sentence) or {WEATHER: _weather(sentence)}) | asks
 
 
+def hazard_of(word: str) -> str:
+    return {"windy": "wind", "hot": "heat", "freezing": "freeze"}.get(word, word)
+
+
 def is_length(phrase: str) -> bool:
     """A bare "2 hours", which in a search for a good time is how long it must be, and not when."""
     return re.fullmatch(r"\d+ hour", plain(phrase)) is not None
 
 
-def _length_of_window(sentence: Sentence) -> int | None:
+def length_of_window(sentence: Sentence) -> int | None:
     """As in "3 dry hours"."""
     for number, _, unit in zip(sentence.tokens, sentence.tokens[1:], sentence.tokens[2:], strict=False):
         if number.role == "number" and number.key.isdigit() and unit.role == "hour_unit":
@@ -69,7 +71,7 @@ def _window(sentence: Sentence) -> Arguments:
         if (name := _WINDOW_LIMITS.get((limit.measure, limit.side)))
     }
     lengths = [int(plain(each).split()[0]) for each in sentence.values("time") if is_length(each)]
-    if hours := _length_of_window(sentence) or next(iter(lengths), None):
+    if hours := length_of_window(sentence) or next(iter(lengths), None):
         arguments["hours"] = hours
     # Whoever asks for an evening or a night knows that it is dark.
     is_after_dark = any(re.search("evening|night", each) for each in sentence.values("time"))
@@ -110,7 +112,7 @@ def _next_time(sentence: Sentence) -> dict[str, Arguments]:
     if not asks_when or sentence.has("past", "picks") or not (checks or sentence.limits):
         return {}
     if sentence.limits:
-        return {"find_next": _limit(sentence)}
+        return {"find_next": limit_of(sentence)}
     if not sentence.has("stopping"):
         return {"find_next": {"check": checks[0]}}
     return {"find_next": {"check": "dry"}} if checks[0] in ("rain", "snow", "storm") else {}
@@ -120,9 +122,9 @@ def _weather(sentence: Sentence) -> Arguments:
     checks, measures = _checks(sentence), sentence.values("measures", "weak_measures")
     arguments: Arguments = {"by": sentence.values("steps")[0]} if sentence.has("steps") else {}
     if picks := [*sentence.values("picks"), *map(_PICK_OF.get, sentence.values("comparatives"))]:
-        return arguments | (_limit(sentence) or {"pick": picks[0]})
+        return arguments | (limit_of(sentence) or {"pick": picks[0]})
     if sentence.limits:
-        return arguments | _limit(sentence)
+        return arguments | limit_of(sentence)
     wants_verdict = (
         len(checks) == 1 and not _is_open(sentence) and not sentence.has("turning", "stopping", "limits")
     )
@@ -149,7 +151,7 @@ def _checks(sentence: Sentence) -> list[str]:
     return list(dict.fromkeys(each for each in checks if each != "nice")) or checks[:1]
 
 
-def _limit(sentence: Sentence) -> Arguments:
+def limit_of(sentence: Sentence) -> Arguments:
     alike = [limit for limit in sentence.limits if limit.measure == sentence.limits[0].measure]
     return {limit.side: limit.value for limit in alike} | {"measure": alike[0].measure} if alike else {}
 

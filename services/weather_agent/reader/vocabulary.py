@@ -46,6 +46,12 @@ class Vocabulary:
             and meaning.role in ("weather", "forecast", "measures", "checks", "units")
         }
         self.preferences = [re.compile(each, re.IGNORECASE) for each in language.patterns["preferences"]]
+        self.orders = [
+            (kind, re.compile(each, re.IGNORECASE)) for kind, own in language.orders.items() for each in own
+        ]
+        self.briefing_words = {
+            name: re.compile(each, re.IGNORECASE) for name, each in language.briefing_words.items()
+        }
         translations = language.time_words.items()
         self._in_english = Phrases(
             (phrase, english) for english, own in translations for phrase in own.split(",")

@@ -1,7 +1,7 @@
 """Each user's list of conversations. Dapr's state cannot be listed, so the list is stored too.
 
 It is kept in lanes, so that conversations that start at once seldom need the same key. A lane is an open
-page, and behind it the pages that have filled up, which never change.
+page, and behind it the pages that have filled up, which change only when an entry is erased.
 """
 
 import asyncio
@@ -39,7 +39,7 @@ class ConversationIndex:
         self._locks = KeyedLocks()
 
     async def add(self, first: Asked, along_with: Sequence[Write]) -> None:
-        key = _lane_key(first.user, int(digest(first.conversation), 16) % LANES)
+        key = _lane_of(first.user, first.conversation)
         async with self._locks[key]:
             (stored,) = await self._state.read([key])
             page, writes = IndexPage.model_validate(stored.value or {}), list(along_with)
@@ -50,6 +50,20 @@ class ConversationIndex:
             page.entries.append(ConversationSummary(id=first.conversation, title=title, started_at=now))
             await self._state.write([*writes, Write(stored, page)])
 
+    async def erase(self, user: str, conversation: str, along_with: Sequence[Write]) -> None:
+        """Leaves a blank in its place, so that cursors stay true."""
+        key = _lane_of(user, conversation)
+        async with self._locks[key]:
+            (newest,) = await self._state.read([key])
+            numbers = range(IndexPage.model_validate(newest.value or {}).number)
+            writes = list(along_with)
+            for stored in [newest, *await self._state.read([f"{key}-{number}" for number in numbers])]:
+                page = IndexPage.model_validate(stored.value or {})
+                for entry in (each for each in page.entries if each.id == conversation):
+                    entry.id = entry.title = ""
+                    writes.append(Write(stored, page))
+            await self._state.write(writes)
+
     async def newest(self, user: str, cursor: str | None) -> ConversationList:
         limits = [int(count) for count in cursor.split(".")] if cursor else [None] * LANES
         lanes = await asyncio.gather(*(self._lane(user, lane, limit) for lane, limit in enumerate(limits)))
@@ -59,7 +73,7 @@ class ConversationIndex:
         for entry in chosen:
             remaining[entry.lane] -= 1
         return ConversationList(
-            conversations=[entry.summary for entry in chosen],
+            conversations=[entry.summary for entry in chosen if entry.summary.id],
             next=".".join(map(str, remaining)) if any(remaining) else None,
         )
 
@@ -80,3 +94,7 @@ class ConversationIndex:
 
 def _lane_key(user: str, lane: int) -> str:
     return f"conversations-{digest(user)}-{lane}"
+
+
+def _lane_of(user: str, conversation: str) -> str:
+    return _lane_key(user, int(digest(conversation), 16) % LANES)

@@ -5,12 +5,10 @@ what the winner wrote. So a change can start from whatever its caller last saw, 
 that is refused. The locks only spare this process from losing to itself.
 """
 
-import asyncio
-import random
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from weather_agent.dapr.state import State, Stored, Write, WriteRefused
+from weather_agent.dapr.state import State, Stored, Write, until_unopposed
 from weather_agent.locks import KeyedLocks
 from weather_agent.store.conversation_index import ConversationIndex
 from weather_agent.store.records import (
@@ -22,8 +20,6 @@ from weather_agent.store.records import (
     exchange_key,
 )
 from weather_wire.questions import Answer
-
-ATTEMPTS = 8
 
 
 class Standing(NamedTuple):
@@ -37,6 +33,11 @@ class Standing(NamedTuple):
     @property
     def is_accepted(self) -> bool:
         return self.record.position < self.conversation.length
+
+    @property
+    def is_open(self) -> bool:
+        """Neither answered, nor erased since it was accepted."""
+        return self.is_accepted and not self.record.answer
 
     @property
     def may_run(self) -> bool:
@@ -92,7 +93,7 @@ class Ledger:
     async def save_turn(self, seen: Standing, turn: Turn) -> None:
         async def change(standing: Standing, question: Stored, _: Stored) -> Standing:
             record = standing.record
-            if not record.answer and len(record.turns) == len(seen.record.turns):
+            if standing.is_open and len(record.turns) == len(seen.record.turns):
                 await self._state.write(
                     [Write(question, record.model_copy(update={"turns": [*record.turns, turn]}))]
                 )
@@ -105,7 +106,7 @@ class Ledger:
 
         async def change(standing: Standing, question: Stored, _: Stored) -> Standing:
             record = standing.record
-            if not record.answer and not record.asked.event:
+            if standing.is_open and not record.asked.event:
                 asked = record.asked.model_copy(update={"event": event})
                 await self._state.write([Write(question, record.model_copy(update={"asked": asked}))])
             return standing
@@ -116,7 +117,7 @@ class Ledger:
         """Stores the answer and takes the question off the queue. Failure and cancelling end here too."""
 
         async def change(standing: Standing, question: Stored, head: Stored) -> Standing:
-            if standing.record.answer:
+            if not standing.is_open:
                 return standing
             record = standing.record.model_copy(update={"answer": answer, "turns": []})
             waiting = [each for each in standing.conversation.waiting if each != answer.id]
@@ -130,17 +131,15 @@ class Ledger:
         return await self._apply(change, seen)
 
     async def _apply(self, change: Change, standing: Standing) -> Standing:
-        refusals = 0
+        unused = [standing] if standing.stored else []
+
+        async def attempt() -> Standing:
+            seen = unused.pop() if unused else await self.look(standing.record.asked)
+            assert seen.stored
+            return await change(seen, *seen.stored)
+
         async with self._locks[standing.record.asked.conversation_key]:
-            while True:
-                try:
-                    if standing.stored:
-                        return await change(standing, *standing.stored)
-                except WriteRefused:
-                    if (refusals := refusals + 1) == ATTEMPTS:
-                        raise
-                    await asyncio.sleep(random.uniform(0, 0.005 * (2 ** (refusals - 1) - 1)))
-                standing = await self.look(standing.record.asked)
+            return await until_unopposed(attempt)
 
 
 def brand_new(asked: Asked) -> Standing:

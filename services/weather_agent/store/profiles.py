@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from weather_agent.dapr.state import State, Write, WriteRefused
+from weather_agent.dapr.state import State, Write, until_unopposed
 from weather_agent.locks import KeyedLocks
 from weather_agent.store.records import ProfileRecord, profile_key
 from weather_wire.profiles import Profile
 
-ATTEMPTS = 5
 KEYS_REMEMBERED = 20
 
 
@@ -25,20 +24,16 @@ class Profiles:
     ) -> Profile | None:
         """Returns the profile as it was. A change under a key that was used before does nothing, and returns
         None: a tool call that is repeated after a crash must not undo what the user has set since."""
-        refusals = 0
+
+        async def attempt() -> Profile | None:
+            (stored,) = await self._state.read([profile_key(user)])
+            record = ProfileRecord.model_validate(stored.value or {})
+            if key in record.changed_by:
+                return None
+            keys = [*record.changed_by, *filter(None, [key])][-KEYS_REMEMBERED:]
+            changed = ProfileRecord(profile=change(record.profile), changed_by=keys)
+            await self._state.write([Write(stored, changed)])
+            return record.profile
+
         async with self._locks[user]:
-            while True:
-                (stored,) = await self._state.read([profile_key(user)])
-                record = ProfileRecord.model_validate(stored.value or {})
-                if key in record.changed_by:
-                    return None
-                keys = [*record.changed_by, *filter(None, [key])][-KEYS_REMEMBERED:]
-                try:
-                    await self._state.write(
-                        [Write(stored, ProfileRecord(profile=change(record.profile), changed_by=keys))]
-                    )
-                except WriteRefused:
-                    if (refusals := refusals + 1) == ATTEMPTS:
-                        raise
-                else:
-                    return record.profile
+            return await until_unopposed(attempt)

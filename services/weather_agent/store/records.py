@@ -92,6 +92,7 @@ class Decision(BaseModel):
     extras: dict[str, Any] = {}
     usage: Usage = Usage()
     milliseconds: int = 0
+    retries: int = 0
 
 
 class Turn(BaseModel):
@@ -124,6 +125,8 @@ class ExchangeRecord(Record):
     reply: str
     places: list[Place] = []
     asks_user: bool = False
+    quotes_others: bool = True
+    """Whether the reply may hold sentences from outside, such as a warning's."""
     choices: list[str] = []
     reading: dict[str, Any] | None = None
     """What the reader made of it, for reading a follow-up."""

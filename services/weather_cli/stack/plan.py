@@ -13,6 +13,7 @@ from weather_cli.stack.home import Home
 from weather_cli.stack.parts import LOOPBACK, Parts
 from weather_cli.stack.ports import Ports, is_free, is_open
 from weather_cli.stack.supervisor import Part
+from weather_common.channels import Channels
 from weather_common.errors import SetupError
 from weather_common.model_choice import choose_model
 from weather_common.settings import Settings, parse_settings
@@ -38,6 +39,7 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
     environment = {name: value for name, value in given.items() if not name.startswith(dropped)}
     settings = parse_settings(environment)
     choose_model(settings, environment)
+    Channels(environment)
     ports = Ports()
     port = _public_port(settings, ports, sample, for_the_occasion)
     own = project.own_resources(settings.components)
@@ -48,6 +50,7 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
 
     environment.pop("WEATHER_COMPONENTS", None)
     environment |= {"WEATHER_PORT": str(port), "WEATHER_DATA_DIR": os.fspath(home.folder)}
+    environment["WEATHER_IS_FOR_ONE_QUESTION"] = str(for_the_occasion)
     sample_port = ports.take()
     sample_url = f"http://{LOOPBACK}:{sample_port}" if sample else None
     if sample_url:

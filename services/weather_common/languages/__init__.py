@@ -14,6 +14,8 @@ class Language:
     code: str
     words: dict[str, Any]
     patterns: dict[str, list[str]]
+    orders: dict[str, list[str]]
+    briefing_words: dict[str, str]
     time_words: dict[str, str]
     place_parts: dict[str, str]
     """Each word for a part of a place, such as "northern", and which part it is."""
@@ -57,6 +59,8 @@ def language(code: str = "en") -> Language:
         code,
         content["words"],
         content["patterns"],
+        content["orders"],
+        content["briefing_words"],
         content.get("time_words", {}),
         {word: part for part, words in content["place_parts"].items() for word in words.split(", ")},
         content["reply_words"],

@@ -1,7 +1,9 @@
 """A warning, as every feed is read into it."""
 
+import re
 from typing import Literal, NamedTuple, Protocol
 
+from weather_gazetteer import fold
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_wire.questions import Period, Place
 
@@ -11,6 +13,18 @@ BY_COLOUR: dict[str, Severity] = {"yellow": "moderate", "orange": "severe", "red
 
 # No feed's warnings are reused for longer, whatever the setting for weather.
 REUSE_SECONDS = 300
+# How the services word each hazard.
+_WORDED = {
+    "wind": "wind|gale|gust|squall",
+    "heat": "heat|high temperature",
+    "cold": "cold|low temperature|chill",
+    "freez": "freez|frost|\\bic[ey]\\b",
+    "frost": "freez|frost",
+    "snow": "snow|blizzard|winter",
+    "rain": "rain|flood",
+    "storm": "storm|lightning",
+    "hurricane": "hurricane|tropical|typhoon",
+}
 
 
 def severity_of(word: str | None) -> Severity:
@@ -33,6 +47,13 @@ class Alert(NamedTuple):
 
     def is_over(self, now: float) -> bool:
         return self.ends is not None and self.ends <= now
+
+    def is_of(self, hazard: str) -> bool:
+        folded = fold(hazard)
+        wording = next(
+            (each for start, each in _WORDED.items() if folded.startswith(start)), re.escape(folded)
+        )
+        return re.search(wording, fold(self.event)) is not None
 
     def touches(self, period: Period) -> bool:
         return not self.is_over(period.start.timestamp()) and (self.starts or 0) < period.end.timestamp()

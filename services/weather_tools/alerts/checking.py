@@ -43,6 +43,9 @@ class Alerts:
         self._feeds = feeds
         self._fetcher = fetcher
 
+    def covers(self, place: Place) -> bool:
+        return any(feed.covers(place) for feed in self._feeds)
+
     def start(self, places: Sequence[Place], now: float) -> Pending:
         return Pending(
             {place: background.submit(self._check, place, now) for place in places}, time.monotonic()

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from weather_common.toolbox import tool
 from weather_common.when import NOW
-from weather_gazetteer import fold
 from weather_tools.alerts.checking import Checked
 from weather_tools.arguments import Places, WhenWords
 from weather_tools.figures import alert_figures
@@ -67,7 +66,7 @@ def _report(
     count = len(checked.alerts)
     lines = [voice.say(f"alerts.count.{min(count, 2)}", place=_name(place), count=count, when=when)]
     # Services word one hazard in many ways, so only a match, or no warning at all, is a sure answer.
-    is_match = any(fold(hazard or "") in fold(each.event) for each in checked.alerts)
+    is_match = any(each.is_of(hazard or "") for each in checked.alerts)
     verdict = True if is_match else None if checked.alerts else False
     return Report(
         place,

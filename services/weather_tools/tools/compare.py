@@ -12,7 +12,7 @@ from weather_tools.fetching.errors import SourceError
 from weather_tools.gathering import Stretch, weather_for
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.sources.open_meteo.forecast import NORMAL_YEARS
-from weather_tools.weather.measures import MEASURES, MeasureName
+from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import outlook_for
 from weather_tools.weather.readings import Outlook
 from weather_tools.weather.timetable import days_of
@@ -20,6 +20,7 @@ from weather_tools.wording.spans import describe_span
 from weather_tools.world import World
 from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
+from weather_wire.watches import MeasureName
 
 Comparative = Literal["warmer", "colder", "wetter", "drier", "windier", "sunnier"]
 # The measure, and whether more of it makes the word true.

@@ -14,7 +14,6 @@ from weather_tools.figures import outlook_figures
 from weather_tools.gathering import Stretch, weather_for
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.weather.checks import CHECKS, Check
-from weather_tools.weather.measures import MeasureName
 from weather_tools.weather.outlooks import outlook_of, summarise
 from weather_tools.weather.readings import HOUR, Reading
 from weather_tools.weather.spells import best_window, spells
@@ -24,6 +23,7 @@ from weather_tools.wording.voice import Voice
 from weather_tools.world import World
 from weather_wire.questions import Place
 from weather_wire.tools import Call, ToolResult
+from weather_wire.watches import MeasureName
 
 Bound = Annotated[float | None, Field(allow_inf_nan=False, description="In `units`")]
 
@@ -128,15 +128,7 @@ def _hours_left(stretch: Stretch, voice: Voice) -> Iterator[Reading]:
 
 
 def _what(voice: Voice, topic: Topic, check: str | None, above: float | None, below: float | None) -> str:
-    limits = [
-        voice.say(
-            f"next.{side}",
-            measure=voice.say(f"measures.{topic.measure}"),
-            limit=voice.as_given(value, topic.measure),
-        )
-        for side, value in (("above", above), ("below", below))
-        if value is not None
-    ]
+    limits = voice.limits(topic.measure or "temperature", above, below)
     return voice.language.listed(limits) or voice.say(f"next.checks.{check}")
 
 

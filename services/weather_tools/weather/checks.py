@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from weather_tools.weather.measures import MEASURES, MeasureName
+from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.readings import RAINY, SEVERITY, SNOWY, Condition, Outlook
+from weather_wire.watches import MeasureName
 
 CheckName = Literal[
     "rain", "umbrella", "dry", "snow", "storm", "fog", "sunny", "cloudy", "windy", "hot", "warm", "cold",

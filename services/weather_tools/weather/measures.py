@@ -3,10 +3,7 @@
 from typing import Literal, NamedTuple
 
 from weather_tools.weather.units import Quantity
-
-MeasureName = Literal[
-    "temperature", "rain", "snow", "wind", "gusts", "humidity", "uv", "cloud", "visibility", "pressure"
-]
+from weather_wire.watches import MeasureName
 
 
 class Measure(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from weather_tools.weather.measures import MeasureName
+from weather_wire.watches import MeasureName
 
 PickName = Literal["warmest", "coldest", "driest", "wettest", "windiest", "sunniest"]
 

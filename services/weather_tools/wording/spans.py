@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from weather_tools.weather.measures import MEASURES, MeasureName
+from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import OVER_TIME
 from weather_tools.weather.readings import Outlook
 from weather_tools.wording.voice import Voice
+from weather_wire.watches import MeasureName
 
 WET_DAY_MM = 1
 

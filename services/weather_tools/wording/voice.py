@@ -6,11 +6,12 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from weather_common.languages import Language
-from weather_tools.weather.measures import MEASURES, MeasureName
+from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import last_day
 from weather_tools.weather.units import UNITS, Quantity
 from weather_wire.profiles import Units
 from weather_wire.questions import Period
+from weather_wire.watches import MeasureName
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,14 @@ class Voice:
         symbol = UNITS[self.units][quantity].symbol
         return f"{self.number(value, quantity)}{'' if symbol in ('%', '') else ' '}{symbol}"
 
-    def as_given(self, value: float, measure: MeasureName | None) -> str:
-        """A figure from the question, which is in the asker's units already."""
-        return f"{value:g} {UNITS[self.units][MEASURES[measure or 'temperature'].quantity].symbol}".strip()
+    def limits(self, measure: MeasureName, above: float | None, below: float | None) -> list[str]:
+        """The figures are from the question, and so in the asker's units already."""
+        name, symbol = self.say(f"measures.{measure}"), UNITS[self.units][MEASURES[measure].quantity].symbol
+        return [
+            self.say(f"next.{side}", measure=name, limit=f"{value:g} {symbol}".strip())
+            for side, value in (("above", above), ("below", below))
+            if value is not None
+        ]
 
     def day(self, day: date) -> str:
         is_near = abs(day - self.now.date()) < timedelta(days=60)

@@ -23,10 +23,17 @@ class ChatCompletions(OpenAiApi):
         }
         body |= {"tools": [self._tool(each) for each in request.tools]} if request.tools else {}
         body |= {"response_format": self._format(request.reply_schema)} if request.reply_schema else {}
-        streaming = {"stream": True, "stream_options": {"include_usage": True}} if provider.streams else {}
+        if provider.streams or request.wants_stream:
+            body |= {"stream": True, "stream_options": {"include_usage": True}}
+
+        def hear(chunk: Any) -> None:
+            match chunk:
+                case {"choices": [{"delta": {"content": str(piece)}}, *_]}:
+                    request.on_text(piece)
+
         with self._translating_errors():
             return read_reply(
-                await self._post("/chat/completions", {**body, **streaming, **provider.request_fields})
+                await self._post("/chat/completions", {**body, **provider.request_fields}, hear)
             )
 
     def _tool(self, spec: ToolSpec) -> dict[str, Any]:

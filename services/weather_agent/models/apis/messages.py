@@ -51,6 +51,8 @@ class Messages:
             async with self._client.messages.stream(**body) as stream:
                 if "event-stream" not in stream.response.headers.get("content-type", ""):
                     return _decision(Message.model_validate_json(await stream.response.aread()))
+                async for piece in stream.text_stream:
+                    request.on_text(piece)
                 return _decision(await stream.get_final_message())
         except anthropic.APIStatusError as error:
             raise sort_failure(

@@ -1,7 +1,7 @@
 """The `openai` library as a transport. It does not check replies, so those who call this do."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -30,14 +30,18 @@ class OpenAiApi:
     async def close(self) -> None:
         await self._client.close()
 
-    async def _post(self, path: str, body: dict[str, Any]) -> list[Any]:
+    async def _post(self, path: str, body: dict[str, Any], on_chunk: Callable[[Any], None]) -> list[Any]:
         """The chunks of a stream, or the one whole reply of a server that did not stream."""
         stream = await self._client.post(
             path, content=to_json(body), cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
         )
         async with stream:
             if "event-stream" in stream.response.headers.get("content-type", ""):
-                return [chunk async for chunk in stream]
+                chunks = []
+                async for chunk in stream:
+                    chunks.append(chunk)
+                    on_chunk(chunk)
+                return chunks
             whole = json.loads(await stream.response.aread())
         if isinstance(whole, dict) and whole.get("error"):
             raise sort_failure(self._choice, 200, json.dumps(whole["error"]), {})

@@ -32,7 +32,7 @@ class Responses(OpenAiApi):
             # Nothing is kept at the provider, so the reasoning has to travel with the conversation.
             "store": False,
             "include": ["reasoning.encrypted_content"],
-            "stream": self._choice.provider.streams,
+            "stream": self._choice.provider.streams or request.wants_stream,
         }
         if request.reply_schema:
             body["text"] = {
@@ -42,8 +42,14 @@ class Responses(OpenAiApi):
                     **self._schema("schema", request.reply_schema),
                 }
             }
+
+        def hear(event: Any) -> None:
+            match event:
+                case {"type": "response.output_text.delta", "delta": str(piece)}:
+                    request.on_text(piece)
+
         with self._translating_errors():
-            last = (await self._post("/responses", body))[-1]
+            last = (await self._post("/responses", body, hear))[-1]
             # A stream's last event holds the whole response.
             return self._decision(last if "output" in last else last["response"])
 

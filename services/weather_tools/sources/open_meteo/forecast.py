@@ -5,18 +5,20 @@ from datetime import date, timedelta
 
 from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
-from weather_tools.sources.open_meteo.access import SEVERAL_PLACES, Access
+from weather_tools.sources.open_meteo.access import SERVICE, SEVERAL_PLACES, Access
 from weather_tools.sources.open_meteo.reply import DAILY, HOURLY, parse_forecast
 from weather_tools.sources.protocol import Outcome
 from weather_tools.weather.normals import Normals
 from weather_tools.weather.readings import Forecast
-from weather_wire.questions import Place
+from weather_wire.questions import Place, Source
 
 FORECAST_DAYS = 16
+FREE_CALLS_A_DAY = 10_000
 FIRST_DAY = date(1940, 1, 1)
 NORMAL_YEARS = (1991, 2020)
 # The archive lags, and the forecast API still has the last days.
 _RECENT = timedelta(days=7)
+_CURRENT = [name for name in HOURLY if name != "precipitation_probability"]
 _NOT_ARCHIVED = ("precipitation_probability", "uv_index", "visibility")
 
 
@@ -32,10 +34,16 @@ class OpenMeteo:
     def covers(self, place: Place) -> bool:
         return True
 
+    def allowance_used(self, source: Source) -> float:
+        """The share of a day's free calls that one forecast from this source took."""
+        is_free = source.url == SERVICE.url and not (self._access.key or self._access.own_server)
+        variables = len(_CURRENT) + len(HOURLY) + len(DAILY)
+        # The service counts a request as one call for each 10 variables and each 14 days.
+        return is_free * variables / 10 * FORECAST_DAYS / 14 / FREE_CALLS_A_DAY
+
     def fetch(self, fetcher: Fetcher, places: Sequence[Place], wants_current: bool) -> Sequence[Outcome]:
         """Always the same request, so that one reply serves every question about a place."""
-        current = ",".join(name for name in HOURLY if name != "precipitation_probability")
-        wanted = {"current": current, "hourly": ",".join(HOURLY), "daily": ",".join(DAILY)}
+        wanted = {"current": ",".join(_CURRENT), "hourly": ",".join(HOURLY), "daily": ",".join(DAILY)}
         urls = self._access.urls("api", "forecast", places, forecast_days=FORECAST_DAYS, **wanted)
         try:
             return fetcher.get_each(self._forecast, urls, SEVERAL_PLACES)

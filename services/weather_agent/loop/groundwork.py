@@ -4,17 +4,23 @@ import asyncio
 from contextlib import suppress
 
 from weather_agent.errors import Outage
+from weather_agent.live.listeners import Listeners, Progress
+from weather_agent.loop.steps import steps_of
 from weather_agent.loop.tools import Tools
 from weather_agent.loop.transcript import Reader, Transcript
 from weather_agent.store.conversations import Conversations
 from weather_agent.store.records import Decision, QuestionRecord, Turn
+from weather_wire.events import Task
 
 # Another replica may get the turn, and then nobody here comes for what was fetched.
 KEPT_SECONDS = 10
 
 
-class Briefing:
-    def __init__(self, conversations: Conversations, reader: Reader, tools: Tools) -> None:
+class Groundwork:
+    def __init__(
+        self, conversations: Conversations, reader: Reader, tools: Tools, listeners: Listeners
+    ) -> None:
+        self._listeners = listeners
         self._conversations = conversations
         self._reader = reader
         self._tools = tools
@@ -44,5 +50,10 @@ class Briefing:
         transcript.plan = self._reader.read(transcript.asked, transcript.history, transcript.profile)
         transcript.tools = await self._tools.offered()
         if transcript.tools:
+            tasks = [
+                Task(kind="tool", name=c.name, arguments=c.usable_arguments) for c in transcript.calls_due
+            ]
+            progress = Progress(turn=len(record.turns), steps=list(steps_of(record.turns)), tasks=tasks)
+            self._listeners[record.asked.key].show(progress)
             transcript.turns.append(Turn(runs=await self._tools.run_due(transcript), decision=Decision()))
         return transcript

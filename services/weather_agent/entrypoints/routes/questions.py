@@ -1,0 +1,64 @@
+"""/v1/questions"""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Request, Response
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+
+from weather_agent.entrypoints.access import Access, User
+from weather_agent.entrypoints.bodies import documented_body, read_body
+from weather_agent.front_desk import FrontDesk
+from weather_agent.live.events import Event, events_of
+from weather_agent.loop import answers
+from weather_wire.questions import Answer, Question
+
+
+def question_routes(desk: FrontDesk, access: Access) -> APIRouter:
+    routes = APIRouter(prefix="/v1/questions", tags=["Questions"])
+
+    @routes.post(
+        "",
+        openapi_extra=documented_body(Question),
+        responses={202: {"model": Answer, "description": "The question is safe"}},
+    )
+    async def ask(request: Request, response: Response, user: User, wait: bool = True) -> Answer:
+        """Waits for the answer. With `wait=false`, returns 202 as soon as the question is safe."""
+        question = await read_body(request, Question)
+        question.user = access.user(request, question.user or user)
+        if wait:
+            return await desk.ask(question)
+        response.status_code = 202
+        return answers.so_far(await desk.accept(question))
+
+    # `path`, because an id made from a CloudEvent's source often has slashes.
+    @routes.get(
+        "/{id:path}/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
+    )
+    async def follow(id: str, user: User, last_event_id: Annotated[str | None, Header()] = None) -> Response:
+        """Server-sent events: `doing`, `step` and `text` as they happen, and last the `answer`."""
+        events = events_of(await desk.follow(user, id), last_event_id)
+        return EventSourceResponse(
+            _encoded(events), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        )
+
+    @routes.get("/{id:path}")
+    async def get_answer(id: str, user: User) -> Answer:
+        """The answer so far."""
+        return await desk.answer_so_far(user, id)
+
+    @routes.post("/{id:path}/cancel")
+    async def cancel(id: str, user: User) -> Answer:
+        """Ends a question that is not yet answered. The conversation goes on."""
+        return await desk.cancel(user, id)
+
+    return routes
+
+
+async def _encoded(events: AsyncIterator[Event | None]) -> AsyncIterator[bytes]:
+    async for each in events:
+        yield (
+            format_sse_event(data_str=each.data.model_dump_json(), event=each.name, id=each.id)
+            if each
+            else KEEPALIVE_COMMENT
+        )

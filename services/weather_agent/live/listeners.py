@@ -1,0 +1,85 @@
+"""What this process knows of the questions that it is running, or that somebody here is waiting for."""
+
+import asyncio
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from weather_agent.store.records import QuestionRecord, Record
+from weather_wire.events import Task
+from weather_wire.questions import Answer, Step
+
+Result = TypeVar("Result")
+
+# Long enough for whoever was just given a question's id to open its stream.
+EXPECTED_SECONDS = 2
+
+
+class Progress(Record):
+    turn: int = 0
+    steps: list[Step] = []
+    tasks: list[Task] = []
+    text: str = ""
+
+
+@dataclass(eq=False)
+class Live:
+    key: str
+    answer: asyncio.Future[Answer] = field(default_factory=asyncio.Future)
+    progress: Progress = field(default_factory=Progress)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once, and then replaced."""
+    runners: int = 0
+    is_awaited: bool = False
+    is_followed: bool = False
+    is_followed_elsewhere: bool = False
+
+    def show(self, progress: Progress) -> None:
+        self.progress = progress
+        self._announce()
+
+    def end(self, answer: Answer) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
+            self._announce()
+
+    async def unless_ended(self, work: Coroutine[Any, Any, Result]) -> Result | None:
+        """Drops the work, and gives None, as soon as the question ends otherwise, as by cancelling."""
+        task = asyncio.create_task(work)
+        self.runners += 1
+        try:
+            either: list[asyncio.Future[Any]] = [task, self.answer]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            return task.result() if task.done() else None
+        finally:
+            self.runners -= 1
+            task.cancel()
+
+    def _announce(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
+
+
+class Listeners:
+    """Holds each question only for as long as somebody else does."""
+
+    def __init__(self) -> None:
+        self._lives: WeakValueDictionary[str, Live] = WeakValueDictionary()
+
+    def __getitem__(self, key: str) -> Live:
+        if (live := self._lives.get(key)) is None:
+            live = self._lives[key] = Live(key)
+        return live
+
+    def all(self) -> list[Live]:
+        return list(self._lives.values())
+
+    def expect_follower(self, key: str) -> None:
+        live = self[key]
+        live.is_followed = True
+        asyncio.get_running_loop().call_later(EXPECTED_SECONDS, lambda: live)
+
+    def tell(self, record: QuestionRecord) -> None:
+        if record.answer and (live := self._lives.pop(record.asked.key, None)):
+            live.end(record.answer)

@@ -1,0 +1,47 @@
+"""Shows one turn to its followers. A model's text reaches them a sentence at a time, once it is checked."""
+
+import re
+
+from weather_agent.live.listeners import Live, Progress
+from weather_agent.loop.answers import with_leads
+from weather_agent.loop.steps import steps_of
+from weather_agent.loop.transcript import Checker, Transcript
+from weather_wire.events import Task
+
+# The space must have arrived too, or the "3." of "3.5 mm" would end a sentence.
+_WHOLE_SENTENCES = re.compile(r".*(?:[.!?](?=\s)|[。！？]|\S(?=\n))", re.DOTALL)
+# Thinking, and tool calls written as text, are not for the user.
+_NOT_PROSE = re.compile(r"[<{]")
+# Each release checks all the text so far. The rest of a longer reply comes with the answer.
+_MOST_CHARACTERS = 4_000
+
+
+class Narrator:
+    def __init__(self, live: Live, checker: Checker, turn: int) -> None:
+        self._live = live
+        self._checker = checker
+        self._turn = turn
+        self._written = self._checked = ""
+        self._is_withheld = False
+
+    @property
+    def has_audience(self) -> bool:
+        return self._live.is_followed or self._live.is_followed_elsewhere
+
+    def doing(self, transcript: Transcript, tasks: list[Task]) -> None:
+        self._written = self._checked = ""
+        self._is_withheld = False
+        self._live.show(Progress(turn=self._turn, steps=list(steps_of(transcript.turns)), tasks=tasks))
+
+    def hear(self, transcript: Transcript, piece: str) -> None:
+        self._written += piece
+        self._is_withheld |= len(self._written) > _MOST_CHARACTERS or bool(_NOT_PROSE.search(piece))
+        if self._is_withheld or not self.has_audience:
+            return
+        if not (more := _WHOLE_SENTENCES.match(self._written, len(self._checked))):
+            return
+        self._checked += more[0]
+        self._is_withheld = self._checker.objection(self._checked, transcript) is not None
+        if not self._is_withheld:
+            text = with_leads(transcript, self._checked.lstrip())
+            self._live.show(self._live.progress.model_copy(update={"text": text}))

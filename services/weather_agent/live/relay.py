@@ -1,0 +1,99 @@
+"""Carries answers, progress and cancelling between replicas, through the state store.
+
+One read a tick serves all of a process's questions. Progress is written only while it is followed from
+another replica, so that an ordinary question costs no write here at all.
+"""
+
+import asyncio
+from contextlib import suppress
+from weakref import WeakKeyDictionary, WeakSet
+
+from pydantic import BaseModel
+
+from weather_agent.dapr.state import State
+from weather_agent.errors import Outage
+from weather_agent.live.listeners import Listeners, Live, Progress
+from weather_agent.loop.steps import steps_of
+from weather_agent.store.records import QuestionRecord, Record
+
+TICK_SECONDS = 0.25
+SIGNAL_SECONDS = 900
+PROGRESS_SECONDS = 60
+
+
+class Signal(Record):
+    """To whichever replica runs a question. Unless it has ended, this says that it is followed."""
+
+    has_ended: bool = False
+
+
+class Relay:
+    def __init__(self, state: State, listeners: Listeners) -> None:
+        self._state = state
+        self._listeners = listeners
+        self._written: WeakKeyDictionary[Live, Progress] = WeakKeyDictionary()
+        self._signalled: WeakSet[Live] = WeakSet()
+        self._seen: WeakSet[Live] = WeakSet()
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            with suppress(Outage):
+                await self.tick()
+
+    async def tell_of_end(self, key: str) -> None:
+        """Best effort. Without it a cancelled model call runs to its end, and its reply is dropped."""
+        with suppress(Outage):
+            await self._state.jot({f"{key}-signal": Signal(has_ended=True)}, SIGNAL_SECONDS)
+
+    async def tick(self) -> None:
+        everyone = self._listeners.all()
+        # Most questions are over before their second tick, and cost nothing.
+        lives = [each for each in everyone if each in self._seen]
+        self._seen.update(everyone)
+        running = [each for each in lives if each.runners]
+        waiting = [each for each in lives if not each.runners and each.is_awaited]
+        ended = await self._hear_signals(running)
+        await self._catch_up([*waiting, *ended])
+        await self._write_progress([each for each in running if each.is_followed_elsewhere])
+
+    async def _hear_signals(self, running: list[Live]) -> list[Live]:
+        signals = await self._state.read([f"{each.key}-signal" for each in running])
+        heard = {
+            live: Signal.model_validate(signal.value)
+            for live, signal in zip(running, signals, strict=True)
+            if signal.value
+        }
+        for live in heard:
+            live.is_followed_elsewhere = True
+        return [live for live, signal in heard.items() if signal.has_ended]
+
+    async def _catch_up(self, lives: list[Live]) -> None:
+        followed = [each for each in lives if each.is_followed]
+        keys = [*(each.key for each in lives), *(f"{each.key}-progress" for each in followed)]
+        found = {each.key: each.value for each in await self._state.read(keys) if each.value}
+        unheard = []
+        for live in (each for each in lives if each.key in found):
+            record = QuestionRecord.model_validate(found[live.key])
+            self._listeners.tell(record)
+            if live.is_followed and not live.runners and not record.answer:
+                stored = found.get(f"{live.key}-progress")
+                show_saved(live, record, Progress.model_validate(stored) if stored else None)
+                unheard += [live] * (live not in self._signalled)
+        await self._state.jot({f"{each.key}-signal": Signal() for each in unheard}, SIGNAL_SECONDS)
+        self._signalled.update(unheard)
+
+    async def _write_progress(self, lives: list[Live]) -> None:
+        moved = {each: each.progress for each in lives if self._written.get(each) is not each.progress}
+        values: dict[str, BaseModel] = {f"{live.key}-progress": each for live, each in moved.items()}
+        await self._state.jot(values, PROGRESS_SECONDS)
+        self._written.update(moved)
+
+
+def show_saved(live: Live, record: QuestionRecord, relayed: Progress | None = None) -> None:
+    turn = len(record.turns)
+    if relayed and relayed.turn >= max(turn, live.progress.turn):
+        if relayed != live.progress:
+            live.show(relayed)
+    elif turn > live.progress.turn:
+        live.show(Progress(turn=turn, steps=list(steps_of(record.turns))))

@@ -1,0 +1,1 @@
+"""Watches and briefings. Start reading at `workflows.py`."""

@@ -1,0 +1,75 @@
+"""Takes stored notices to the broker and to their owner's channels."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from weather_agent.dapr.sidecar import NoBroker, Sidecar
+from weather_agent.dapr.workflows import Workflows
+from weather_agent.errors import Outage
+from weather_agent.store.notices import Notices
+from weather_agent.store.watch_records import WatchRecord, notice_key
+from weather_agent.store.watches import Watches
+from weather_agent.watches.workflows import DELIVER_NOTICE, Delivery, Sending
+from weather_common.channels import Channel, Channels
+from weather_common.languages import language
+from weather_wire import topics
+from weather_wire.watches import ChannelTrial, Notice, Trial
+
+BROKER = "pubsub"
+SENDS_A_CHANNEL = 2
+
+
+@dataclass(frozen=True)
+class Courier:
+    watches: Watches
+    notices: Notices
+    workflows: Workflows
+    sidecar: Sidecar
+    channels: Channels
+    expects_broker_later: bool = False
+    # Each channel has its own, so that one that hangs can use up no other's threads.
+    _threads: dict[Channel, ThreadPoolExecutor] = field(default_factory=dict)
+
+    async def dispatch(self, watch: WatchRecord) -> None:
+        """The watch keeps its notices' numbers until this is through, so after a crash it is done again."""
+        channels = [BROKER, *(each.key for each in self.channels.of(watch.user))]
+        for key in (notice_key(watch.user, number) for number in watch.unsent):
+            await self.workflows.ensure_started(DELIVER_NOTICE, key, Delivery(notice=key, channels=channels))
+
+        def forget(record: WatchRecord) -> list[Notice]:
+            record.unsent = [each for each in record.unsent if each not in watch.unsent]
+            return []
+
+        await self.watches.change(watch.key, forget)
+
+    async def send(self, sending: Sending) -> None:
+        record = await self.notices.find(sending.notice)
+        if not record or sending.channel in record.sent_to:
+            return
+        notice = record.notice
+        if sending.channel == BROKER:
+            await self._publish(notice)
+        # One that has since been taken out of the settings gets nothing.
+        for channel in (each for each in self.channels.of(notice.user) if each.key == sending.channel):
+            if not await self._send(channel, record.title, f"{notice.text}\n#{notice.id}"):
+                raise Outage(f"{channel.service} did not take notice {notice.id}.")
+        await self.notices.mark_sent(sending.notice, sending.channel)
+
+    async def try_channels(self, user: str) -> Trial:
+        async def attempt(channel: Channel) -> ChannelTrial:
+            is_sent = await self._send(channel, "Weather agent", language().say("watch.trial"))
+            return ChannelTrial(channel=channel.service, is_sent=is_sent)
+
+        return Trial(channels=await asyncio.gather(*map(attempt, self.channels.of(user))))
+
+    async def _publish(self, notice: Notice) -> None:
+        try:
+            await self.sidecar.publish(topics.NOTICES, notice)
+        except NoBroker:
+            if self.expects_broker_later:
+                raise
+
+    async def _send(self, channel: Channel, title: str, text: str) -> bool:
+        threads = self._threads.setdefault(channel, ThreadPoolExecutor(SENDS_A_CHANNEL, "notify"))
+        return await asyncio.get_running_loop().run_in_executor(threads, channel.send, title, text)
