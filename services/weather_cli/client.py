@@ -1,76 +1,179 @@
 """A typed client of the HTTP API."""
 
-from types import TracebackType
-from typing import Any, Self
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping
+from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
-import requests
+from pydantic import BaseModel, ValidationError
 
-from weather_wire.conversations import Conversation
+from weather_cli.transport import Refused, Transport, Unreachable, accepted, server_sent_events
+from weather_wire.conversations import Conversation, ConversationList
+from weather_wire.events import DoingEvent, StepEvent, TextEvent
+from weather_wire.profiles import Profile, Units
 from weather_wire.questions import Answer, Question
 from weather_wire.stack import Health
+from weather_wire.tools import Catalogue, ToolResult
+from weather_wire.watches import NoticeList, Rule, Trial, Watch, WatchList
 
-CONNECT_SECONDS = 2
+__all__ = ["Client", "Event", "Refused", "Unreachable"]
 
+Event = DoingEvent | StepEvent | TextEvent | Answer
+Reply = TypeVar("Reply", bound=BaseModel)
 
-class Unreachable(Exception):
-    """Nothing was lost: the same question, with the same id, can be sent again."""
-
-
-class Refused(Exception):
-    def __init__(self, status: int, detail: str) -> None:
-        super().__init__(detail)
-        self.status = status
+PATIENCE_SECONDS = 90
+RETRY_SECONDS = 0.2
+# The agent sends a comment on a stream that has been quiet for 15 s.
+STREAM_SILENCE_SECONDS = 45
+_EVENTS: dict[str, type[Event]] = {
+    "doing": DoingEvent,
+    "step": StepEvent,
+    "text": TextEvent,
+    "answer": Answer,
+}
 
 
 class Client:
-    def __init__(self, url: str, key: str | None = None) -> None:
-        self.url = url
-        self._session = requests.Session()
-        self._session.trust_env = False  # no proxy, and no credentials from .netrc
-        if key:
-            self._session.headers["Authorization"] = f"Bearer {key}"
+    """A list gives one page: pass its `next` as `cursor` for the one after. Threads can share a client."""
 
-    def ask(self, question: Question, wait: bool = True) -> Answer:
-        body = question.model_dump(mode="json", exclude_none=True)
-        return Answer.model_validate(self._call("POST", "/v1/questions", json=body, params={"wait": wait}))
+    def __init__(self, url: str = "http://127.0.0.1:8750", key: str | None = None) -> None:
+        self.url = url
+        self._transport = Transport(url, key)
+
+    def ask(self, question: Question | str, wait: bool = True) -> Answer:
+        """With `wait=False`, returns as soon as the question is safe."""
+        body = _body(Question(text=question) if isinstance(question, str) else question)
+        return self._call(Answer, "POST", "/v1/questions", body=body, query={"wait": wait}, seconds=None)
 
     def answer(self, question_id: str) -> Answer:
-        return Answer.model_validate(self._call("GET", f"/v1/questions/{quote(question_id, safe='')}"))
+        return self._call(Answer, "GET", _path("questions", question_id))
 
     def cancel(self, question_id: str) -> Answer:
-        return Answer.model_validate(
-            self._call("POST", f"/v1/questions/{quote(question_id, safe='')}/cancel")
-        )
+        return self._call(Answer, "POST", _path("questions", question_id, "cancel"))
 
-    def conversation(self, conversation_id: str) -> Conversation:
-        return Conversation.model_validate(
-            self._call("GET", f"/v1/conversations/{quote(conversation_id, safe='')}")
-        )
+    def events(
+        self,
+        question_id: str,
+        patience: float = PATIENCE_SECONDS,
+        on_break: Callable[[Unreachable], object] = lambda error: None,
+    ) -> Generator[Event]:
+        """A question's progress, and last its answer.
+
+        A stream that breaks is picked up where it left off, unless nothing comes for `patience` seconds.
+        """
+        last_id, give_up_at = "", None
+        while True:
+            try:
+                for event_id, event in self._stream(question_id, last_id):
+                    last_id, give_up_at = event_id, None
+                    yield event
+                    if isinstance(event, Answer):
+                        return
+            except Unreachable as error:
+                give_up_at = give_up_at or time.monotonic() + patience
+                if time.monotonic() >= give_up_at:
+                    raise
+                on_break(error)
+                time.sleep(RETRY_SECONDS)
+
+    def conversations(self, cursor: str | None = None) -> ConversationList:
+        return self._call(ConversationList, "GET", "/v1/conversations", query={"cursor": cursor})
+
+    def conversation(self, conversation_id: str, cursor: str | None = None) -> Conversation:
+        path = _path("conversations", conversation_id)
+        return self._call(Conversation, "GET", path, query={"cursor": cursor})
+
+    def erase_conversation(self, conversation_id: str) -> None:
+        self._send("DELETE", _path("conversations", conversation_id))
+
+    def profile(self) -> Profile:
+        return self._call(Profile, "GET", "/v1/profile")
+
+    def set_profile(self, profile: Profile) -> Profile:
+        return self._call(Profile, "PUT", "/v1/profile", body=_body(profile))
+
+    def weather(self, city: str | None = None, units: Units | None = None) -> ToolResult:
+        """The weather now, with no model. Without `city`, at the user's home."""
+        return self._call(ToolResult, "GET", "/v1/weather", query={"city": city, "units": units})
+
+    def tools(self) -> Catalogue:
+        return self._call(Catalogue, "GET", "/v1/tools")
+
+    def run_tool(self, name: str, arguments: Mapping[str, Any], key: str | None = None) -> ToolResult:
+        """Sent again with the same `key`, a call that changes something does so once."""
+        headers = {"Idempotency-Key": key} if key else {}
+        return self._call(ToolResult, "POST", _path("tools", name), body=dict(arguments), headers=headers)
+
+    def watches(self, cursor: str | None = None) -> WatchList:
+        return self._call(WatchList, "GET", "/v1/watches", query={"cursor": cursor})
+
+    def watch(self, watch_id: str) -> Watch:
+        return self._call(Watch, "GET", _path("watches", watch_id))
+
+    def add_watch(self, rule: Rule) -> Watch:
+        return self._call(Watch, "POST", "/v1/watches", body=_body(rule))
+
+    def pause_watch(self, watch_id: str) -> Watch:
+        return self._call(Watch, "PATCH", _path("watches", watch_id), body={"paused": True})
+
+    def resume_watch(self, watch_id: str) -> Watch:
+        return self._call(Watch, "PATCH", _path("watches", watch_id), body={"paused": False})
+
+    def cancel_watch(self, watch_id: str) -> None:
+        self._send("DELETE", _path("watches", watch_id))
+
+    def notices(self, cursor: str | None = None, after: int = 0) -> NoticeList:
+        """Newest first. With `after`, only those whose `number` is higher."""
+        return self._call(NoticeList, "GET", "/v1/notices", query={"cursor": cursor, "after": after})
+
+    def try_channels(self) -> Trial:
+        """Sends a test notice to each of the user's channels."""
+        return self._call(Trial, "POST", "/v1/notices/test")
 
     def health(self) -> Health | None:
         """None if no weather agent answers there."""
         try:
-            return Health.model_validate_json(self._session.get(f"{self.url}/healthz", timeout=5).content)
-        except (requests.RequestException, ValueError):
+            with self._transport.request("GET", "/healthz", seconds=5) as response:
+                return Health.model_validate_json(response.read())
+        except (Unreachable, ValidationError):
             return None
 
-    def _call(self, method: str, path: str, **options: Any) -> Any:
+    def _stream(self, question_id: str, last_id: str) -> Iterator[tuple[str, Event]]:
+        path, headers = (
+            _path("questions", question_id, "events"),
+            {"Last-Event-ID": last_id} if last_id else {},
+        )
+        with self._transport.request(
+            "GET", path, headers=headers, seconds=STREAM_SILENCE_SECONDS
+        ) as response:
+            for fields in server_sent_events(accepted(response)):
+                if kind := _EVENTS.get(fields.get("event", "")):
+                    yield fields.get("id", ""), self._parsed(kind, fields["data"])
+        raise Unreachable(f"The agent at {self.url} stopped in mid-answer.")
+
+    def _call(self, kind: type[Reply], method: str, path: str, **options: Any) -> Reply:
+        return self._parsed(kind, self._send(method, path, **options))
+
+    def _send(self, method: str, path: str, **options: Any) -> bytes:
+        with self._transport.request(method, path, **options) as response:
+            return accepted(response).read()
+
+    def _parsed(self, kind: type[Reply], content: str | bytes) -> Reply:
         try:
-            response = self._session.request(
-                method, self.url + path, timeout=(CONNECT_SECONDS, None), **options
-            )
-            content = response.json()
-        except requests.RequestException as error:
-            raise Unreachable(f"The agent at {self.url} cannot be reached.") from error
-        if response.status_code == 503:
-            raise Unreachable(content["detail"])
-        if not response.ok:
-            raise Refused(response.status_code, content["detail"])
-        return content
+            return kind.model_validate_json(content)
+        except ValidationError as error:
+            raise Unreachable(f"What answers at {self.url} is not a weather agent.") from error
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        self._session.close()
+    def __exit__(self, *error: object) -> None:
+        """No connection outlives its request, so there is nothing to close."""
+
+
+def _path(*parts: str) -> str:
+    return "/v1/" + "/".join(quote(part, safe="", errors="replace") for part in parts)
+
+
+def _body(model: BaseModel) -> dict[str, Any]:
+    return model.model_dump(mode="json", exclude_none=True)

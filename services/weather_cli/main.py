@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -49,6 +50,44 @@ def status(sample: Sample = False, as_json: AsJson = False) -> None:
     from weather_cli.commands.status import status
 
     raise typer.Exit(status(sample, as_json))
+
+
+@app.command()
+def mcp(sample: Sample = False) -> None:
+    """Serve the tools to an MCP client, over standard input and output."""
+    from weather_cli.commands.mcp import serve
+
+    serve(sample)
+
+
+@app.command()
+def run(
+    command: Annotated[list[str], typer.Argument(help="The app's command, after `--`.")],
+    app_id: Annotated[str, typer.Option(metavar="ID", help="Its Dapr app id.")],
+    sample: Sample = False,
+) -> None:
+    """Run your own Dapr app beside the running stack."""
+    from weather_cli.commands.run import run
+
+    raise typer.Exit(run(app_id, command, sample))
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], sample: Sample = False) -> None:
+    """Save the stack's stored state in one file."""
+    from weather_cli.commands.backup import backup
+
+    backup(file, sample)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file from `weather backup`.")], sample: Sample = False
+) -> None:
+    """Bring back the state that a backup holds."""
+    from weather_cli.commands.backup import restore
+
+    restore(file, sample)
 
 
 @app.command()

@@ -1,0 +1,81 @@
+"""Reaching the stack that is running, or one that is started for the occasion."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar
+
+from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client, Unreachable
+from weather_cli.stack.finding import find_stack
+from weather_cli.stack.home import Home
+from weather_cli.terminal import remark
+from weather_common.settings import Settings, load_settings
+from weather_wire.questions import LOCAL_USER
+
+Result = TypeVar("Result")
+
+EXPLAIN_AFTER_SECONDS = 3
+
+
+class Connection(ExitStack):
+    """Leaving it stops any stack that it started."""
+
+    def __init__(self, sample: bool) -> None:
+        super().__init__()
+        self.settings, self.sample = load_settings(), sample
+
+    def persist(self, action: Callable[[Client], Result]) -> Result:
+        """Repeats an action that is safe to repeat until the agent is there for it.
+
+        The stack is looked for each time: one that another command started ends with that command.
+        """
+        failing_since, has_explained = None, False
+        while True:
+            try:
+                return action(client_at(self._url(), self.settings))
+            except Unreachable as error:
+                failing_since = failing_since or time.monotonic()
+                waited = time.monotonic() - failing_since
+                if waited > PATIENCE_SECONDS:
+                    raise
+                if waited > EXPLAIN_AFTER_SECONDS and not has_explained:
+                    remark(f"{error} Waiting for it.")
+                    has_explained = True
+                time.sleep(RETRY_SECONDS)
+
+    def _url(self) -> str:
+        settings, sample = self.settings, self.sample
+        if status := find_stack(settings, sample):
+            return status.url
+        from weather_cli.stack.stack import AlreadyRunning, running_stack
+
+        if not sample and find_stack(settings, sample=True):
+            remark(
+                "The running stack has sample data, so a live one is started. Use --sample to ask that one."
+            )
+        with suppress(AlreadyRunning):
+            stack = running_stack(Home.of(settings, sample), os.environ, sample=sample, for_the_occasion=True)
+            return self.enter_context(stack).status.url
+        raise Unreachable("Another command is starting or stopping the stack.")
+
+
+@contextmanager
+def connected(sample: bool) -> Iterator[Client]:
+    """A client of a stack that is ready."""
+    with Connection(sample) as connection:
+        yield connection.persist(when_ready)
+
+
+def when_ready(client: Client) -> Client:
+    health = client.health()
+    if not (health and health.ready):
+        missing = health.waiting_for if health else "the agent"
+        raise Unreachable(f"The stack at {client.url} lacks {missing}.")
+    return client
+
+
+def client_at(url: str, settings: Settings) -> Client:
+    """With keys, commands act as the local user, or failing that as the first."""
+    keys = {user: key for key, user in settings.api_keys.items()}
+    return Client(url, keys.get(LOCAL_USER) or next(iter(keys.values()), None))
