@@ -14,6 +14,7 @@ from weather_agent.entrypoints.access import Access
 from weather_agent.entrypoints.http import create_api
 from weather_agent.entrypoints.pubsub import Mailbox, create_subscriber
 from weather_agent.entrypoints.routes.conversations import conversation_routes
+from weather_agent.entrypoints.routes.mcp import mcp_routes
 from weather_agent.entrypoints.routes.page import page_routes
 from weather_agent.entrypoints.routes.profile import profile_routes
 from weather_agent.entrypoints.routes.questions import question_routes
@@ -96,6 +97,7 @@ async def main(settings: Settings) -> None:
         watch_routes(watch_desk, direct),
         notice_routes(notices, courier),
         tool_routes(direct),
+        mcp_routes(direct, desk),
         page_routes(),
     ]
     api = create_api(routers, HealthCheck(sidecar, apps, settings.sample), access)
