@@ -1,0 +1,1 @@
+"""Asks questions while breaking the real stack, and then checks what the clients saw."""

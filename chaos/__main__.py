@@ -1,0 +1,67 @@
+"""python -m chaos: exits with 0 if every guarantee held, and 1 if not."""
+
+import argparse
+import asyncio
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from chaos.checker import GUARANTEES, check
+from chaos.figures import figures
+from chaos.script import questions_for, rounds_for
+from chaos.staging import stage
+from weather_common.errors import SetupError
+
+EVIDENCE_SHOWN = 10
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m chaos", description=sys.modules["chaos"].__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="decides every question and fault")
+    parser.add_argument("--questions", type=int, default=300)
+    parser.add_argument("--faults", type=int, default=12)
+    parser.add_argument(
+        "--store", choices=["sqlite", "postgres"], default="sqlite", help="postgres runs two replicas"
+    )
+    parser.add_argument(
+        "--keep", action="store_true", help="keep the logs and the history of a run that passes"
+    )
+    options = parser.parse_args()
+    if not 0 <= options.faults < options.questions <= 1_000_000:
+        parser.error("give from 1 to 1,000,000 questions, and from 0 faults to fewer than the questions")
+    return options
+
+
+def main() -> int:
+    options = _options()
+    questions = questions_for(options.seed, options.questions)
+    rounds = rounds_for(options.seed, options.faults, options.questions, options.store == "postgres")
+    folder = Path(tempfile.mkdtemp(prefix="weather-chaos-"))
+    print(f"Seed {options.seed} on {options.store}, in {folder}", flush=True)
+    history = asyncio.run(stage(folder, questions, rounds, options.store))
+
+    broken = check(history)
+    print(*figures(history), sep="\n")
+    for name in GUARANTEES:
+        print(f"BROKEN {len(broken[name])} times: {name}" if name in broken else f"Held: {name}")
+        for line in broken.get(name, [])[:EVIDENCE_SHOWN]:
+            print(f"  {line}")
+    if broken or options.keep:
+        (folder / "history.json").write_text(history.model_dump_json())
+        print(f"The logs, the data and history.json are in {folder}")
+    else:
+        shutil.rmtree(folder)
+    return 1 if broken else 0
+
+
+if __name__ == "__main__":
+    # As Ctrl+C, so that PostgreSQL is stopped too.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        sys.exit(main())
+    except SetupError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

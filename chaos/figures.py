@@ -1,0 +1,55 @@
+"""The figures of a run, from its history."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from statistics import median
+
+from chaos.history import Blow, History
+from chaos.script import APPS_AND_SIDECARS
+
+
+def recovery_seconds(history: History, fault: Blow) -> float | None:
+    """Until the first answer, not a failure, to a question that was sent after the fault."""
+    asked = history.questions
+    times = (
+        each.at
+        for each in history.answers
+        if each.status == "answered" and each.question in asked and asked[each.question].at > fault.at
+    )
+    return min((at - fault.at for at in times), default=None)
+
+
+def figures(history: History) -> Iterator[str]:
+    final = {each.question: each.error or each.status for each in history.answers}
+    turns = {(each.question, len(each.builds_on)) for each in history.model_calls}
+    notices = {each.id: each.kind for each in history.notices if each.kind}
+    yield f"Questions: {len(history.questions):,} in {history.seconds:.0f} s ({_tally(final.values())})"
+    yield f"Answers compared: {_tally(each.path for each in history.answers)}"
+    yield f"Shared conversations: {len(history.conversations):,}"
+    yield f"Model calls: {len(history.model_calls):,} for {len(turns):,} turns"
+    yield f"Notices: {sum(history.notices_due.values())} due; {_tally(notices.values())}"
+    yield f"Faults: {len(history.faults)} ({_tally(each.action for each in history.faults)})"
+    yield f"Struck: {_tally(each.target for each in history.faults)}"
+
+    kills = [each for each in history.faults if each.action == "kill"]
+    of_apps = [each for each in kills if each.target.removesuffix("-2") in APPS_AND_SIDECARS]
+    groups = {
+        "an app or a sidecar": [each for each in of_apps if each.is_alone],
+        **{
+            f"  {name}": [
+                each for each in of_apps if each.is_alone and each.target.removesuffix("-2") == name
+            ]
+            for name in APPS_AND_SIDECARS
+        },
+        "the same, amid other faults": [each for each in of_apps if not each.is_alone],
+        "the scheduler or the stack": [each for each in kills if each.target in ("scheduler", "stack")],
+        "a replica, for good": [each for each in history.faults if each.action == "retire"],
+    }
+    yield "From a kill until answers flow again:"
+    for name, faults in groups.items():
+        if times := [seconds for each in faults if (seconds := recovery_seconds(history, each))]:
+            yield f"  {name}: median {median(times):.1f} s, longest {max(times):.1f} s, of {len(times)}"
+
+
+def _tally(names: Iterable[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in Counter(names).most_common()) or "none"

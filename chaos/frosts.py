@@ -1,0 +1,94 @@
+"""Turns frost on and off under live watches, so that the notices that are due are known."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from chaos.checker import undelivered
+from chaos.clients import Clients, until
+from chaos.history import History
+from chaos.outside import FROST, MILD, Outside
+from weather_common.errors import SetupError
+from weather_common.languages import language
+
+WATCH_SECONDS = 2
+RULES = [{"place": place, "below": limit} for place, limit in (("Burgos", 0), ("Burgos", -2), ("Cork", 0))]
+# Fewer than the 1,000 notices that a user keeps, with room for those of failing and recovering.
+MOST_FROSTS = 100
+# A frost stands through further checks, any of which could announce it again.
+FROST_SECONDS = 3 * WATCH_SECONDS
+# A place is checked once an interval, so no other check fits between two that are this close.
+IN_A_ROW_SECONDS = 1.25 * WATCH_SECONDS
+
+
+class Frosts:
+    def __init__(self, history: History, clients: Clients, outside: Outside) -> None:
+        self._history, self._clients, self._outside = history, clients, outside
+        self._due = history.notices_due
+        self._all_clear = language().say("watch.nothing", until="\0").partition("\0")[0]
+
+    async def set_watches(self) -> None:
+        for rule in RULES:
+            body = {**rule, "measure": "temperature", "units": "metric", "ahead_hours": 6}
+            if not (watch := await until(partial(self._clients.json, "POST", "/v1/watches", body))):
+                raise SetupError("The stack would not set a watch.")
+            self._due[watch["id"]] = 0
+
+    @asynccontextmanager
+    async def coming_and_going(self) -> AsyncIterator[None]:
+        await self._freeze()
+        turning = asyncio.create_task(self._turn())
+        try:
+            yield
+        finally:
+            turning.cancel()
+            with suppress(asyncio.CancelledError):
+                await turning
+        await self._outside.hold_temperature(self._outside.temperature)  # a turn may have been cut short
+        await until(self._have_arrived)
+
+    async def _turn(self) -> None:
+        """A wait that runs out ends the turning, since what is due would no longer be known."""
+        for _ in range(MOST_FROSTS - 1):
+            if not await until(self._are_announced):
+                return
+            await asyncio.sleep(FROST_SECONDS)
+            await self._outside.hold_temperature(MILD)
+            if not await until(partial(self._are_forgotten, {}, set())):
+                return
+            await self._freeze()
+
+    async def _freeze(self) -> None:
+        for watch in self._due:
+            self._due[watch] += 1
+        await self._outside.hold_temperature(FROST)
+
+    async def _are_forgotten(self, last_clear: dict[str, float], forgotten: set[str]) -> bool:
+        """A watch forgets an event after two clear checks in a row."""
+        for watch in (await self._clients.json("GET", "/v1/watches"))["watches"]:
+            if (watch["last_result"] or "").startswith(self._all_clear):
+                at = datetime.fromisoformat(watch["last_check"]).timestamp()
+                if 0 < at - last_clear.get(watch["id"], 0) <= IN_A_ROW_SECONDS:
+                    forgotten.add(watch["id"])
+                last_clear[watch["id"]] = at
+        return forgotten == self._due.keys()
+
+    async def _are_announced(self) -> bool:
+        told = [each["watch"] for each in await self._read_notices() if each["kind"] == "triggered"]
+        return all(told.count(watch) >= due for watch, due in self._due.items())
+
+    async def _have_arrived(self) -> bool:
+        return await self._are_announced() and not undelivered(self._history)
+
+    async def _read_notices(self) -> list[dict[str, Any]]:
+        notices, query = [], ""
+        while query is not None:
+            page = await self._clients.json("GET", f"/v1/notices{query}")
+            notices += page["notices"]
+            query = page["next"] and f"?cursor={page['next']}"
+        for notice in notices:
+            self._clients.note_notice(notice, "api")
+        return notices

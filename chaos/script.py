@@ -1,0 +1,102 @@
+"""What a seed stands for: every question and every fault, decided before the run starts."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, product
+from random import Random
+from typing import NamedTuple
+
+APPS_AND_SIDECARS = ("agent", "agent-sidecar", "tools", "tools-sidecar")
+PLACES = ("Lyon", "Oslo", "Kyoto", "Lisbon", "Nairobi", "Dunedin")
+WAYS = ("wait", "poll", "stream", "publish")
+SHARE_REPEATED, SHARE_IN_CONVERSATIONS, SHARE_WITH_TWO_TURNS = 0.15, 0.4, 0.25
+# Four conversations are open at a time, for this many questions, so that theirs queue behind each other.
+CONVERSATION_SPAN = 60
+FAULTS_A_PILE = 4
+# A killed scheduler takes 24 s to serve again, so such faults are rationed.
+FAULTS_A_SLOW_ONE = 50
+
+
+class Question(NamedTuple):
+    id: str
+    place: str = PLACES[0]
+    conversation: str | None = None
+    ways: tuple[str, ...] = ("wait",)
+    """A copy is sent by each."""
+    has_two_turns: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"What is the weather in {self.place}? [{self.id}]"
+
+
+class Fault(NamedTuple):
+    action: str
+    target: str
+    delay: float = 0
+    seconds: float = 0
+    """How long a pause, a stall or a failure lasts."""
+
+
+class Round(NamedTuple):
+    after_questions: int
+    faults: list[Fault]
+
+
+def questions_for(seed: int, count: int) -> list[Question]:
+    random = Random(f"questions {seed}")
+
+    def question(number: int) -> Question:
+        conversation = f"c{number // CONVERSATION_SPAN}-{random.randrange(4)}"
+        return Question(
+            f"q{number}",
+            random.choice(PLACES),
+            conversation if random.random() < SHARE_IN_CONVERSATIONS else None,
+            tuple(random.choices(WAYS, k=1 + (random.random() < SHARE_REPEATED))),
+            random.random() < SHARE_WITH_TWO_TURNS,
+        )
+
+    return [question(number) for number in range(count)]
+
+
+def rounds_for(seed: int, count: int, questions: int, has_replicas: bool) -> list[Round]:
+    """Single kills, whose recovery can be timed, take turns with piles of faults that overlap."""
+    random = Random(f"faults {seed}")
+    apps = [*APPS_AND_SIDECARS, *(f"{name}-2" for name in APPS_AND_SIDECARS if has_replicas)]
+    singles = _dealt([("kill", name) for name in apps], random)
+    cards = [
+        *product(("kill", "pause", "restart"), (*apps, "placement", "broker")),
+        *product(("pause", "restart"), ["scheduler"]),
+        *product(("stall", "fail"), ("model", "sources")),
+        *[("kill", "postgres")] * has_replicas,
+    ]
+    piled = _dealt(cards, random)
+    slow = cycle([Fault("kill", "stack"), Fault("kill", "scheduler")])
+    rare = [next(slow) for _ in range(1 + count // FAULTS_A_SLOW_ONE)]
+    rare = ([Fault("retire", "replica")] * has_replicas + rare)[:count]
+
+    groups: list[list[Fault]] = []
+    while left := count - len(rare) - sum(map(len, groups)):
+        if len(groups) % 2 == 0:
+            groups.append([Fault(*next(singles))])
+        else:
+            pile = range(min(FAULTS_A_PILE, left))
+            groups.append([Fault(*next(piled), random.uniform(0, 1), random.uniform(0.5, 3)) for _ in pile])
+    for fault in reversed(rare):
+        # The replica goes late, so that most faults meet both, and some meet the survivor.
+        is_for_good = fault.action == "retire"
+        groups.insert(len(groups) * 3 // 4 if is_for_good else random.randint(0, len(groups)), [fault])
+    groups = list(_sparing_the_retired(groups))
+    return [Round(questions * n // (len(groups) + 1), group) for n, group in enumerate(groups, start=1)]
+
+
+def _dealt(cards: Sequence[tuple[str, str]], random: Random) -> Iterator[tuple[str, str]]:
+    """Every card comes up before any comes twice."""
+    while True:
+        yield from random.sample(cards, len(cards))
+
+
+def _sparing_the_retired(groups: list[list[Fault]]) -> Iterator[list[Fault]]:
+    is_gone = False
+    for group in groups:
+        yield [each._replace(target=each.target.removesuffix("-2")) for each in group] if is_gone else group
+        is_gone = is_gone or group[0].action == "retire"

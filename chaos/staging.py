@@ -1,0 +1,126 @@
+"""Sets a run up in a folder, plays it, and takes it all down again."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import Coroutine, Sequence
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from aiohttp import ClientSession, ClientTimeout, TCPConnector
+from redis.asyncio import Redis
+
+from chaos.clients import PATIENCE_SECONDS, Clients, until
+from chaos.cluster import Cluster
+from chaos.frosts import WATCH_SECONDS
+from chaos.history import History
+from chaos.outside import MILD, Outside
+from chaos.postgres import running_postgres
+from chaos.run import Run, Stuck
+from chaos.script import Question, Round
+from weather_cli.stack.home import Home
+from weather_cli.stack.parts import LOOPBACK
+from weather_cli.stack.ports import Ports
+from weather_cli.stack.supervisor import Part, Supervisor
+from weather_common.errors import SetupError
+
+POSTGRES_COMPONENTS = Path(__file__).parents[1] / "deploy" / "postgres"
+# Several times what a slow machine needs.
+SECONDS_A_QUESTION, SECONDS_A_FAULT = 0.25, 15
+
+
+async def stage(folder: Path, questions: Sequence[Question], rounds: Sequence[Round], store: str) -> History:
+    history, home, ports = History(), Home(folder), Ports()
+    outside_port, sample_port = ports.take(), ports.take()
+    environment = _environment(folder, outside_port, sample_port)
+    async with AsyncExitStack() as cleanup:
+        postgres = None
+        if store == "postgres":
+            postgres = cleanup.enter_context(running_postgres(ports.take(), folder / "postgres.log"))
+            environment |= {"WEATHER_COMPONENTS": str(POSTGRES_COMPONENTS), "POSTGRES_URL": postgres.url}
+        cluster = Cluster(home, environment, ports, replicas=2 if postgres else 1)
+        cleanup.callback(cluster.close)
+        cluster.start()
+        _start_sample(Home(folder / "sample"), environment | {"APP_PORT": str(sample_port)}, cleanup)
+
+        session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(PATIENCE_SECONDS))
+        await cleanup.enter_async_context(session)
+        redis = await cleanup.enter_async_context(Redis.from_url(cluster.broker_url, decode_responses=True))
+        deep = {each.id for each in questions if each.has_two_turns}
+        outside = Outside(history, session, environment["WEATHER_UPSTREAM_URL"], deep)
+        await cleanup.enter_async_context(outside.serving(outside_port))
+        clients = Clients(history, session, redis, cluster)
+
+        async def play() -> None:
+            await _wait_until_ready(cluster, session, outside, home)
+            limit = len(questions) * SECONDS_A_QUESTION + sum(len(r.faults) for r in rounds) * SECONDS_A_FAULT
+            playing = Run(history, cluster, clients, outside, postgres).play(questions, rounds)
+            await _timed(playing, 2 * PATIENCE_SECONDS + limit, history)
+
+        await _until_one_ends(play(), cluster.tend(), clients.subscribe())
+    return history
+
+
+def _environment(folder: Path, outside_port: int, sample_port: int) -> dict[str, str]:
+    """None of the user's own settings gets in, so a run can reach no real model, source or channel."""
+    settings = {
+        "DATA_DIR": folder,
+        "MODEL": "stand-in",
+        "MODEL_URL": f"http://{LOOPBACK}:{outside_port}",
+        "NOTIFY": f"json://{LOOPBACK}:{outside_port}/notices",
+        "UPSTREAM_URL": f"http://{LOOPBACK}:{sample_port}",
+        "CACHE_SECONDS": 0,
+        "WATCH_SECONDS": WATCH_SECONDS,
+    }
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith(("WEATHER_", "OTEL_"))
+    }
+    return inherited | {f"WEATHER_{name}": str(value) for name, value in settings.items()}
+
+
+def _start_sample(home: Home, environment: dict[str, str], cleanup: AsyncExitStack) -> None:
+    """Apart from the cluster, since the weather outlives the stack."""
+    claim = home.claim()
+    assert claim is not None, "the cluster's claim keeps other runs out"
+    cleanup.callback(os.close, claim)
+    supervisor = Supervisor(
+        [Part("sample", [sys.executable, "-m", "weather_sample"], environment)], home, claim
+    )
+    cleanup.callback(supervisor.stop)
+    supervisor.tend()
+
+
+async def _wait_until_ready(cluster: Cluster, session: ClientSession, outside: Outside, home: Home) -> None:
+    async def is_ready(url: str) -> bool:
+        await outside.hold_temperature(MILD)
+        async with session.get(f"{url}/healthz") as response:
+            return response.ok
+
+    if not all(await asyncio.gather(*(until(partial(is_ready, url)) for url in cluster.urls))):
+        raise SetupError(f"The stack did not start. See {home.log('agent').parent}.")
+
+
+async def _timed(playing: Coroutine[Any, Any, None], seconds: float, history: History) -> None:
+    started = time.monotonic()
+    try:
+        await asyncio.wait_for(playing, seconds)
+    except* Stuck as stuck:
+        history.gave_up += map(str, stuck.exceptions)
+    except* TimeoutError:
+        history.gave_up.append(f"the run to end, after {seconds:.0f} s")
+    history.seconds = time.monotonic() - started
+
+
+async def _until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        for task in tasks:
+            with suppress(asyncio.CancelledError):
+                await task
