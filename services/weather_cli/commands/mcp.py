@@ -1,0 +1,80 @@
+"""`weather mcp`"""
+
+import asyncio
+import signal
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from mcp.server.stdio import stdio_server
+
+from weather_cli.client import Client, Refused, Unreachable
+from weather_cli.connecting import Connection
+from weather_common.errors import SetupError
+from weather_common.mcp_server import create_server
+from weather_wire.questions import Answer, Question
+from weather_wire.tools import ToolResult, ToolSpec
+
+Result = TypeVar("Result")
+
+IDLE_SECONDS = 60
+
+
+class ApiBackend:
+    """Every call has a key or an id, so that it can be sent again when the agent was away."""
+
+    explained_errors = (Refused, Unreachable, SetupError)
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._lock = threading.Lock()
+        self._calls_running = 0
+        self._last_used = time.monotonic()
+
+    async def tools(self) -> list[ToolSpec]:
+        return (await asyncio.to_thread(self._persist, Client.tools)).tools
+
+    async def run_tool(self, name: str, arguments: dict[str, Any]) -> ToolResult:
+        key = uuid.uuid4().hex
+        return await asyncio.to_thread(self._persist, lambda client: client.run_tool(name, arguments, key))
+
+    async def ask(self, question: Question) -> Answer:
+        question = question.model_copy(update={"id": question.id or uuid.uuid4().hex})
+        return await asyncio.to_thread(self._persist, lambda client: client.ask(question))
+
+    async def let_go_when_idle(self, seconds: float = IDLE_SECONDS) -> None:
+        """Clients keep their servers for days, and a stack started for one keeps `weather up` out."""
+        while True:
+            await asyncio.sleep(seconds / 10)
+            await asyncio.to_thread(self._close_if_idle, seconds)
+
+    def _close_if_idle(self, seconds: float) -> None:
+        with self._lock:
+            if not self._calls_running and time.monotonic() > self._last_used + seconds:
+                self._connection.close()
+
+    def _persist(self, action: Callable[[Client], Result]) -> Result:
+        with self._lock:
+            self._calls_running += 1
+        try:
+            return self._connection.persist(action)
+        finally:
+            with self._lock:
+                self._calls_running -= 1
+                self._last_used = time.monotonic()
+
+
+def serve(sample: bool) -> None:
+    # The thread that reads standard input cannot be interrupted. A stack's guardian cleans up regardless.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with Connection(sample) as connection:
+        asyncio.run(_serve(ApiBackend(connection)))
+
+
+async def _serve(backend: ApiBackend) -> None:
+    server, idling = create_server(backend), asyncio.create_task(backend.let_go_when_idle())
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+    idling.cancel()
