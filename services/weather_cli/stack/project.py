@@ -13,6 +13,9 @@ from weather_wire.topics import PUBSUB
 
 Resources = dict[tuple[str, str], dict[str, Any]]
 
+# What Dapr's pub/sub components call their consumer group.
+_GROUP = ("consumerid", "consumergroup")
+
 
 class App(NamedTuple):
     id: str
@@ -47,7 +50,30 @@ def write_resources(target: Path, own: Resources, broker_url: str | None) -> Pat
     pubsub = resources.pop(("Component", PUBSUB))
     if broker_url:  # Without its Redis a sidecar exits, so with no broker the component is left out.
         resources["Component", PUBSUB] = _pointed_at(pubsub, broker_url)
-    resources |= own
+    return _write(target, resources | own)
+
+
+def write_guest_resources(target: Path, stacks: Path, app_id: str) -> Path:
+    """Like `write_resources`, for an app that joins the stack whose resources are in `stacks`.
+
+    It gets the name resolver and the broker, with the retries that keep that from losing messages. It gets
+    no other component, however that is scoped, and so no state store.
+    """
+    resources = dict(_read(stacks))
+    pubsub = resources.get(("Component", PUBSUB), {})
+    components = (PUBSUB, pubsub.get("auth", {}).get("secretStore"))
+    if spec := pubsub.get("spec"):
+        # Dapr then names the group after the app. In the agent's group, it would take the agent's messages.
+        spec["metadata"] = [each for each in spec.get("metadata", []) if each["name"].lower() not in _GROUP]
+    shared = {
+        (kind, name): resource if kind == "Configuration" else resource | {"scopes": [app_id]}
+        for (kind, name), resource in resources.items()
+        if kind in ("Configuration", "Resiliency") or (kind == "Component" and name in components)
+    }
+    return _write(target, shared)
+
+
+def _write(target: Path, resources: Resources) -> Path:
     target.mkdir(mode=0o700, exist_ok=True)
     configurations = [resources.pop(key) for key in list(resources) if key[0] == "Configuration"]
     (target / "resources.yaml").write_text(yaml.safe_dump_all(resources.values()))

@@ -1,0 +1,41 @@
+"""What the sidecar of `weather run` is given, on a stack with the user's own components."""
+
+import yaml
+
+from weather_cli.stack import project
+
+
+def component(name, kind, settings=None, **rest):
+    metadata = [{"name": key, "value": value} for key, value in (settings or {}).items()]
+    spec = {"type": kind, "version": "v1", "metadata": metadata}
+    resource = {"apiVersion": "dapr.io/v1alpha1", "kind": "Component", "metadata": {"name": name}}
+    return ("Component", name), resource | {"spec": spec, **rest}
+
+
+def for_guest(tmp_path, *own):
+    project.write_resources(tmp_path / "stack", dict(own), broker_url=None)
+    configuration = project.write_guest_resources(tmp_path / "guest", tmp_path / "stack", "guest")
+    assert configuration.read_text() == (tmp_path / "stack" / "configuration.yaml").read_text()
+    resources = yaml.safe_load_all((tmp_path / "guest" / "resources.yaml").read_text())
+    return {each["metadata"]["name"]: each for each in resources}
+
+
+def test_even_a_store_without_scopes_is_kept_from_a_guest(tmp_path):
+    assert list(for_guest(tmp_path, component("statestore", "state.postgresql"))) == ["resiliency"]
+
+
+def test_a_guest_gets_the_broker_and_its_secrets_but_not_the_agents_group(tmp_path):
+    settings = {"brokers": "kafka:9092", "consumerGroup": "agent", "consumerID": "agent"}
+    resources = for_guest(
+        tmp_path,
+        component(
+            "pubsub", "pubsub.kafka", settings, auth={"secretStore": "vault"}, scopes=["weather-agent"]
+        ),
+        component("vault", "secretstores.local.file"),
+        component("other", "secretstores.local.env"),
+    )
+
+    assert {name: each["scopes"] for name, each in resources.items()} == {
+        name: ["guest"] for name in ("pubsub", "vault", "resiliency")
+    }
+    assert resources["pubsub"]["spec"]["metadata"] == [{"name": "brokers", "value": "kafka:9092"}]

@@ -1,0 +1,14 @@
+"""The programs that the docs show are the ones in examples/, which the end-to-end tests run."""
+
+import pytest
+
+from tests.support.examples import code_blocks
+from tests.support.shared import CHECKOUT
+
+
+@pytest.mark.parametrize(
+    ("page", "programs"),
+    [("pubsub.md", ["pubsub/publisher.py", "pubsub/subscriber.py"]), ("tools.md", ["help_desk/tools.py"])],
+)
+def test_a_page_shows_its_examples_as_they_are(page, programs):
+    assert code_blocks(page, "python") == [(CHECKOUT / "examples" / each).read_text() for each in programs]
