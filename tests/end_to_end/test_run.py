@@ -1,6 +1,7 @@
 """`weather run`, and the programs of docs/pubsub.md."""
 
 import os
+import re
 import signal
 
 import psutil
@@ -38,7 +39,7 @@ def call_sidecar(app, path, has_token=True):
 
 
 def publish(stack):
-    return output_of(stack, documented("pubsub.md", "publisher.py")).split()[-1]
+    return re.search(r"Published (\w+)", output_of(stack, documented("pubsub.md", "publisher.py")))[1]
 
 
 def test_the_subscriber_gets_answers_rejections_notices_and_what_it_missed(stack):
