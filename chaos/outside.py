@@ -73,7 +73,7 @@ class Outside:
             return web.json_response({"error": {"message": "Overloaded."}}, status=503)
         message: dict[str, Any] = {"role": "assistant", "content": f"Noted as {call.mark}."}
         if call.question in self._have_two_turns and not call.builds_on:
-            function = {"name": "get_weather", "arguments": '{"places": ["Porto"]}'}
+            function = {"name": "get_weather", "arguments": '{"places": ["Lyon"]}'}
             tool_call = {"id": call.mark, "type": "function", "function": function}
             message |= {"content": None, "tool_calls": [tool_call]}
         return web.json_response({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})

@@ -6,12 +6,13 @@ from random import Random
 from typing import NamedTuple
 
 APPS_AND_SIDECARS = ("agent", "agent-sidecar", "tools", "tools-sidecar")
-PLACES = ("Lyon", "Oslo", "Kyoto", "Lisbon", "Nairobi", "Dunedin")
+# Few, because the tools ask Open-Meteo only ten times a second, and a fetch serves all who wait for it.
+PLACES = ("Lyon", "Kyoto")
 WAYS = ("wait", "poll", "stream", "publish")
 SHARE_REPEATED, SHARE_IN_CONVERSATIONS, SHARE_WITH_TWO_TURNS = 0.15, 0.4, 0.25
 # Four conversations are open at a time, for this many questions, so that theirs queue behind each other.
 CONVERSATION_SPAN = 60
-FAULTS_A_PILE = 4
+FAULTS_A_PILE = 6
 # A killed scheduler takes 24 s to serve again, so such faults are rationed.
 FAULTS_A_SLOW_ONE = 50
 

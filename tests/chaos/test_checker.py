@@ -1,0 +1,139 @@
+"""The checker passes a sound history, and fails it when any one guarantee is broken."""
+
+import pytest
+
+from chaos.checker import GUARANTEES, check
+from chaos.figures import figures, recovery_seconds
+from chaos.history import NOTICE_PATHS, Blow, History, ModelCall, NoticeSighting, Sent, Sighting
+
+ONE_ANSWER, WHOLE, IN_ORDER, UNSTUCK, UNREPEATED, NOTICES = GUARANTEES
+
+
+def answer(question, path, at, reply):
+    return Sighting(question=question, path=path, at=at, status="answered", reply=reply, digest=question)
+
+
+def notice(name):
+    return [NoticeSighting(id=name, path=path, watch="1", kind="triggered") for path in NOTICE_PATHS]
+
+
+@pytest.fixture
+def history():
+    """`first` takes two turns and comes by HTTP. `second` follows it, by pub/sub."""
+    return History(
+        questions={
+            "first": Sent(text="?", conversation="chat", at=0, accepted_at=1),
+            "second": Sent(text="?", conversation="chat", at=2, accepted_at=8, is_published=True),
+        },
+        model_calls=[
+            ModelCall(question="first", at=2, mark="xa"),
+            ModelCall(question="first", at=4, mark="xb", builds_on=["xa"]),
+            ModelCall(question="second", at=7, mark="xc", follows="first"),
+        ],
+        answers=[
+            answer("first", "post", 6, "xb"),
+            answer("second", "topic", 8, "xc"),
+            answer("first", "get", 20, "xb"),
+            answer("second", "get", 20, "xc"),
+        ],
+        conversations={"chat": ["first", "second"]},
+        notices_due={"1": 1},
+        notices=notice("frost"),
+    )
+
+
+def change(item, **fields):
+    for name, value in fields.items():
+        setattr(item, name, value)
+
+
+def ask_again(history, at, **fields):
+    history.model_calls.append(ModelCall(question="first", at=at, mark="xz", **fields))
+
+
+def swap_the_exchanges(history):
+    history.conversations["chat"].reverse()
+    history.model_calls.clear()
+    for each in history.answers:
+        each.reply = None
+
+
+def repeat_a_turn_after_a_later_crash(history):
+    history.faults.append(Blow(action="kill", target="agent", at=4.5, over_at=5))
+    ask_again(history, at=5)
+
+
+BREAKAGES = [
+    (ONE_ANSWER, "no stored answer", lambda h: h.answers.pop(2)),
+    (ONE_ANSWER, "its answer was not", lambda h: h.answers.pop(1)),
+    (ONE_ANSWER, "different answers", lambda h: change(h.answers[0], digest="other")),
+    (ONE_ANSWER, "reply to another question", lambda h: change(h.answers[0], reply="xc")),
+    (ONE_ANSWER, "never asked", lambda h: h.answers.append(answer("ghost", "topic", 9, None))),
+    (ONE_ANSWER, "a bug", lambda h: change(h.answers[0], error="internal")),
+    (WHOLE, "lacks second", lambda h: h.conversations["chat"].pop()),
+    (WHOLE, "lacks first", lambda h: h.conversations.clear()),
+    (WHOLE, "stranger first", lambda h: h.conversations.update(other=["first"])),
+    (IN_ORDER, "first stands behind", swap_the_exchanges),
+    (IN_ORDER, "without the exchange before", lambda h: change(h.model_calls[2], follows=None)),
+    (UNSTUCK, "still queued", lambda h: h.unfinished.update(second="queued")),
+    (UNSTUCK, "gave up", lambda h: h.gave_up.append("the answer to first")),
+    (UNREPEATED, "turn 1 of first ran again", lambda h: ask_again(h, at=5)),
+    (UNREPEATED, "turn 1 of first ran again", repeat_a_turn_after_a_later_crash),
+    (UNREPEATED, "turn 2 of first ran again", lambda h: ask_again(h, at=9, builds_on=["xa"])),
+    (UNREPEATED, "two versions", lambda h: ask_again(h, at=5, builds_on=["xy"])),
+    (NOTICES, "due 1 notices and sent 0", lambda h: h.notices.clear()),
+    (NOTICES, "due 1 notices and sent 2", lambda h: h.notices.extend(notice("frost-again"))),
+    (NOTICES, "never came by webhook", lambda h: h.notices.pop()),
+    (NOTICES, "share the id", lambda h: change(h.notices[0], kind="failing")),
+]
+
+
+def test_a_sound_history_passes(history):
+    assert check(history) == {}
+
+
+@pytest.mark.parametrize(("guarantee", "evidence", "spoil"), BREAKAGES)
+def test_a_broken_guarantee_is_found_and_no_other(history, guarantee, evidence, spoil):
+    spoil(history)
+    broken = check(history)
+    assert list(broken) == [guarantee]
+    assert evidence in "\n".join(broken[guarantee])
+
+
+def test_an_exchange_that_stands_twice_is_found(history):
+    history.conversations["chat"].append("second")
+    assert check(history)[WHOLE] == ["chat holds second 2 times"]
+
+
+def test_every_guarantee_is_broken_on_purpose():
+    assert {guarantee for guarantee, _, _ in BREAKAGES} == set(GUARANTEES)
+
+
+def test_an_unsaved_turn_an_answer_and_a_notice_may_each_come_twice(history):
+    ask_again(history, at=1)
+    history.answers.append(answer("second", "topic", 9, "xc"))
+    history.notices += notice("frost")
+    assert check(history) == {}
+
+
+def test_a_turn_that_a_fault_cut_off_may_reach_the_model_late(history):
+    history.faults.append(Blow(action="kill", target="agent-sidecar", at=1, over_at=3))
+    ask_again(history, at=5)
+    assert check(history) == {}
+
+
+def test_questions_on_their_way_together_may_stand_in_either_order(history):
+    history.questions["second"].at = 0.5
+    swap_the_exchanges(history)
+    assert check(history) == {}
+
+
+def test_a_question_that_was_never_acknowledged_is_owed_nothing(history):
+    history.questions["lost"] = Sent(text="?", conversation="chat", at=3)
+    assert check(history) == {}
+
+
+def test_recovery_counts_only_questions_sent_after_the_kill(history):
+    history.faults.append(Blow(action="kill", target="tools", at=1, is_alone=True))
+    assert recovery_seconds(history, history.faults[0]) == 7
+    assert "  an app or a sidecar: median 7.0 s, longest 7.0 s, of 1" in figures(history)
