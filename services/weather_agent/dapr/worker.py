@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from dapr.ext.workflow import WorkflowActivityContext, WorkflowRuntime
+from grpc import UnaryUnaryClientInterceptor
 from pydantic import BaseModel
 
 from weather_agent.dapr.sidecar import Sidecar
@@ -18,11 +19,25 @@ Argument = TypeVar("Argument", bound=BaseModel)
 ACTIVITIES_AT_ONCE = 2_000
 
 
+class _PatientGreeting(UnaryUnaryClientInterceptor):
+    """Has the worker's first call wait for a sidecar that is restarting.
+
+    If that call fails, the SDK sleeps for 2 s, then 4 s, and so up to 15 s, however soon the sidecar is back.
+    """
+
+    def intercept_unary_unary(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
+        if client_call_details.method.endswith("/Hello"):
+            client_call_details = client_call_details._replace(wait_for_ready=True)
+        return continuation(client_call_details, request)
+
+
 class Worker:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._runtime = WorkflowRuntime(
-            logger_options=sdk_logging(), maximum_concurrent_activity_work_items=ACTIVITIES_AT_ONCE
+            logger_options=sdk_logging(),
+            interceptors=[_PatientGreeting()],
+            maximum_concurrent_activity_work_items=ACTIVITIES_AT_ONCE,
         )
 
     def add_workflow(self, name: str, function: Callable[..., Any]) -> None:
@@ -44,7 +59,7 @@ class Worker:
         self._runtime.register_activity(activity, name=name)
 
     async def start(self, sidecar: Sidecar) -> None:
-        # The SDK sleeps for seconds after a failed first connection, so ask until it cannot fail.
+        # gRPC waits a second or more after a failed first connection, so ask until it cannot fail.
         while True:
             with suppress(Outage):
                 if (await sidecar.call("healthz/outbound")).is_ok:
