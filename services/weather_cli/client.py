@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
 
-from weather_cli.transport import Refused, Transport, Unreachable, accepted, server_sent_events
+from weather_cli.errors import Refused, Unreachable
+from weather_cli.transport import Transport, accepted, server_sent_events
 from weather_wire.conversations import Conversation, ConversationList
 from weather_wire.events import DoingEvent, StepEvent, TextEvent
 from weather_wire.profiles import Profile, Units

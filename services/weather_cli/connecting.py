@@ -1,9 +1,11 @@
 """Reaching the stack that is running, or one that is started for the occasion."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import TypeVar
 
 from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client, Unreachable
@@ -24,6 +26,10 @@ class Connection(ExitStack):
     def __init__(self, sample: bool) -> None:
         super().__init__()
         self.settings, self.sample = load_settings(), sample
+        self.home = Home.of(self.settings, sample)
+        self.client: Client | None = None
+        """The one that was last used."""
+        self._say_once = cache(remark)
 
     def persist(self, action: Callable[[Client], Result]) -> Result:
         """Repeats an action that is safe to repeat until the agent is there for it.
@@ -33,7 +39,8 @@ class Connection(ExitStack):
         failing_since, has_explained = None, False
         while True:
             try:
-                return action(client_at(self._url(), self.settings))
+                self.client = client_at(self._url(), self.settings)
+                return action(self.client)
             except Unreachable as error:
                 failing_since = failing_since or time.monotonic()
                 waited = time.monotonic() - failing_since
@@ -51,11 +58,13 @@ class Connection(ExitStack):
         from weather_cli.stack.stack import AlreadyRunning, running_stack
 
         if not sample and find_stack(settings, sample=True):
-            remark(
+            self._say_once(
                 "The running stack has sample data, so a live one is started. Use --sample to ask that one."
             )
+        elif sys.stderr.isatty():
+            self._say_once(f"Starting a stack for now. `weather up{' --sample' * sample}` keeps one ready.")
         with suppress(AlreadyRunning):
-            stack = running_stack(Home.of(settings, sample), os.environ, sample=sample, for_the_occasion=True)
+            stack = running_stack(self.home, os.environ, sample=sample, for_the_occasion=True)
             return self.enter_context(stack).status.url
         raise Unreachable("Another command is starting or stopping the stack.")
 

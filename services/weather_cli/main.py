@@ -1,11 +1,18 @@
 """The commands and their options."""
 
+import gc
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from weather_cli.completing import conversation_ids, question_ids
+from weather_cli.errors import Refused, Unreachable
+from weather_cli.options import AsJson, Sample
+from weather_cli.terminal import remark
+from weather_cli.watch_commands import watch
 from weather_common.errors import SetupError
 
 app = typer.Typer(
@@ -16,10 +23,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Sample = Annotated[
-    bool, typer.Option("--sample", help="Use made-up weather, on a stack and data of its own.")
+app.add_typer(watch, name="watch")
+
+Conversation = Annotated[
+    str | None,
+    typer.Option(metavar="ID", help="Start or carry on this conversation.", autocompletion=conversation_ids),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+FAILED, WRONG_USAGE = 1, 2
 
 
 @app.command()
@@ -27,13 +37,75 @@ def ask(
     text: Annotated[list[str], typer.Argument(help="The question. Quotes are optional.")],
     sample: Sample = False,
     as_json: AsJson = False,
-    conversation: Annotated[str | None, typer.Option(help="Start or carry on this conversation.")] = None,
+    conversation: Conversation = None,
     id: Annotated[str | None, typer.Option(help="The same id again gives the same answer.")] = None,
 ) -> None:
-    """Ask one question. If no stack is running, one is started for the occasion."""
+    """Ask one question.
+
+    If no stack is running, one is started for the occasion.
+    """
+    # Or pydantic reads every installed package's metadata, to look for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
     from weather_cli.commands.ask import ask
 
     raise typer.Exit(ask(" ".join(text), id, conversation, sample=sample, as_json=as_json))
+
+
+@app.command()
+def chat(
+    sample: Sample = False,
+    resume: Annotated[bool, typer.Option("--resume", "-r", help="Carry on the newest conversation.")] = False,
+    conversation: Conversation = None,
+) -> None:
+    """Have a conversation in the terminal."""
+    if resume and conversation:
+        raise typer.BadParameter("give --resume or --conversation, not both")
+    from weather_cli.commands.chat import chat
+
+    raise typer.Exit(chat(conversation, resume, sample))
+
+
+@app.command()
+def show(
+    id: Annotated[
+        str | None,
+        typer.Argument(
+            help="The question's id. Without it, the last question of the newest conversation.",
+            autocompletion=question_ids,
+        ),
+    ] = None,
+    sample: Sample = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show the steps that led to an answer."""
+    from weather_cli.commands.show import show_run
+
+    show_run(id, sample, as_json)
+
+
+@app.command()
+def notices(
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing them as they come.")] = False,
+    test: Annotated[bool, typer.Option("--test", help="Send a test notice to each channel.")] = False,
+    sample: Sample = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what watches and briefings have told you."""
+    if follow and test:
+        raise typer.BadParameter("give --follow or --test, not both")
+    from weather_cli.commands import notices
+
+    if test:
+        raise typer.Exit(notices.try_channels(sample, as_json))
+    (notices.follow if follow else notices.list_notices)(sample, as_json)
+
+
+@app.command()
+def doctor(sample: Sample = False) -> None:
+    """Find what is wrong, and say how to fix it."""
+    from weather_cli.commands.doctor import doctor
+
+    raise typer.Exit(doctor(sample))
 
 
 @app.command()
@@ -92,7 +164,7 @@ def restore(
 
 @app.command()
 def setup() -> None:
-    """Get Dapr, Redis and the index of place names now, rather than on first use."""
+    """Get Dapr, Redis and the place index now, not on first use."""
     from weather_cli.provide.programs import provide_programs
 
     provide_programs(wants_redis=True)
@@ -107,7 +179,13 @@ def demo() -> None:
 
 
 def main() -> None:
+    # Start-up makes many objects and no garbage, and looking through them takes a tenth of `weather ask`.
+    gc.set_threshold(200_000)
     try:
         app()
-    except SetupError as error:
-        sys.exit(str(error))
+    except (SetupError, Unreachable, Refused) as error:
+        remark(str(error))
+        is_wrong_usage = isinstance(error, Refused) and error.status in (409, 413, 422)
+        sys.exit(WRONG_USAGE if is_wrong_usage else FAILED)
+    finally:
+        gc.freeze()

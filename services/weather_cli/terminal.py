@@ -8,13 +8,17 @@ from contextlib import contextmanager
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def show(text: str) -> None:
+def harmless(text: str) -> str:
     """Text from a model or a service must not be able to drive the terminal."""
-    print(_CONTROL.sub("", text), flush=True)
+    return _CONTROL.sub("", text)
+
+
+def show(text: str) -> None:
+    print(harmless(text), flush=True)
 
 
 def remark(text: str) -> None:
-    print(_CONTROL.sub("", text), file=sys.stderr, flush=True)
+    print(harmless(text), file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -10,18 +10,10 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from urllib.parse import urlencode, urlsplit
 
+from weather_cli.errors import Refused, Unreachable
+
 CONNECT_SECONDS = 2
 REPLY_SECONDS = 120
-
-
-class Unreachable(Exception):
-    """Nothing was lost: the same question, with the same id, can be sent again."""
-
-
-class Refused(Exception):
-    def __init__(self, status: int, detail: str) -> None:
-        super().__init__(detail)
-        self.status = status
 
 
 class Transport:

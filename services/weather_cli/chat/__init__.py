@@ -1,0 +1,1 @@
+"""`weather chat`: the prompt, and the conversation behind it."""

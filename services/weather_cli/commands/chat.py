@@ -1,0 +1,51 @@
+"""`weather chat`"""
+
+import sys
+import uuid
+from contextlib import suppress
+
+from weather_cli.asking import question_of
+from weather_cli.chat.prompt import open_prompt
+from weather_cli.chat.session import COMMANDS, Session
+from weather_cli.client import Client
+from weather_cli.commands.ask import tell_answer
+from weather_cli.connecting import Connection
+from weather_cli.errors import Refused, Unreachable
+from weather_cli.terminal import remark, show
+
+
+def chat(conversation: str | None, resume: bool, sample: bool) -> int:
+    with suppress(KeyboardInterrupt, EOFError), Connection(sample) as connection:
+        earlier = connection.persist(Client.conversations).conversations
+        if resume and earlier:
+            conversation = earlier[0].id
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            return _answer_lines(connection, conversation or uuid.uuid4().hex)
+        session = Session(connection, conversation)
+        session.greet(with_examples=not earlier)
+        if conversation:
+            session.recall()
+        _converse(session, connection)
+    return 0
+
+
+def _converse(session: Session, connection: Connection) -> None:
+    meanings = {name: command.meaning for name, command in COMMANDS.items()}
+    prompt = open_prompt(connection.home.folder / "chat-history", meanings)
+    while True:
+        if not (line := prompt.prompt().strip()):
+            continue
+        try:
+            session.take(line)
+        except KeyboardInterrupt:
+            pass
+        except (Refused, Unreachable) as error:
+            remark(str(error))
+        show("")
+
+
+def _answer_lines(connection: Connection, conversation: str) -> int:
+    """With no terminal, each line is a question."""
+    lines = filter(str.strip, sys.stdin)
+    statuses = {tell_answer(question_of(line, conversation), connection).status for line in lines}
+    return 0 if statuses <= {"answered"} else 1

@@ -1,0 +1,78 @@
+"""`weather watch`"""
+
+import uuid
+
+from rich.console import Group
+
+from weather_cli.asking import answer_to, how_to_reply, question_of
+from weather_cli.client import Client
+from weather_cli.connecting import Connection
+from weather_cli.drawing.text import Paragraph, open_console, styled
+from weather_cli.drawing.watches import watch_list
+from weather_cli.terminal import remark, show
+from weather_wire.questions import Answer
+from weather_wire.watches import Watch, WatchList
+
+EXAMPLE = '"Warn me of frost in Lyon"'
+
+
+def add(sentence: str, sample: bool, as_json: bool) -> int:
+    question = question_of(sentence)
+    with Connection(sample) as connection:
+        answer = answer_to(question, connection)
+        if answer.kind == "weather" and not _watches_set(answer):
+            # "Frost in Lyon" passes for a question, but this command says what was meant.
+            answer = answer_to(question_of(f"Warn me if {sentence}"), connection)
+    if not (made := _watches_set(answer)):
+        remark(answer.text)
+        is_asked_back = answer.kind == "question"
+        remark(f"No watch was set. {how_to_reply(answer, sample) if is_asked_back else f'Try {EXAMPLE}.'}")
+    elif as_json:
+        show("\n".join(each.model_dump_json() for each in made))
+        remark(answer.text)
+    else:
+        _say(answer.text)
+    return 0 if made else 1
+
+
+def _watches_set(answer: Answer) -> list[Watch]:
+    steps = (step for step in answer.steps if step.name == "set_watch" and "watch" in step.data)
+    return [Watch.model_validate(step.data["watch"]) for step in steps]
+
+
+def _say(text: str) -> None:
+    open_console().print(Paragraph(styled(text)))
+
+
+def list_watches(sample: bool, as_json: bool) -> None:
+    with Connection(sample) as connection:
+        listed = connection.persist(all_watches)
+    if as_json:
+        show(listed.model_dump_json())
+    elif listed.watches:
+        open_console().print(Group(*watch_list(listed)))
+    else:
+        remark(f"No watches. Set one: weather watch add {'--sample ' * sample}{EXAMPLE}")
+
+
+def change(action: str, which: str, sample: bool, as_json: bool) -> int:
+    arguments, key = {"action": action, "which": which}, uuid.uuid4().hex
+    with Connection(sample) as connection:
+        result = connection.persist(lambda client: client.run_tool("change_watches", arguments, key))
+        if result.error or result.asks_user:
+            remark(result.text)
+            return 1
+        listed = connection.persist(all_watches)
+    if as_json:
+        show(listed.model_dump_json())
+    else:
+        _say("\n".join([result.text, *(listed.notes if action == "resume" else [])]))
+    return 0
+
+
+def all_watches(client: Client) -> WatchList:
+    listed = client.watches()
+    while listed.next:
+        page = client.watches(listed.next)
+        listed.watches, listed.next = listed.watches + page.watches, page.next
+    return listed

@@ -1,0 +1,58 @@
+"""What the shell offers for an id. Only a stack that is running is asked, and nothing is ever reported."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import typer
+
+from weather_cli.errors import Refused, Unreachable
+from weather_common.errors import SetupError
+
+if TYPE_CHECKING:
+    from weather_cli.client import Client
+
+Offer = tuple[str, str]
+"""A value, and what it stands for."""
+
+CONVERSATIONS_SEARCHED = 10
+
+
+def watch_ids(context: typer.Context) -> list[Offer]:
+    return _offers(context, lambda client: ((each.id, each.text) for each in client.watches().watches))
+
+
+def conversation_ids(context: typer.Context) -> list[Offer]:
+    return _offers(
+        context, lambda client: ((each.id, each.title) for each in client.conversations().conversations)
+    )
+
+
+def question_ids(context: typer.Context) -> list[Offer]:
+    return _offers(
+        context,
+        lambda client: (
+            (each.answer.id, each.question)
+            for summary in client.conversations().conversations[:CONVERSATIONS_SEARCHED]
+            for each in client.conversation(summary.id).exchanges
+        ),
+    )
+
+
+def _offers(context: typer.Context, look: Callable[["Client"], Iterable[Offer]]) -> list[Offer]:
+    from weather_cli.connecting import client_at
+    from weather_cli.stack.finding import find_stack
+    from weather_common.settings import load_settings
+
+    sample = any(each and each.params.get("sample") for each in (context, context.parent))
+    with suppress(SetupError, Refused, Unreachable):
+        settings = load_settings()
+        if status := find_stack(settings, sample):
+            # Shells evaluate what they are offered, and whoever publishes a question picks its id.
+            return [
+                (value, " ".join(re.findall(r"[\w°.,/-]+", meaning))[:60])
+                for value, meaning in look(client_at(status.url, settings))
+                if re.fullmatch(r"\w[\w.-]*", value)
+            ]
+    return []

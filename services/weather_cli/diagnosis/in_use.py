@@ -1,0 +1,70 @@
+"""What can only be checked by using a stack."""
+
+from collections.abc import Iterator
+
+from weather_cli.asking import question_of
+from weather_cli.client import Client
+from weather_cli.commands.watch import all_watches
+from weather_cli.diagnosis import Finding
+from weather_cli.errors import Refused, Unreachable
+from weather_cli.stack.home import Home
+
+RESTART = "A running stack reads new settings when it is restarted."
+
+
+def check_health(client: Client, home: Home, lasts: bool) -> Finding:
+    health = client.health()
+    if health and health.ready:
+        return Finding("ok", "Stack", f"ready on {client.url}" if lasts else "not running, but it starts")
+    fix = f"If that lasts, restart it. The logs are in {home.log('agent').parent}"
+    return Finding("fault", "Stack", f"It waits for {health.waiting_for if health else 'the agent'}.", fix)
+
+
+def check_weather(client: Client) -> Finding:
+    try:
+        sources = client.weather("London, United Kingdom").sources
+    except Unreachable as error:
+        fix = (
+            "Check this machine's connection and proxy, and WEATHER_UPSTREAM_URL and WEATHER_SOURCES if set."
+        )
+        return Finding("fault", "Weather", str(error), fix)
+    return Finding("ok", "Weather", f"from {', '.join(dict.fromkeys(each.name for each in sources))}")
+
+
+def check_model(client: Client, configured: str | None) -> Finding:
+    """Asks a real question, and erases it. The built-in reader makes nothing of it, so the model must."""
+    answer = client.ask(question_of("Reply with the word ready."))
+    client.erase_conversation(answer.conversation)
+    if answer.error:
+        fix = f"Check WEATHER_MODEL, its key and WEATHER_MODEL_URL. {RESTART}"
+        return Finding("fault", "Model", answer.error.message, fix)
+    if replies := [step for step in answer.steps if step.kind == "model"]:
+        return Finding("ok", "Model", f"{replies[0].name} replied in {replies[0].milliseconds / 1000:.1f} s")
+    if configured:
+        return Finding("note", "Model", f"The stack does not use {configured}.", RESTART)
+    return Finding("ok", "Model", "none, so the built-in reader answers. WEATHER_MODEL sets one.")
+
+
+def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
+    listed = all_watches(client)
+    going = [each for each in listed.watches if each.status != "paused"]
+    for watch in going:
+        if watch.status == "failing":
+            fix = "It recovers by itself once its source answers. See `weather watch`."
+            yield Finding("fault", "Watches", f"Watch {watch.id} gets no data: {watch.text}", fix)
+    if going and not lasts:
+        yield Finding(
+            "fault", "Watches", f"{len(going)} set, and none is being checked.", "Run `weather up`."
+        )
+    elif going:
+        yield Finding("ok", "Watches", f"{len(going)} being checked. {' '.join(listed.notes)}")
+
+
+def check_use(client: Client, configured_model: str | None, lasts: bool) -> Iterator[Finding]:
+    try:
+        yield check_weather(client)
+        yield check_model(client, configured_model)
+        yield from check_watches(client, lasts)
+    except Refused as refusal:
+        fix = "Give this command the same WEATHER_API_KEYS as the stack." * (refusal.status in (401, 403))
+        yield Finding("fault", "Stack", str(refusal), fix)

@@ -1,0 +1,72 @@
+"""What can be checked without a stack. Nothing is changed or installed."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from platformdirs import user_cache_path
+
+from weather_cli.diagnosis import Finding
+from weather_cli.provide import dapr, redis
+from weather_cli.stack.home import Home
+from weather_cli.stack.ports import is_free, is_open
+from weather_common.channels import SETTING, Channels
+from weather_common.errors import SetupError
+from weather_common.model_choice import choose_model
+from weather_common.settings import PROGRAM, Settings
+from weather_gazetteer import index_path
+
+LEAST_FREE_MB = 200
+MEND_SETTING = "Change it in .env or in the environment."
+
+
+def check_settings(settings: Settings) -> Iterator[Finding]:
+    try:
+        choose_model(settings)
+        Channels(os.environ)
+    except SetupError as error:
+        yield Finding("fault", "Settings", str(error), MEND_SETTING)
+    else:
+        yield Finding("ok", "Settings", "valid")
+    known = [SETTING.removeprefix("WEATHER_"), *map(str.upper, Settings.model_fields)]
+    for name in os.environ:
+        rest = name.removeprefix("WEATHER_")
+        is_unknown = rest != name and rest not in known and not name.startswith(f"{SETTING}_")
+        if is_unknown and (close := get_close_matches(rest, known, n=1, cutoff=0.8)):
+            yield Finding(
+                "note", "Settings", f"{name} is not a setting.", f"Did you mean WEATHER_{close[0]}?"
+            )
+
+
+def check_data(home: Home) -> Finding:
+    nearest = next(each for each in (home.folder, *home.folder.parents) if os.access(each, os.F_OK))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        fix = "Make it a folder that you can write to, or set WEATHER_DATA_DIR to another."
+        return Finding("fault", "Data", f"Cannot write in {nearest}.", fix)
+    if (free := shutil.disk_usage(nearest).free // 2**20) < LEAST_FREE_MB:
+        fix = "Free some space, or set WEATHER_DATA_DIR to another disk."
+        return Finding("fault", "Data", f"Only {free} MB are free for {home.folder}.", fix)
+    return Finding("ok", "Data", str(home.folder))
+
+
+def check_programs(settings: Settings) -> Iterator[Finding]:
+    cache = user_cache_path(PROGRAM)
+    folder = next(dapr._installed(), cache / f"dapr-{dapr.VERSION}")
+    present = {"Dapr": dapr._is_complete(folder), "the index of place names": index_path().exists()}
+    if missing := [name for name, is_there in present.items() if not is_there]:
+        yield Finding("fault", "Programs", f"Missing: {' and '.join(missing)}.", "Run `weather setup`.")
+    else:
+        yield Finding("ok", "Programs", f"Dapr is in {folder}")
+    if not (settings.broker_url or settings.components or redis._find(cache / "redis")):
+        yield Finding("note", "Programs", "There is no Redis, so pub/sub is off.", "Run `weather setup`.")
+
+
+def check_addresses(settings: Settings) -> Iterator[Finding]:
+    """What would keep `weather up` from starting, though a stack for the occasion does without it."""
+    if not is_free(settings.port, settings.host):
+        text = f"`weather up` cannot listen on {settings.host} port {settings.port}."
+        yield Finding("fault", "Port", text, "Stop what is using it, or set another WEATHER_PORT.")
+    if (url := settings.broker_url) and not is_open(url.port or 6379, url.host or ""):
+        fix = "Start that Redis, or unset WEATHER_BROKER_URL to have one started for you."
+        yield Finding("fault", "Broker", f"Nothing answers on {url.host} port {url.port}.", fix)

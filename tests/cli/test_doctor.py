@@ -1,0 +1,44 @@
+"""Faults that `weather doctor` finds before it would start a stack."""
+
+import socket
+
+import pytest
+
+from tests.support.stack import environment_for, run_weather
+from weather_cli.stack.ports import Ports
+
+
+def report(folder, environment):
+    done = run_weather(folder, environment, "doctor")
+    assert (done.returncode, done.stderr) == (1, "")
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"cache_seconds": "soon"}, "✗ Settings  WEATHER_CACHE_SECONDS"),
+        ({"model": "gpt"}, "✗ Settings  WEATHER_MODEL: write provider:name"),
+        ({"notify": "nonsense://secret"}, "✗ Settings  WEATHER_NOTIFY"),
+    ],
+)
+def test_a_wrong_setting_is_named(tmp_path, settings, complaint):
+    text = report(tmp_path, environment_for(tmp_path, **settings))
+
+    assert complaint in text
+    assert "secret" not in text
+
+
+def test_several_faults_are_found_at_once_each_with_its_fix(tmp_path):
+    (tmp_path / "data").write_text("a file")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        broker = f"redis://:secret@127.0.0.1:{Ports().take()}"
+        environment = environment_for(tmp_path, port=taken.getsockname()[1], broker_url=broker, modle="x")
+        empty = {name: str(tmp_path) for name in ("HOME", "XDG_CACHE_HOME", "PATH")}
+        text = report(tmp_path, environment | empty)
+
+    faults = [line.split()[1] for line in text.splitlines() if line.startswith("✗")]
+    assert faults == ["Data", "Programs", "Port", "Broker"]
+    assert "Did you mean WEATHER_MODEL?" in text
+    assert "Run `weather setup`." in text
+    assert "secret" not in text

@@ -1,0 +1,60 @@
+"""Commands with no stack running."""
+
+import json
+from urllib.parse import urlsplit
+
+import requests
+
+from tests.support.servers import Reply, serving
+from tests.support.stack import environment_for, run_weather
+from tests.support.terminal import on_terminal
+from weather_cli.stack.home import Home
+
+
+def test_a_chat_keeps_one_stack_through_ctrl_c_and_stops_it_on_leaving(tmp_path):
+    environment, home = environment_for(tmp_path), Home(tmp_path / "data" / "sample")
+    with on_terminal(tmp_path, environment, "chat", "--sample") as chat:
+        assert "Starting a stack" in chat.prompted()
+        processes = home.status().processes
+        assert "Nothing is checked until `weather up --sample` runs." in chat.say("Warn me of frost in Oslo")
+        requests.put(f"{home.status().sample_url}/switches", json={"troubles": [{"delay_seconds": 30}]})
+        chat.type("Weather in Kyoto\r")
+        chat.until("get_weather")
+        chat.type("\x03")
+        chat.prompted()
+        assert "Oslo" in chat.say("/watches")
+        assert home.status().processes == processes
+        following = run_weather(tmp_path, environment, "notices", "--sample", "--follow")
+        chat.type("\x04")
+        assert chat.ended()[0] == 0
+
+    assert home.status() is None
+    assert following.returncode == 1
+    assert "until `weather up --sample` runs" in following.stderr
+
+
+def test_doctor_says_that_watches_are_not_being_checked(tmp_path):
+    environment = environment_for(tmp_path)
+    run_weather(tmp_path, environment, "watch", "add", "--sample", "Warn me of frost in Oslo")
+
+    report = run_weather(tmp_path, environment, "doctor", "--sample")
+
+    assert report.returncode == 1
+    assert "✓ Stack     not running, but it starts" in report.stdout
+    assert "✗ Watches   1 set, and none is being checked." in report.stdout
+
+
+def test_a_test_notice_says_which_channels_took_it(tmp_path):
+    received = []
+
+    def receive(request):
+        received.append(json.loads(request.body))
+        return Reply({}, 200 if request.path == "/good" else 500)
+
+    with serving(receive) as url:
+        hooks = ",".join(f"json://{urlsplit(url).netloc}/{path}" for path in ("good", "bad"))
+        done = run_weather(tmp_path, environment_for(tmp_path, notify=hooks), "notices", "--test")
+
+    assert (done.returncode, done.stdout) == (1, "JSON: sent\nJSON: not sent\n")
+    assert "agent.log" in done.stderr
+    assert len(received) == 2
