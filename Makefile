@@ -41,7 +41,7 @@ eval: setup
 LOCAL_MODEL ?= smollm3
 eval-local: setup
 	for mode in react tools; do \
-		WEATHER_MODEL=ollama:$(LOCAL_MODEL) WEATHER_MODEL_MODE=$$mode WEATHER_MODEL_SECONDS=300 \
+		WEATHER_MODEL=ollama:$(LOCAL_MODEL) WEATHER_MODEL_MODE=$$mode WEATHER_MODEL_SECONDS=300 WEATHER_QUESTION_SECONDS=850 \
 			$(BIN)/python -m evals evals/conversations.jsonl || exit; \
 	done
 

@@ -1,5 +1,6 @@
 """A chat-completions server that takes no time. It calls a tool unless it has been given a result."""
 
+import asyncio
 import json
 import sys
 
@@ -7,9 +8,13 @@ from aiohttp import web
 
 from tests.support.model import Prompt, calls, says
 
+HOLD = "Think for a minute"
+
 
 async def complete(request):
     prompt = Prompt(await request.json(), {})
+    if prompt.questions[-1] == HOLD:
+        await asyncio.sleep(60)
     has_result = prompt.tool_results or "Fetched ahead" in prompt.context
     reply = says("Here is the weather.") if has_result else calls(("get_weather", {"places": ["Lisbon"]}))
     return web.Response(text=json.dumps(reply), content_type="application/json")

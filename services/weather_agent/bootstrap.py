@@ -76,8 +76,18 @@ async def main(settings: Settings) -> None:
     reader = WeatherReader(Gazetteer(ensure_index()))
     queueing = Queueing(ledger, workflows, listeners)
     groundwork = Groundwork(conversations, reader, tools, listeners)
-    turns = Turns(ledger, queueing, groundwork, model, WeatherChecker(reader), settings.max_turns)
-    desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader)
+    turns = Turns(
+        ledger,
+        queueing,
+        groundwork,
+        model,
+        WeatherChecker(reader),
+        settings.max_turns,
+        settings.question_seconds,
+    )
+    desk = FrontDesk(
+        ledger, workflows, queueing, groundwork, listeners, relay, reader, settings.most_questions
+    )
     mailbox = Mailbox(desk, ledger, sidecar)
 
     worker = Worker()
@@ -89,7 +99,7 @@ async def main(settings: Settings) -> None:
     worker.add_workflow(watching.DELIVER_NOTICE, watching.deliver_notice)
     worker.add_activity(watching.SEND_NOTICE, watching.Sending, courier.send)
 
-    access, direct = Access(settings.api_keys), DirectTools(tools, profiles)
+    access, direct = Access(settings.api_keys, settings.requests_a_minute), DirectTools(tools, profiles)
     routers = [
         question_routes(desk, access),
         conversation_routes(conversations, index, Eraser(state, index, desk, workflows)),

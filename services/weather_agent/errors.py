@@ -6,6 +6,7 @@ Refusal            the caller's mistake; the same request would be refused again
   QueueFull        ... until the conversation has caught up
   NotFound
 Outage             a part of the stack is away; the same request may well work later
+  Overloaded         ... or has more than it can take
 """
 
 
@@ -30,4 +31,8 @@ class NotFound(Refusal):
 
 
 class Outage(Exception):
+    pass
+
+
+class Overloaded(Outage):
     pass

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from weather_agent.dapr.workflows import Workflows
-from weather_agent.errors import Conflict, NotFound, QueueFull
+from weather_agent.errors import Conflict, NotFound, Overloaded, QueueFull
 from weather_agent.live.listeners import Listeners, Live
 from weather_agent.live.relay import Relay, show_saved
 from weather_agent.locks import KeyedLocks
@@ -43,14 +43,17 @@ class FrontDesk:
     listeners: Listeners
     relay: Relay
     reader: Reader
+    most_questions: int
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
 
     async def accept(self, question: Question, event: str | None = None) -> Standing:
         """Returns once the question is safe: it will be answered, whatever crashes."""
         asked = _fill_in(question, event)
-        if not event:
-            self.listeners.expect_follower(asked.key)
-        return await self._accept(asked, is_brand_new=not (question.id or question.conversation))
+        live = self.listeners[asked.key]
+        live.is_followed |= not event
+        standing = await self._accept(asked, is_brand_new=not (question.id or question.conversation))
+        live.keep_a_moment()
+        return standing
 
     async def ask(self, question: Question) -> Answer:
         """Accepts the question and waits for its answer."""
@@ -85,6 +88,10 @@ class FrontDesk:
         async with self._arrivals[asked.conversation_key]:
             standing = brand_new(asked) if is_brand_new else await self.ledger.look(asked)
             if not standing.is_accepted:
+                if len(self.listeners) > self.most_questions:
+                    raise Overloaded(
+                        f"The agent has {self.most_questions:,} questions in hand. Try again shortly."
+                    )
                 if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
                     raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
                 if not standing.conversation.waiting:

@@ -35,4 +35,8 @@ class HealthCheck:
         if not (await self.sidecar.call(f"state/{STORE}/health", seconds=PROBE_SECONDS)).is_ok:
             return "the state store"
         # Other tools apps may come and go. Without the first, the usual questions cannot be answered.
-        return None if await self.tools.reaches_first(PROBE_SECONDS) else f"the {self.tools.first_app} app"
+        return (
+            None
+            if await self.tools.reaches(self.tools.first_app, PROBE_SECONDS)
+            else f"the {self.tools.first_app} app"
+        )

@@ -86,6 +86,9 @@ class Settings(BaseModel):
     nominatim_url: HttpUrl | None = None
     contact: HeaderText | None = None
     watch_seconds: float = Field(900, ge=0.1, le=86_400)
+    question_seconds: float = Field(600, gt=0, allow_inf_nan=False)
+    most_questions: int = Field(1_000, ge=1)
+    requests_a_minute: int = Field(600, ge=1)
     most_watches: int = Field(1_000, ge=0)
     is_for_one_question: bool = False
     """Set by `weather ask` for a stack that it starts."""

@@ -114,11 +114,18 @@ class Toolbox:
         return ToolResult(text=result) if isinstance(result, str) else result
 
 
+def _call(function: ToolFunction, /, **arguments: object) -> object:
+    try:
+        return function(**arguments)
+    except StopIteration as error:  # a future cannot hold one, and its caller would wait for ever
+        raise RuntimeError("next() found nothing") from error
+
+
 class _Signature:
     def __init__(self, tool: Tool, fillable: set[type]) -> None:
         is_async = inspect.iscoroutinefunction(tool.function)
         self.call: Callable[..., Any] = (
-            tool.function if is_async else partial(asyncio.to_thread, tool.function)
+            tool.function if is_async else partial(asyncio.to_thread, _call, tool.function)
         )
         hints = get_type_hints(tool.function, include_extras=True)
         self.filled_in = {name: hint for name, hint in hints.items() if any(hint is f for f in fillable)}

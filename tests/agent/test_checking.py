@@ -38,6 +38,7 @@ def objection(reader, tools):
     "reply",
     [
         "No, Saturday stays dry at 3-8°C, with a 20 percent chance.",
+        "Cloudy, with no snow. There won't be any fog.",
         "Between 37 and 46 °F, with winds of 20 mph.",
         "About 6 mm (0.25 inches) from 2 PM on Sunday, January 10th, 2027.",
         "Sunday is 3 degrees warmer, but falls to **−2 °C**, over the next 2 days.",
@@ -70,6 +71,7 @@ def test_rounding_conversion_differences_dates_and_times_pass(objection, reply):
         ("A 75-degree day.", "75"),
         ("Over the weekend it reaches 17 °C.", "17"),
         ("**Yes** — take an umbrella.", "opposite"),
+        ("It is cloudy and snowing lightly.", "snowing"),
         ("It reaches fifteen degrees.", "digits"),
         ("Yes, it will rain.", "opposite"),
     ],

@@ -67,3 +67,13 @@ def test_a_failure_is_a_result(arguments, code, message):
     assert result.error.code == code
     assert message in result.text
     assert "hunter2" not in result.model_dump_json()
+
+
+def test_a_tool_that_lets_stop_iteration_out_fails_and_does_not_hang():
+    @tool(reads_only=True)
+    def first() -> str:
+        return next(iter([]))
+
+    call = Call(user="local", key="k", asked_at=0)
+
+    assert asyncio.run(Toolbox([first], {}).run("first", ToolRequest(arguments={}, call=call))).error

@@ -201,3 +201,4 @@ def test_the_demo_shows_the_main_job():
     for place in ("Paris, France", "Lyon, France", "Marseille, France", "New York City", "Oslo", "Tokyo"):
         assert place in result.stdout
     assert "The agent died (signal 9)" in result.stderr
+    assert result.stdout.count("Notice: Bordeaux") == 1

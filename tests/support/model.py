@@ -8,6 +8,16 @@ def says(text):
     return _completion({"content": text})
 
 
+def streams(*listed, pieces=()):
+    """A reply in pieces, which halts at any piece that is an Event until that is set."""
+    for piece in listed or pieces:
+        if isinstance(piece, str):
+            yield {"choices": [{"delta": {"content": piece}}]}
+        else:
+            piece.wait(90)
+    yield {"choices": [{"delta": {}, "finish_reason": "stop"}]}
+
+
 def calls(*wanted):
     """Each is a tool's name and its arguments. The ids repeat between replies, as some providers' do."""
     tool_calls = [

@@ -2,7 +2,8 @@
 
 import json
 import threading
-from contextlib import contextmanager, suppress
+from collections.abc import Generator
+from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
@@ -28,7 +29,8 @@ class _Server(ThreadingHTTPServer):
 
 @contextmanager
 def serving(respond):
-    """Yields the URL of a server that answers with `respond(request)`: a Reply, bytes or anything JSON."""
+    """Yields the URL of a server that answers with `respond(request)`: a Reply, bytes, anything JSON,
+    or a generator of server-sent events."""
 
     class Handler(BaseHTTPRequestHandler):
         disable_nagle_algorithm = True
@@ -39,6 +41,8 @@ def serving(respond):
             headers = {name.lower(): value for name, value in self.headers.items()}
             reply = respond(Request(url.path, dict(parse_qsl(url.query)), headers, body))
             reply = reply if isinstance(reply, Reply) else Reply(reply)
+            if isinstance(reply.body, Generator):
+                return self._stream(reply.body)
             content = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
             with suppress(ConnectionError):  # the caller may have been killed meanwhile
                 self.send_response(reply.status)
@@ -51,6 +55,15 @@ def serving(respond):
                     self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(content)
+            return None
+
+        def _stream(self, events):
+            with suppress(ConnectionError), closing(events):
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream")
+                self.end_headers()
+                for event in events:
+                    self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
 
         do_POST = do_GET
 

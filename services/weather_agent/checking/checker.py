@@ -18,6 +18,11 @@ class WeatherChecker:
     def __init__(self, reader: WeatherReader) -> None:
         self._reader = reader
         self._no_claim = re.compile(in_any_language("no_claim"), re.IGNORECASE)
+        self._denial = re.compile(rf"\b(?:{in_any_language('denials')})\b|n['’]t\b|\?", re.IGNORECASE)
+        self._conditions = [
+            re.compile(rf"\b(?:{in_any_language(each)})\b", re.IGNORECASE)
+            for each in ("snow", "storm", "fog")
+        ]
         spelt = in_any_language("numbers")
         self._spelt_out = re.compile(
             rf"\b(?:{spelt})[ -](?:degrees|grados|percent|por ciento)", re.IGNORECASE
@@ -44,6 +49,8 @@ class WeatherChecker:
             and self._tells_weather(text)
         ):
             return "It describes weather that no tool gave. Call a tool, or say that you cannot tell."
+        if has_weather and (condition := self._unfounded_condition(text, transcript)):
+            return f"No result for this question gives {condition}. Keep to the results' words."
         if transcript.verdict is not None and _opening_verdict(text) is (not transcript.verdict):
             return "Its yes or no is the opposite of the result's."
         return None
@@ -70,6 +77,15 @@ class WeatherChecker:
             is_excused = figure.value in limits or is_date_or_time(figure, results)
             if is_weather and not is_excused and not is_supported(figure, given):
                 yield figure
+
+    def _unfounded_condition(self, text: str, transcript: Transcript) -> str | None:
+        """Snow, storm or fog that the reply affirms, and that neither a result nor the question has."""
+        given = "\n".join([transcript.asked.text, *(run.result.text for run in transcript.runs)])
+        for words in self._conditions:
+            claims = (each for each in _SENTENCE.findall(text) if not self._denial.search(each))
+            if (found := words.search(" ".join(claims))) and not words.search(given):
+                return found[0]
+        return None
 
     def _tells_weather(self, text: str) -> bool:
         sentences = (each.strip() for each in _SENTENCE.findall(_QUOTED.sub("", text)))

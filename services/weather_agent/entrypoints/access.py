@@ -1,7 +1,9 @@
 """Who may use the API, and as which user."""
 
+import math
 import secrets
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -17,6 +19,9 @@ from weather_wire.questions import LOCAL_USER, Id
 @dataclass(frozen=True)
 class Access:
     users_by_key: dict[str, str]
+    requests_a_minute: int
+    _rested_at: dict[str, float] = field(default_factory=dict)
+    """When each user will have their whole allowance again."""
 
     def user(self, request: Request, claimed: str | None) -> str:
         """With keys, the key's user. Without, everyone on this machine is trusted to say."""
@@ -27,8 +32,21 @@ class Access:
             if scheme.lower() == "bearer" and secrets.compare_digest(given.strip().encode(), key.encode()):
                 if claimed not in (None, user):
                     raise HTTPException(403, f"This key belongs to {user}, not to {claimed}.")
+                self._count(request, user)
                 return user
         raise HTTPException(401, "Send one of WEATHER_API_KEYS as `Authorization: Bearer KEY`.")
+
+    def _count(self, request: Request, user: str) -> None:
+        """Reading what is stored is free, so that a user at the limit can still follow their questions."""
+        is_free = request.method == "GET" and request.scope["path"] != "/v1/weather"
+        if is_free or request.scope.get("is_counted"):
+            return
+        now, request.scope["is_counted"] = time.monotonic(), True
+        rested_at = max(now, self._rested_at.get(user, now)) + 60 / self.requests_a_minute
+        if (wait := rested_at - now - 60) > 1e-6:
+            limit = f"A user may make {self.requests_a_minute} requests a minute."
+            raise HTTPException(429, limit, {"Retry-After": str(math.ceil(wait))})
+        self._rested_at[user] = rested_at
 
 
 async def _user(request: Request, user: Annotated[Id | None, Query()] = None) -> str:

@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from weather_agent.errors import Conflict, NotFound, Outage, OverLimit, QueueFull
+from weather_agent.errors import Conflict, NotFound, Outage, OverLimit, Overloaded, QueueFull
 from weather_common.errors import explain
 from weather_common.toolbox import ToolError, Unavailable
 
@@ -16,6 +16,7 @@ _STATUS = {
     OverLimit: 422,
     QueueFull: 429,
     NotFound: 404,
+    Overloaded: 429,
     Outage: 503,
     Unavailable: 503,
     ToolError: 422,

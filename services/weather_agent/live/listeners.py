@@ -12,8 +12,8 @@ from weather_wire.questions import Answer, Step
 
 Result = TypeVar("Result")
 
-# Long enough for whoever was just given a question's id to open its stream.
-EXPECTED_SECONDS = 2
+# Long enough for whoever was just given a question's id to open its stream, and for its turn to begin.
+KEPT_SECONDS = 2
 
 
 class Progress(Record):
@@ -38,6 +38,9 @@ class Live:
     def show(self, progress: Progress) -> None:
         self.progress = progress
         self._announce()
+
+    def keep_a_moment(self) -> None:
+        asyncio.get_running_loop().call_later(KEPT_SECONDS, lambda: self)
 
     def end(self, answer: Answer) -> None:
         if not self.answer.done():
@@ -72,13 +75,11 @@ class Listeners:
             live = self._lives[key] = Live(key)
         return live
 
+    def __len__(self) -> int:
+        return len(self._lives)
+
     def all(self) -> list[Live]:
         return list(self._lives.values())
-
-    def expect_follower(self, key: str) -> None:
-        live = self[key]
-        live.is_followed = True
-        asyncio.get_running_loop().call_later(EXPECTED_SECONDS, lambda: live)
 
     def tell(self, record: QuestionRecord) -> None:
         if record.answer and (live := self._lives.pop(record.asked.key, None)):

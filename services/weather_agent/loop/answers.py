@@ -67,11 +67,20 @@ def without_tools(transcript: Transcript) -> Answer:
 def out_of_turns(transcript: Transcript) -> Answer:
     unfinished = ", ".join(_each_once(call.name for call in transcript.calls_due))
     message = f"I could not finish within {len(transcript.turns)} turns, and still had to call {unfinished}."
+    return _unfinished(transcript, "turn_limit", message)
+
+
+def _unfinished(transcript: Transcript, code: str, message: str) -> Answer:
     if not (found := _with_results(transcript)):
-        return _failed(transcript, "turn_limit", message)
+        return _failed(transcript, code, message)
     answer = _with_findings(transcript, f"{message} This is what I found.\n{tools_own_words(found)}")
-    answer.status, answer.verdict, answer.error = "failed", None, Failure(code="turn_limit", message=message)
+    answer.status, answer.verdict, answer.error = "failed", None, Failure(code=code, message=message)
     return answer
+
+
+def overdue(transcript: Transcript, seconds: float) -> Answer:
+    message = f"I could not finish within {seconds:g} s (WEATHER_QUESTION_SECONDS)."
+    return _unfinished(transcript, "deadline", message)
 
 
 def broken(transcript: Transcript) -> Answer:
@@ -133,8 +142,13 @@ def with_leads(transcript: Transcript, text: str) -> str:
 def _with_findings(transcript: Transcript, text: str) -> Answer:
     results = [run.result for run in _with_results(transcript, text)]
     notes = (note for result in results for note in result.notes if note not in text)
+    places = _each_once(place for result in results for place in result.places)
+    # A model that has left the reader's place for another, and names neither, must not hide that.
+    guessed = {place.name for run in transcript.turns[0].runs for place in run.result.places}
+    if guessed and places and not any(place.name in text or place.name in guessed for place in places):
+        text = f"{'; '.join(place.label for place in places)}: {text}"
     answer = _bare(transcript, "answered", _paragraphs([with_leads(transcript, text), *notes]))
-    answer.places = _each_once(place for result in results for place in result.places)
+    answer.places = places
     answer.periods = _each_once(period for result in results for period in result.periods)
     answer.sources = _each_once(source for result in results for source in result.sources)
     answer.kind = "weather" if answer.places else "other"

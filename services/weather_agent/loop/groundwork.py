@@ -48,7 +48,7 @@ class Groundwork:
         transcript = Transcript(record.asked, turns=list(record.turns))
         transcript.history, transcript.profile = await self._conversations.before(record)
         transcript.plan = self._reader.read(transcript.asked, transcript.history, transcript.profile)
-        transcript.tools = await self._tools.offered()
+        transcript.tools = await self._tools.offered([call.name for call in transcript.calls_due])
         if transcript.tools:
             tasks = [
                 Task(kind="tool", name=c.name, arguments=c.usable_arguments) for c in transcript.calls_due

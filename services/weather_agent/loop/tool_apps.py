@@ -39,12 +39,15 @@ class ToolApps:
             self._learning = [asyncio.create_task(self._learn_meanwhile(each)) for each in self._catalogues]
             if is_first_time:
                 await asyncio.wait(self._learning, timeout=FIRST_WAIT_SECONDS)
-        if not self._catalogues[self.first_app] and not await self.reaches_first(PASSING_OUTAGE_SECONDS):
+        if not self._catalogues[self.first_app] and not await self.reaches(
+            self.first_app, PASSING_OUTAGE_SECONDS
+        ):
             return []
         return [spec for _, spec in self._by_name().values()]
 
-    async def reaches_first(self, seconds: float) -> bool:
-        return await self._learn(self.first_app, seconds)
+    @property
+    def unheard(self) -> list[str]:
+        return [app_id for app_id, specs in self._catalogues.items() if not specs]
 
     async def run(self, name: str, request: ToolRequest) -> ToolResult:
         app_id = self._by_name()[name][0] if name in self._by_name() else self.first_app
@@ -55,9 +58,9 @@ class ToolApps:
 
     async def _learn_meanwhile(self, app_id: str) -> None:
         with suppress(Outage):
-            await self._learn(app_id, RELEARN_AFTER_SECONDS / 2)
+            await self.reaches(app_id, RELEARN_AFTER_SECONDS / 2)
 
-    async def _learn(self, app_id: str, seconds: float) -> bool:
+    async def reaches(self, app_id: str, seconds: float) -> bool:
         if catalogue := await self._invoke(app_id, "tools", None, Catalogue, seconds):
             self._catalogues[app_id] = catalogue.tools
         return catalogue is not None

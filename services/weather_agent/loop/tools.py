@@ -2,10 +2,11 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from weather_agent.loop.consent import is_users_wish
-from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.loop.tool_apps import PASSING_OUTAGE_SECONDS, ToolApps
 from weather_agent.loop.transcript import Transcript
 from weather_agent.store.records import ToolCall, ToolRun
 from weather_common.toolbox import Toolbox
@@ -19,9 +20,16 @@ class Tools:
     apps: ToolApps
     own: Toolbox
 
-    async def offered(self) -> list[ToolSpec]:
+    async def offered(self, called: Collection[str] = ()) -> list[ToolSpec]:
         """None at all while the tools app is unknown: a model without it would make the weather up."""
-        elsewhere = [spec for spec in await self.apps.offered() if spec.name not in self.own]
+        specs = await self.apps.offered()
+        if {*called} - {spec.name for spec in (*specs, *self.own.catalogue.tools)}:
+            # A call saved before a restart may be for an app that is just slow to be heard from.
+            await asyncio.gather(
+                *(self.apps.reaches(each, PASSING_OUTAGE_SECONDS) for each in self.apps.unheard)
+            )
+            specs = await self.apps.offered()
+        elsewhere = [spec for spec in specs if spec.name not in self.own]
         return [*elsewhere, *self.own.catalogue.tools] if elsewhere else []
 
     async def run(self, name: str, request: ToolRequest) -> ToolResult:

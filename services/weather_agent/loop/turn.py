@@ -4,8 +4,11 @@ A decision is saved before any tool acts on it, so a crash repeats at most one m
 tool calls only under the keys that they had the first time.
 """
 
+import asyncio
 import logging
-from dataclasses import dataclass
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 
 from weather_agent.errors import Outage
@@ -37,6 +40,8 @@ class Turns:
     model: Model
     checker: Checker
     max_turns: int
+    most_seconds: float
+    _started: float = field(default_factory=time.time)
 
     async def take(self, order: TurnOrder) -> Outcome:
         # Whoever scheduled this workflow may have crashed before storing its question.
@@ -62,8 +67,13 @@ class Turns:
         narrator = Narrator(live, self.checker, len(standing.record.turns))
 
         async def think() -> tuple[Transcript, Answer | Turn | Outcome]:
-            transcript = await self.groundwork.for_turn(standing.record)
-            return transcript, await self._decide(transcript, order, narrator)
+            transcript = Transcript(standing.record.asked, turns=standing.record.turns)
+            # Time in which the agent was down does not count, or an outage would fail what it was to keep.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(max(order.since, self._started) + self.most_seconds - time.time()):
+                    transcript = await self.groundwork.for_turn(standing.record)
+                    return transcript, await self._decide(transcript, order, narrator)
+            return transcript, answers.overdue(transcript, self.most_seconds)
 
         match await live.unless_ended(think()):
             case transcript, Answer() as answer:

@@ -5,7 +5,7 @@ call activities and wait. The names and the order of its steps are part of what 
 """
 
 from collections.abc import Generator
-from datetime import timedelta
+from datetime import UTC, timedelta
 from typing import Any, Literal
 
 from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy
@@ -34,6 +34,8 @@ class TurnOrder(BaseModel):
     pauses: int = 0
     """How often this turn has been put off because the model was busy."""
     has_waited_in_vain: bool = False
+    since: float = 0
+    """When the question came to the head of its queue, which is what its deadline counts from."""
 
 
 class Outcome(BaseModel):
@@ -42,19 +44,21 @@ class Outcome(BaseModel):
 
 
 def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any, Any, None]:
-    order = TurnOrder(asked=asked)
+    order = TurnOrder(asked=asked, since=_now(context))
     while True:
         result = yield context.call_activity(TAKE_TURN, input=order, retry_policy=THROUGH_OUTAGES)
         outcome = Outcome.model_validate(result)
         match outcome.next:
             case "turn":
-                order = TurnOrder(asked=asked, number=order.number + 1)
+                order = TurnOrder(asked=asked, number=order.number + 1, since=order.since)
             case "pause":
                 yield from wait_for_go(context, outcome.seconds)
-                order = TurnOrder(asked=asked, number=order.number, pauses=order.pauses + 1)
+                order = TurnOrder(
+                    asked=asked, number=order.number, pauses=order.pauses + 1, since=order.since
+                )
             case "queue":
                 was_woken = yield from wait_for_go(context, outcome.seconds)
-                order = TurnOrder(asked=asked, has_waited_in_vain=not was_woken)
+                order = TurnOrder(asked=asked, has_waited_in_vain=not was_woken, since=_now(context))
             case "publish":
                 # After the answer is stored, so that a broker outage holds up no conversation.
                 yield context.call_activity(PUBLISH_ANSWER, input=asked, retry_policy=THROUGH_OUTAGES)
@@ -70,3 +74,8 @@ def wait_for_go(context: DaprWorkflowContext, seconds: float) -> Generator[Any, 
     except TimeoutError:
         return False
     return True
+
+
+def _now(context: DaprWorkflowContext) -> float:
+    """The same on every replay."""
+    return context.current_utc_datetime.replace(tzinfo=UTC).timestamp()

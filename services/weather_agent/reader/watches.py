@@ -43,6 +43,8 @@ def find_order(text: str, vocabularies: Sequence[Vocabulary], read: Read) -> Ord
             if kind == "list":
                 return Order(code, [ToolCall(name="list_watches", arguments={})])
             if kind == "briefing":
+                if not any(each.search(said) for each in vocabulary.briefing_words.values()):
+                    return None  # "Brief me on Oslo" means now
                 return Order(code, _calls(*_briefing(said, vocabulary, read)))
             sentence = read(said, code)
             calls = _calls(sentence, _rules(sentence))
@@ -69,7 +71,9 @@ def _watch_or_question(sentence: Sentence, calls: list[ToolCall], is_when: bool)
 def _calls(sentence: Sentence, rules: list[Arguments]) -> list[ToolCall]:
     unknown = sentence.words(None)
     follows_a_limit = any(
-        each.role is None for limit in sentence.limits for each in sentence.tokens[limit.position + 1 :][:1]
+        each.role in (None, "place")
+        for limit in sentence.limits
+        for each in sentence.tokens[limit.position + 1 :][:1]
     )
     if (
         len(unknown) > _MOST_UNKNOWN

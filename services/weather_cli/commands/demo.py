@@ -39,6 +39,7 @@ def demo() -> None:
     # None of the user's settings: the demo must cost nothing, and be the same for everyone.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("WEATHER_")}
     environment["WEATHER_PORT"] = str(Ports().take())
+    environment |= {"WEATHER_WATCH_SECONDS": "1", "WEATHER_CACHE_SECONDS": "0"}
     remark("Starting Dapr, Redis and both apps, on sample weather.")
     with (
         TemporaryDirectory() as folder,
@@ -52,6 +53,7 @@ def demo() -> None:
         if stack.status.broker:
             _ask_by_pubsub(stack.status.broker, "Will it rain in Oslo tomorrow?")
         _ask_through_a_crash(stack, client, "Do I need a coat in Tokyo tonight?")
+        _watch_through_a_crash(stack, client, "Tell me if it will freeze in Bordeaux in the next two days")
     show("\nFor live weather: make run")
 
 
@@ -67,11 +69,9 @@ def _ask_by_pubsub(broker: str, text: str) -> None:
 
 def _ask_through_a_crash(stack: Stack, client: Client, text: str) -> None:
     show(f"\n== Through a crash ==\n\n> {text}")
-    with requests.Session() as sample:
-        sample.trust_env = False
-        sample.put(f"{stack.status.sample_url}/switches", json={"troubles": [{"delay_seconds": 1.5}]})
-        question_id = client.ask(Question(text=text), wait=False).id
-        _eventually(lambda: sample.get(f"{stack.status.sample_url}/requests").json())
+    _sample(stack, "PUT", "switches", {"troubles": [{"delay_seconds": 1.5}]})
+    question_id = client.ask(Question(text=text), wait=False).id
+    _eventually(lambda: _sample(stack, "GET", "requests"))
     pid = stack.status.processes["agent"]
     show(f"The question is {client.answer(question_id).status}, and waiting for a slow source. kill -9 {pid}")
     os.kill(pid, signal.SIGKILL)
@@ -79,6 +79,33 @@ def _ask_through_a_crash(stack: Stack, client: Client, text: str) -> None:
     answer = _eventually(lambda: each if (each := client.answer(question_id)).is_final else None)
     show(f"Nobody asked again, and {time.monotonic() - killed_at:.1f} s after the kill the answer is there:")
     _show_answer(answer)
+
+
+def _watch_through_a_crash(stack: Stack, client: Client, text: str) -> None:
+    show(f"\n== A watch, checked every second here ==\n\n> {text}")
+    _sample(stack, "PUT", "switches", {"weather": {"temperature_c": 8}})
+    show(client.ask(Question(text=text)).text)
+    pid = stack.status.processes["agent"]
+    show(f"\nkill -9 {pid}, and the sample weather turns to -3 °C.")
+    os.kill(pid, signal.SIGKILL)
+    _sample(stack, "PUT", "switches", {"weather": {"temperature_c": -3}})
+    show(f"\nNotice: {_eventually(lambda: client.notices().notices)[0].text}")
+    checks = set[object]()
+
+    def has_checked_thrice_more() -> bool:
+        checks.add(client.watches().watches[0].last_check)
+        return len(checks) > 3
+
+    _eventually(has_checked_thrice_more)
+    if (count := len(client.notices().notices)) != 1:
+        raise SetupError(f"The demo failed: {count} notices came.")
+    show("\nThree checks later it is still freezing, and that is still the only notice.")
+
+
+def _sample(stack: Stack, method: str, path: str, body: object = None) -> Any:
+    with requests.Session() as session:
+        session.trust_env = False
+        return session.request(method, f"{stack.status.sample_url}/{path}", json=body).json()
 
 
 def _eventually(look: Callable[[], Found | None]) -> Found:

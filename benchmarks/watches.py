@@ -1,0 +1,99 @@
+"""10,000 watches over 100 places: what they cost, and what they cost questions."""
+
+import asyncio
+import statistics
+import time
+from contextlib import suppress
+
+import psutil
+from dapr.conf import settings as dapr_settings
+
+from benchmarks.http import WORKLOADS, instant_model, measure
+from tests.support.stack import environment_for, weather_up
+from tests.support.waiting import eventually
+from weather_agent.dapr.sidecar import Sidecar
+from weather_agent.dapr.state import DaprState
+from weather_agent.store.notices import Notices
+from weather_agent.store.watch_records import watch_key
+from weather_agent.store.watches import Watches
+from weather_wire.watches import Rule
+
+PLACES, USERS, INTERVAL = 100, 100, 900
+QUESTIONS = WORKLOADS["common, 1 model call"]
+FORECAST = "api.open-meteo.com/v1/forecast"
+
+
+def median_wait(stack):
+    for text in QUESTIONS:
+        stack.ask(text)
+    return statistics.median(asyncio.run(measure(stack.url, QUESTIONS, 1, 4))[0] for _ in range(3))
+
+
+def cpu_seconds(stack):
+    """Of the whole stack, less the stand-in for the weather services."""
+    pids = [stack.supervisor.pid, *(pid for name, pid in stack.status.processes.items() if name != "sample")]
+    return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
+
+
+def share_of_a_core(stack, seconds=10):
+    before = cpu_seconds(stack)
+    time.sleep(seconds)
+    return (cpu_seconds(stack) - before) / seconds
+
+
+async def copy_for_other_users(stack):
+    """Straight into the store, each with a limit of its own, and none checked yet."""
+    sidecar = psutil.Process(stack.status.processes["agent"]).environ()
+    dapr_settings.DAPR_HTTP_PORT, dapr_settings.DAPR_API_TOKEN = (
+        sidecar["DAPR_HTTP_PORT"],
+        sidecar["DAPR_API_TOKEN"],
+    )
+    connection = Sidecar()
+    state = DaprState(connection)
+    watches = Watches(state, Notices(state), PLACES)
+    for seen in await watches.read([watch_key("local", str(number + 1)) for number in range(PLACES)]):
+        for user in range(1, USERS):
+            rule = Rule(measure=("temperature", "gusts", "rain", "wind")[user % 4], above=200 + user)
+            await watches.add(
+                str(user), seen.record.brief.model_copy(update={"rule": rule}), time.time(), None
+            )
+    await connection.close()
+
+
+def all_are_checked(stack):
+    with suppress(KeyError):
+        return all(
+            each["last_check"] for each in stack.get(f"/v1/watches?user={USERS - 1}").json()["watches"]
+        )
+    return False
+
+
+def run(folder):
+    print(f"\n{PLACES * USERS:,} watches over {PLACES} places.\n\n| Work | Result |\n|---|---|")
+    with instant_model() as model_url:
+        environment = environment_for(folder, model="instant", model_url=model_url)
+        with weather_up(folder, environment) as stack:
+            alone, idle = median_wait(stack), share_of_a_core(stack)
+            for number in range(PLACES):
+                rule = {"place": f"{20 + number // 10},{number % 10}", "above": 200}
+                stack.post("/v1/watches", json=rule).raise_for_status()
+            asyncio.run(copy_for_other_users(stack))
+            stretched = stack.get("/v1/watches").json()["notes"][-1]
+        (stack.home.folder / "cache.db").unlink()
+
+        # Set, the interval is not stretched, which is the most that these watches could cost.
+        with weather_up(folder, environment | {"WEATHER_WATCH_SECONDS": str(INTERVAL)}) as stack:
+            started, before = time.monotonic(), cpu_seconds(stack)
+            stack.ask("Weather in Chicago")
+            first = time.monotonic() - started
+            eventually(lambda: time.sleep(1) or all_are_checked(stack), seconds=300)
+            took, round_cost = time.monotonic() - started, cpu_seconds(stack) - before
+            fetches = stack.sample_requests()[FORECAST]
+            beside = median_wait(stack)
+    print(f"| A question, first thing after an outage that leaves every watch due | {first:.2f} s |")
+    print(f"| Checking them all | {took:.0f} s, {round_cost:.1f} s of CPU, {fetches} forecasts fetched |")
+    print(
+        f"| That every {INTERVAL} s; the idle stack | {round_cost / INTERVAL:.1%}; {idle:.1%} of a core |"
+    )
+    print(f"| Median wait for a question, without and with them | {alone:.1f} and {beside:.1f} ms |")
+    print(f"| On the default interval | {stretched} |")

@@ -1,0 +1,45 @@
+"""Two relays on one store stand for two replicas."""
+
+import asyncio
+
+from tests.support.model_calls import ASKED
+from tests.support.state import MemoryState
+from weather_agent.live.listeners import Listeners, Progress
+from weather_agent.live.relay import Relay
+from weather_agent.loop import answers
+from weather_agent.loop.transcript import Transcript
+from weather_agent.store.conversation_index import ConversationIndex
+from weather_agent.store.ledger import Ledger
+
+
+def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_the_work():
+    async def ticks():
+        for _ in range(3):
+            for relay in relays:
+                await relay.tick()
+
+    async def scenario():
+        standing = await ledger.look_and_accept(ASKED)
+        running = here[ASKED.key]
+        work = asyncio.create_task(running.unless_ended(asyncio.sleep(60)))
+        running.show(Progress(text="So far."))
+        await ticks()
+        assert f"{ASKED.key}-progress" not in state.rows
+
+        followed = there[ASKED.key]
+        followed.is_awaited = followed.is_followed = True
+        await ticks()
+        written = state.rows[f"{ASKED.key}-progress"]
+        await ticks()
+        assert (followed.progress.text, state.rows[written.key]) == ("So far.", written)
+
+        cancelled = answers.cancelled(Transcript(ASKED))
+        await ledger.finish(standing, cancelled, answers.to_remember(Transcript(ASKED), cancelled))
+        await relays[1].tell_of_end(ASKED.key)
+        await ticks()
+        assert await asyncio.wait_for(work, 10) is None
+        assert followed.answer.result() == cancelled
+
+    state, here, there = MemoryState(), Listeners(), Listeners()
+    ledger, relays = Ledger(state, ConversationIndex(state)), [Relay(state, here), Relay(state, there)]
+    asyncio.run(scenario())

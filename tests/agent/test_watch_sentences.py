@@ -1,0 +1,112 @@
+"""Watches, as people ask for them."""
+
+import pytest
+
+from tests.support.model_calls import ASKED
+from weather_wire.profiles import Profile
+
+WEEKDAYS = ["mon", "tue", "wed", "thu", "fri"]
+
+
+@pytest.fixture
+def plan(reader):
+    profile = Profile(home="Lyon", places={"the yard": "Cork"})
+    return lambda text: reader.read(ASKED.model_copy(update={"text": text}), [], profile)
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        (
+            "Tell me if it will freeze at home in the next two days",
+            [{"place": "home", "check": "freezing", "when": "in the next two days"}],
+        ),
+        (
+            "Warn me when gusts at the yard go over 60 km/h",
+            [{"place": "the yard", "measure": "gusts", "above": 60, "units": "metric"}],
+        ),
+        (
+            "Let me know about severe alerts for Tulsa",
+            [{"kind": "alerts", "place": "Tulsa", "severity": "severe"}],
+        ),
+        (
+            "Tell me when there are 3 dry hours in daylight this weekend",
+            [{"kind": "window", "hours": 3, "daylight": True, "when": "this weekend"}],
+        ),
+        (
+            "Every weekday at 6:30 brief me on Dunedin",
+            [{"kind": "briefing", "place": "Dunedin", "at": "06:30", "days": WEEKDAYS}],
+        ),
+        ("Brief me at 6:30 daily for Dunedin", [{"kind": "briefing", "place": "Dunedin", "at": "06:30"}]),
+        (
+            "send me the weather for Oslo every sunday evening at 8",
+            [{"kind": "briefing", "place": "Oslo", "at": "20:00", "days": ["sun"]}],
+        ),
+        ("Give me a morning briefing for Oslo", [{"kind": "briefing", "place": "Oslo", "at": "07:00"}]),
+        (
+            "Cada día a las 7:15 dame el parte de Sevilla",
+            [{"kind": "briefing", "place": "Sevilla", "at": "07:15"}],
+        ),
+        (
+            "Can you alert me if it drops below 28F in Fargo?",
+            [{"place": "Fargo", "measure": "temperature", "below": 28, "units": "imperial"}],
+        ),
+        ("Notify me of frost below 4 degrees", [{"measure": "temperature", "below": 4}]),
+        ("Warn me if the wind goes over 20 knots", [{"measure": "wind", "above": 37.04, "units": "metric"}]),
+        (
+            "If it snows in Oslo or Bergen, let me know",
+            [{"place": "Oslo", "check": "snow"}, {"place": "Bergen", "check": "snow"}],
+        ),
+        (
+            "Warn me if it goes above 30 or below 5 degrees",
+            [{"measure": "temperature", "above": 30}, {"measure": "temperature", "below": 5}],
+        ),
+        ("Let me know when the rain stops", [{"check": "dry"}]),
+        (
+            "Warn me about tornado warnings in Tulsa",
+            [{"kind": "alerts", "place": "Tulsa", "hazard": "tornado"}],
+        ),
+        ("Watch Oslo for fog", [{"place": "Oslo", "check": "fog"}]),
+        ("Avísame si hiela en Burgos", [{"place": "Burgos", "check": "freezing"}]),
+    ],
+)
+def test_a_sentence_becomes_rules(plan, text, rules):
+    assert [(each.name, each.arguments) for each in plan(text).calls] == [
+        ("set_watch", {"kind": "weather"} | rule) for rule in rules
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "tools"),
+    [
+        ("Tell me if it is raining in Oslo", ["get_weather"]),
+        ("Tell me if I need an umbrella tomorrow", ["get_forecast"]),
+        ("Can you tell me if it will snow tomorrow?", ["get_forecast"]),
+        ("Tell me when it will next rain", ["find_next"]),
+        ("Tell me when the sun sets", ["get_sun"]),
+        ("Give me the daily forecast", ["get_forecast"]),
+        ("Give me the forecast for each day this week", ["get_forecast"]),
+        ("Brief me on Oslo", ["get_forecast"]),
+        ("Brief me on the weather in Oslo tomorrow", ["get_forecast"]),
+        ("Any tornado watches for Tulsa?", ["get_alerts"]),
+        ("Tell me if it will rain tomorrow", ["get_forecast", "set_watch"]),
+        ("Show my watches", ["list_watches"]),
+        ("Stop watching Oslo", ["change_watches"]),
+    ],
+)
+def test_a_question_is_not_taken_for_a_watch(plan, text, tools):
+    assert [each.name for each in plan(text).calls] == tools
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Warn me if it does not rain",
+        "Warn me when the wind is over 7 beaufort",
+        "Warn me when the pollen is high",
+        "Notify me when my parcel comes",
+        "Brief me daily at 25:00",
+    ],
+)
+def test_what_cannot_be_watched_for_sets_no_other_watch(plan, text):
+    assert (plan(text).calls, plan(text).reply[:27]) == ([], "I could not make a watch of")

@@ -1,0 +1,67 @@
+"""Watches with the real tools and the real store code, on the tools' injected clock and without Dapr."""
+
+import asyncio
+from contextlib import ExitStack
+
+from tests.support.state import MemoryState
+from weather_agent.store.notices import Notices
+from weather_agent.store.watches import Watches
+from weather_agent.watches.checks import Checks
+from weather_agent.watches.courier import Courier
+from weather_agent.watches.desk import WatchDesk
+from weather_agent.watches.workflows import Delivery, Post
+from weather_common.channels import Channels
+from weather_common.settings import parse_settings
+from weather_wire.watches import Rule
+
+
+class Engine:
+    """Stands in for Dapr's workflows, and only notes what it is asked to start."""
+
+    def __init__(self):
+        self.deliveries = []
+
+    async def ensure_started(self, name, instance, argument):
+        self.deliveries += [instance] * isinstance(argument, Delivery)
+
+    async def wake(self, instance, event):
+        pass
+
+
+class Watching(ExitStack):
+    def __init__(self, tools, **settings):
+        super().__init__()
+        self.tools, self.state, self.engine = tools, MemoryState(), Engine()
+        self.run = self.enter_context(asyncio.Runner()).run
+        self._notices, self._seen = Notices(self.state), 0
+        self.watches = Watches(self.state, self._notices, most_each=1_000)
+        courier = Courier(self.watches, self._notices, self.engine, None, Channels({}))
+        given = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()})
+        self.checks = Checks(self.watches, tools.toolbox, courier, given, lambda: tools.now)
+        self.desk = WatchDesk(self.watches, self.checks, self.engine)
+
+    def add(self, key="", **rule):
+        return self.run(self.desk.add(Rule(**rule), self.tools.call(key=key)))[0]
+
+    def listed(self):
+        return self.run(self.desk.newest("local")).watches
+
+    async def check(self):
+        """Does what each place's workflow does when it wakes, and gives the seconds until the next must."""
+        places = await self.watches.places()
+        waits = [await self.checks.check_place(Post(place=key, run=each.run)) for key, each in places.items()]
+        return min(waits, default=900)
+
+    def after(self, seconds=900):
+        """The notices of a check that comes this much later, with any not yet seen."""
+        self.tools.now += seconds
+        self.run(self.check())
+        return self.news()
+
+    def news(self):
+        pages = [self.run(self._notices.newest("local", after=self._seen))]
+        while pages[-1].next:
+            pages.append(self.run(self._notices.newest("local", int(pages[-1].next), self._seen)))
+        notices = [each for page in pages for each in page.notices][::-1]
+        self._seen += len(notices)
+        return notices
