@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from weather_cli.stack.home import Home
 from weather_cli.stack.stack import AlreadyRunning, running_stack
+from weather_cli.stack.upkeep import upkeep
 from weather_cli.terminal import remark
 from weather_common.providers import PROVIDERS
 from weather_common.settings import Settings, load_settings
@@ -46,7 +47,8 @@ def _run(settings: Settings, sample: bool) -> None:
         remark(f"Data and logs are in {stack.home.folder}")
         remark(f"Ready on {stack.status.url}{', with sample data' if sample else ''}. Ctrl+C stops it.")
         remark(f'Try: weather ask {"--sample " if sample else ""}"Will it rain in Lyon tomorrow?"')
-        stack.wait_until_stopped()
+        with upkeep(stack.home, stack.status.broker if "broker" in stack.status.processes else None):
+            stack.wait_until_stopped()
     raise SystemExit(1)
 
 

@@ -26,6 +26,10 @@ def own_broker(program: Path, home: Home, ports: Ports) -> tuple[Part, str]:
         "appendonly": "yes",
         "appendfsync": "always",
         "save": '""',
+        # The file is written anew, without what was trimmed, whenever it has doubled and is past this size.
+        "auto-aof-rewrite-min-size": "16mb",
+        # Plain commands, since a backup may be restored beside an older Redis, which refuses a newer dump.
+        "aof-use-rdb-preamble": "no",
     }
     file.write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
     return Part("broker", [program, file], {}, stop_order=2), f"redis://:{password}@127.0.0.1:{port}"

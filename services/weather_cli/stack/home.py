@@ -22,6 +22,9 @@ class Home:
     def log(self, name: str) -> Path:
         return self.folder / "logs" / f"{name}.log"
 
+    def logs(self) -> list[Path]:
+        return sorted((self.folder / "logs").glob("*.log"))
+
     def claim(self) -> int | None:
         """A descriptor that keeps other stacks out while any process has it open. None if one is in."""
         try:
