@@ -22,6 +22,7 @@ from weather_agent.entrypoints.routes.tools import tool_routes
 from weather_agent.entrypoints.routes.watches import notice_routes, watch_routes
 from weather_agent.erasing import Eraser
 from weather_agent.errors import Outage
+from weather_agent.expiry import EXPIRE_CONVERSATIONS, SWEEP, Expiry, Owner, expire_conversations
 from weather_agent.front_desk import FrontDesk
 from weather_agent.health import HealthCheck
 from weather_agent.live.listeners import Listeners
@@ -89,6 +90,8 @@ async def main(settings: Settings) -> None:
         ledger, workflows, queueing, groundwork, listeners, relay, reader, settings.most_questions
     )
     mailbox = Mailbox(desk, ledger, sidecar)
+    eraser = Eraser(state, index, desk, workflows)
+    expiry = Expiry(profiles, conversations, eraser, workflows)
 
     worker = Worker()
     worker.add_workflow(workflow.ANSWER_QUESTION, workflow.answer_question)
@@ -98,12 +101,14 @@ async def main(settings: Settings) -> None:
     worker.add_activity(watching.CHECK_PLACE, watching.Post, checks.check_place)
     worker.add_workflow(watching.DELIVER_NOTICE, watching.deliver_notice)
     worker.add_activity(watching.SEND_NOTICE, watching.Sending, courier.send)
+    worker.add_workflow(EXPIRE_CONVERSATIONS, expire_conversations)
+    worker.add_activity(SWEEP, Owner, expiry.sweep)
 
     access, direct = Access(settings.api_keys, settings.requests_a_minute), DirectTools(tools, profiles)
     routers = [
         question_routes(desk, access),
-        conversation_routes(conversations, index, Eraser(state, index, desk, workflows)),
-        profile_routes(profiles),
+        conversation_routes(conversations, index, eraser),
+        profile_routes(profiles, expiry),
         watch_routes(watch_desk, direct),
         notice_routes(notices, courier),
         tool_routes(direct),

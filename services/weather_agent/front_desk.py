@@ -1,6 +1,7 @@
 """Where every way in hands over its questions, and gets their answers."""
 
 import asyncio
+import time
 import uuid
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -17,6 +18,7 @@ from weather_agent.loop.transcript import Reader, Transcript
 from weather_agent.loop.workflow import ANSWER_QUESTION, GO
 from weather_agent.store.ledger import Ledger, Standing, brand_new
 from weather_agent.store.records import Asked, QuestionRecord, digest, question_key
+from weather_common.telemetry import span, traceparent
 from weather_wire.limits import WAITING_QUESTIONS
 from weather_wire.questions import LOCAL_USER, Answer, Question
 
@@ -31,6 +33,8 @@ def _fill_in(question: Question, event: str | None) -> Asked:
         text=question.text,
         asked_at=question.asked_at or datetime.now(UTC),
         event=event,
+        accepted_at=time.time(),
+        traceparent=traceparent(),
     )
 
 
@@ -95,7 +99,8 @@ class FrontDesk:
                 if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
                     raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
                 if not standing.conversation.waiting:
-                    self.groundwork.start_early(standing.record)
+                    with span("fetch ahead", asked.id):
+                        self.groundwork.start_early(standing.record)
                 # Schedule first. State cannot be listed, so a stored question with no workflow would be
                 # lost, while a workflow with no stored question stores it in its first turn.
                 await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)

@@ -1,7 +1,6 @@
 """Running an app as a process beside its Dapr sidecar."""
 
 import gc
-import logging
 import os
 import secrets
 import signal
@@ -17,17 +16,19 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from weather_common.errors import SetupError
 from weather_common.settings import Settings, load_settings
+from weather_common.telemetry import start_telemetry
 
 Address = tuple[str, int]
 
 
-def run_process(main: Callable[[Settings], Awaitable[None]]) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+def run_process(main: Callable[[Settings], Awaitable[None]], service: str = "tools") -> None:
     # An app has one way to stop, the crash that it must survive anyway. Ctrl+C is no different.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     async def configured() -> None:
-        await main(load_settings())
+        settings = load_settings()
+        start_telemetry(service)
+        await main(settings)
 
     try:
         uvloop.run(configured())

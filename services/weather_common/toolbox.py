@@ -13,6 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from weather_common.errors import explain
+from weather_common.telemetry import span
 from weather_wire.tools import UNAVAILABLE, Call, Catalogue, ToolRequest, ToolResult, ToolSpec
 
 log = logging.getLogger(__name__)
@@ -89,6 +90,10 @@ class Toolbox:
         return name in self._tools
 
     async def run(self, name: str, request: ToolRequest) -> ToolResult:
+        with span(f"tool {name}", request.call.question, request.call.traceparent):
+            return await self._run(name, request)
+
+    async def _run(self, name: str, request: ToolRequest) -> ToolResult:
         if name not in self._tools:
             return ToolResult.failure("unknown_tool", f"There is no tool called {name}.")
         signature = self._tools[name]

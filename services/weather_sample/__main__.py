@@ -8,4 +8,4 @@ async def main(_: Settings) -> None:
     await serve({listen(app_address()): create_app(Gazetteer(ensure_index()))})
 
 
-run_process(main)
+run_process(main, "weather-sample")

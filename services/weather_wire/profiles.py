@@ -19,3 +19,5 @@ class Profile(BaseModel, extra="forbid"):
         {}, max_length=NAMED_PLACES
     )
     """The user's own names, such as "work", each for one place or for several."""
+    keep_days: float | None = Field(None, gt=0, le=36_500)
+    """A conversation is erased this long after its last question."""

@@ -34,6 +34,9 @@ class Call(BaseModel):
     """The places that the conversation was last about."""
     profile: Profile = Profile()
     language: str = "en"
+    question: str | None = None
+    """Its id, for logs."""
+    traceparent: str | None = None
 
 
 class ToolRequest(BaseModel):

@@ -24,6 +24,7 @@ class _CloudEvent(BaseModel, coerce_numbers_to_str=True):
     id: str | None = None
     source: str | None = None
     time: AwareDatetime | None = None
+    traceparent: Any = None
     data: Any = None
     data_base64: Base64Bytes | None = None
 
@@ -50,6 +51,12 @@ def read_message(message: bytes) -> tuple[Question, str]:
     except ValueError as error:
         raise Unreadable(str(error), known_id) from None
     return question, event_id
+
+
+def trace_of(message: bytes) -> str | None:
+    """The publisher's `traceparent`, in a message that could be read."""
+    found = _unwrap(_parse(message)).traceparent
+    return found if isinstance(found, str) else None
 
 
 def _parse(content: bytes) -> Any:

@@ -8,12 +8,13 @@ from fastapi import FastAPI
 from pydantic import Base64Bytes, BaseModel
 
 from weather_agent.dapr.sidecar import Sidecar
-from weather_agent.entrypoints.messages import Unreadable, read_message
+from weather_agent.entrypoints.messages import Unreadable, read_message, trace_of
 from weather_agent.errors import Outage, Refusal
 from weather_agent.front_desk import FrontDesk
 from weather_agent.store.ledger import Ledger
 from weather_agent.store.records import Asked
 from weather_common.serving import sidecar_facing_app
+from weather_common.telemetry import span
 from weather_wire import topics
 from weather_wire.limits import BODY_BYTES
 from weather_wire.questions import Rejection
@@ -38,7 +39,8 @@ class Mailbox:
         except Unreadable as refusal:
             return await self._reject(message, refusal, refusal.question_id)
         try:
-            standing = await self.desk.accept(question, event)
+            with span("accept", question.id, trace_of(message)):
+                standing = await self.desk.accept(question, event)
         except Refusal as refusal:
             return await self._reject(message, refusal, question.id)
         # A redelivery needs nothing more. A new message under an old id is owed the answer too.
@@ -50,7 +52,8 @@ class Mailbox:
 
     async def publish_answer(self, asked: Asked) -> None:
         if record := await self.ledger.find(asked.key):
-            await self.sidecar.publish(topics.ANSWERS, record.answer)
+            with span("publish answer", asked.id, asked.traceparent):
+                await self.sidecar.publish(topics.ANSWERS, record.answer)
 
     async def _reject(self, message: bytes, refusal: Refusal, question_id: str | None) -> None:
         # Not Dapr's dead letters, which carry no reason.

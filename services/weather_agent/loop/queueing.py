@@ -7,6 +7,7 @@ from weather_agent.live.listeners import Listeners
 from weather_agent.loop.answers import to_remember
 from weather_agent.loop.transcript import Transcript
 from weather_agent.loop.workflow import ANSWER_QUESTION, GO, Outcome
+from weather_agent.metrics import count_answer
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import question_key
 from weather_wire.questions import Answer
@@ -31,7 +32,9 @@ class Queueing:
 
     async def finish(self, standing: Standing, transcript: Transcript, answer: Answer) -> Outcome:
         exchange = to_remember(transcript, answer)
-        return await self.hand_on(await self.ledger.finish(standing, answer, exchange))
+        finished = await self.ledger.finish(standing, answer, exchange)
+        count_answer(transcript.asked, answer)
+        return await self.hand_on(finished)
 
     async def hand_on(self, finished: Standing) -> Outcome:
         """Also run for a question found finished, in case a crash came between storing and this."""

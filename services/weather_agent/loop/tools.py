@@ -9,6 +9,7 @@ from weather_agent.loop.consent import is_users_wish
 from weather_agent.loop.tool_apps import PASSING_OUTAGE_SECONDS, ToolApps
 from weather_agent.loop.transcript import Transcript
 from weather_agent.store.records import ToolCall, ToolRun
+from weather_common.telemetry import traceparent
 from weather_common.toolbox import Toolbox
 from weather_wire.tools import Call, ToolRequest, ToolResult, ToolSpec
 
@@ -74,4 +75,6 @@ def _context(transcript: Transcript, position: int) -> Call:
         surroundings=next((each.places for each in reversed(transcript.history) if each.places), []),
         profile=transcript.profile,
         language=transcript.plan.language,
+        question=asked.id,
+        traceparent=traceparent(),
     )

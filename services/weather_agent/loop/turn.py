@@ -23,6 +23,7 @@ from weather_agent.models.no_model import NoModel
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import Decision, Turn
+from weather_common.telemetry import span
 from weather_wire.events import Task
 from weather_wire.questions import Answer
 
@@ -44,6 +45,10 @@ class Turns:
     _started: float = field(default_factory=time.time)
 
     async def take(self, order: TurnOrder) -> Outcome:
+        with span(f"turn {order.number + 1}", order.asked.id, order.asked.traceparent):
+            return await self._take(order)
+
+    async def _take(self, order: TurnOrder) -> Outcome:
         # Whoever scheduled this workflow may have crashed before storing its question.
         standing = await self.ledger.look_and_accept(order.asked)
         if standing.record.answer:

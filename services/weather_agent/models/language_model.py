@@ -12,6 +12,7 @@ from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
 from weather_agent.models.request import Called, ModelApi, OnText, Request, Said, ignore
 from weather_agent.store.records import Decision
 from weather_common.model_choice import ModelChoice
+from weather_common.telemetry import span
 
 
 class LanguageModel:
@@ -51,7 +52,8 @@ class LanguageModel:
     async def _in_time(self, request: Request) -> Decision:
         try:
             async with asyncio.timeout(self._seconds):
-                return await self.api.complete(request)
+                with span(f"model {self.name}"):
+                    return await self.api.complete(request)
         except TimeoutError:
             raise ModelError(
                 f"The model gave no reply within {self._seconds:g} s (WEATHER_MODEL_SECONDS)."

@@ -42,7 +42,12 @@ async def set_preferences(
     def change(profile: Profile) -> Profile:
         kept = _without(_without(profile, forget, words), name, words)
         named = {name: list(places) if places[1:] else places[0]} if name else {}
-        return Profile(units=units or kept.units, home=home or kept.home, places=kept.places | named)
+        return Profile(
+            units=units or kept.units,
+            home=home or kept.home,
+            places=kept.places | named,
+            keep_days=kept.keep_days,
+        )
 
     try:
         before = await profiles.change(call.user, change, call.key)
@@ -70,6 +75,7 @@ def _without(profile: Profile, name: str | None, words: Language) -> Profile:
     if name is None:
         return profile
     return Profile(
+        keep_days=profile.keep_days,
         units=None if words.means(name, "units_word") else profile.units,
         home=None if words.means_home(name) else profile.home,
         places={

@@ -50,6 +50,8 @@ class Asked(BaseModel):
     asked_at: AwareDatetime
     event: str | None = None
     """The pub/sub message that brought it, which is owed a published answer."""
+    accepted_at: float | None = None
+    traceparent: str | None = None
 
     @property
     def key(self) -> str:

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
 from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.metrics import watch_checks
 from weather_agent.store.watch_records import WatchRecord, place_key
 from weather_agent.store.watches import Seen, Watches
 from weather_agent.watches.courier import Courier
@@ -67,6 +69,8 @@ class Checks:
         findings = await self._findings(due, schedule, now) if due else []
         changes = [(seen, partial(update, finding)) for seen, finding in zip(due, findings, strict=True)]
         checked = await self.watches.change_each(changes)
+        for has_data, count in Counter(each.has_data for each in findings).items():
+            watch_checks.add(count, {"has_data": has_data})
 
         times: list[float] = []
         for watch in (

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from weather_agent.dapr.sidecar import NoBroker, Sidecar
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import Outage
+from weather_agent.metrics import notice_sends
 from weather_agent.store.notices import Notices
 from weather_agent.store.watch_records import WatchRecord, notice_key
 from weather_agent.store.watches import Watches
@@ -72,4 +73,6 @@ class Courier:
 
     async def _send(self, channel: Channel, title: str, text: str) -> bool:
         threads = self._threads.setdefault(channel, ThreadPoolExecutor(SENDS_A_CHANNEL, "notify"))
-        return await asyncio.get_running_loop().run_in_executor(threads, channel.send, title, text)
+        is_sent = await asyncio.get_running_loop().run_in_executor(threads, channel.send, title, text)
+        notice_sends.add(1, {"service": channel.service, "is_sent": is_sent})
+        return is_sent

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from weather_tools.alerts.alert import SEVERITIES, Alert, Feed, Found
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
-from weather_tools.side_by_side import background
+from weather_tools.side_by_side import in_background
 from weather_wire.questions import Period, Place
 
 Status = Literal["checked", "not_covered", "could_not_check"]
@@ -47,9 +47,7 @@ class Alerts:
         return any(feed.covers(place) for feed in self._feeds)
 
     def start(self, places: Sequence[Place], now: float) -> Pending:
-        return Pending(
-            {place: background.submit(self._check, place, now) for place in places}, time.monotonic()
-        )
+        return Pending({place: in_background(self._check, place, now) for place in places}, time.monotonic())
 
     def _check(self, place: Place, now: float) -> Checked:
         failure = None

@@ -11,6 +11,7 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from weather_common.settings import PROGRAM, Settings
+from weather_common.telemetry import span
 from weather_tools.fetching.errors import Service, SourceError
 from weather_tools.fetching.manners import Pace
 
@@ -40,7 +41,7 @@ class Http:
             self._session.mount(scheme, HTTPAdapter(pool_connections=16, pool_maxsize=64))
 
     def get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
-        with self._paces.setdefault(service.url, Pace(service)).turn():
+        with span(f"GET {service.name}"), self._paces.setdefault(service.url, Pace(service)).turn():
             return self._get(service, url, headers)
 
     def close(self) -> None:

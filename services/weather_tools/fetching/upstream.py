@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
+from weather_common.telemetry import meter
 from weather_tools.fetching.cache import Cache, Reply
 from weather_tools.fetching.downloads import Downloads
 from weather_tools.fetching.endpoint import Batch, Endpoint, Fetched, Fetcher, Value
@@ -18,6 +19,7 @@ from weather_tools.fetching.errors import SourceError
 from weather_wire.questions import Source
 
 log = logging.getLogger(__name__)
+_failures = meter.create_counter("weather.source.failures")
 
 # Counted in the replies' own bytes. A forecast takes about five times as much once it is parsed, and a
 # large alert feed far less, since most of it is dropped.
@@ -67,6 +69,7 @@ class Upstream(Fetcher):
         try:
             loaded = self._load(endpoint, urls, batch)
         except Exception as error:
+            _failures.add(1, {"source": endpoint.service.name, "fault": getattr(error, "fault", "internal")})
             with self._lock:
                 for url in urls:
                     self._under_way.pop(url).set_exception(error)
