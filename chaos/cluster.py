@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import project
+from weather_cli.stack.broker import own_broker
 from weather_cli.stack.home import Home
 from weather_cli.stack.parts import LOOPBACK, Parts
 from weather_cli.stack.plan import plan_stack
@@ -18,17 +20,20 @@ from weather_cli.stack.stack import TICK_SECONDS
 from weather_cli.stack.supervisor import Part, Supervisor
 from weather_common.errors import SetupError
 
+SHARED_COMPONENTS = Path(__file__).parents[1] / "deploy" / "postgres"
+
 
 class Cluster:
-    def __init__(self, home: Home, environment: Mapping[str, str], ports: Ports, replicas: int) -> None:
-        self._home, self._ports = home, ports
-        self._api_ports = [ports.take() for _ in range(replicas)]
-        self._environment = {**environment, "WEATHER_PORT": str(self._api_ports[0])}
+    """Each replica has a folder of its own, as if on another machine. They share only the components."""
+
+    def __init__(self, folder: Path, environment: Mapping[str, str], ports: Ports, postgres_url: str | None):
+        self._environment, self._ports, self._postgres_url = environment, ports, postgres_url
+        self._programs = provide_programs(wants_redis=True)
+        self._homes = [Home(folder), Home(folder / "replica")][: 2 if postgres_url else 1]
+        self._claims = [claim(home) for home in self._homes]
+        self._api_ports = [ports.take() for _ in self._homes]
         self._supervisors: list[Supervisor] = []
         self.broker_url = ""
-        if (claim := home.claim()) is None:
-            raise SetupError(f"A stack is already running on {home.folder}.")
-        self._claim = claim
 
     @property
     def urls(self) -> list[str]:
@@ -40,12 +45,9 @@ class Cluster:
 
     def start(self) -> None:
         """With new ports and tokens for all but the API and the broker, as at every `weather up`."""
-        plan = plan_stack(self._home, self._environment, sample=False, for_the_occasion=False)
-        if not plan.status.broker:
-            raise SetupError("The chaos run needs Redis.")
-        self.broker_url = plan.status.broker
-        machines = [plan.parts, *(list(self._replica(plan.parts, port)) for port in self._api_ports[1:])]
-        self._supervisors = [Supervisor(parts, self._home, self._claim) for parts in machines]
+        first = self._first_machine()
+        machines = [first, *(list(self._replica(first, port)) for port in self._api_ports[1:])]
+        self._supervisors = list(map(Supervisor, machines, self._homes, self._claims))
 
     async def tend(self) -> None:
         while True:
@@ -64,20 +66,46 @@ class Cluster:
 
     def close(self) -> None:
         _kill(*self._supervisors)
-        os.close(self._claim)
+        for each in self._claims:
+            os.close(each)
+
+    def _first_machine(self) -> list[Part]:
+        if not self._programs.redis:
+            raise SetupError("The chaos run needs Redis.")
+        home, environment = self._homes[0], {**self._environment, "WEATHER_PORT": str(self._api_ports[0])}
+        if not self._postgres_url:
+            plan = plan_stack(home, environment, sample=False, for_the_occasion=False)
+            self.broker_url = plan.status.broker or ""
+            return plan.parts
+        broker, self.broker_url = own_broker(self._programs.redis, home, self._ports)
+        address = urlsplit(self.broker_url)
+        environment |= {
+            "WEATHER_COMPONENTS": str(SHARED_COMPONENTS),
+            "POSTGRES_URL": self._postgres_url,
+            "REDIS_HOST": f"{address.hostname}:{address.port}",
+            "REDIS_PASSWORD": address.password or "",
+        }
+        return [broker, *plan_stack(home, environment, sample=False, for_the_occasion=False).parts]
 
     def _replica(self, first: list[Part], api_port: int) -> Iterator[Part]:
         by_name = {part.name: part for part in first}
-        sidecar = by_name["agent-sidecar"]
-        flags = dict(str(each).removeprefix("--").split("=", 1) for each in sidecar.command[1:])
+        command = by_name["agent-sidecar"].command
+        flags = dict(str(each).removeprefix("--").split("=", 1) for each in command[1:])
         placement, scheduler = (
             int(flags[f"{name}-host-address"].rpartition(":")[2]) for name in ("placement", "scheduler")
         )
-        environment = {**by_name["placement"].environment, "WEATHER_PORT": str(api_port)}
-        recipes = Parts(provide_programs(wants_redis=False), self._ports, environment, placement, scheduler)
+        own = {"WEATHER_PORT": str(api_port), "WEATHER_DATA_DIR": str(self._homes[1].folder)}
+        environment = {**by_name["placement"].environment, **own}
+        recipes = Parts(self._programs, self._ports, environment, placement, scheduler)
         for app in project.apps():
-            for part in recipes.app_and_sidecar(app, Path(flags["config"]), sidecar.waits_for):
+            for part in recipes.app_and_sidecar(app, Path(flags["config"]), lambda: None):
                 yield replace(part, name=f"{part.name}-2")
+
+
+def claim(home: Home) -> int:
+    if (descriptor := home.claim()) is None:
+        raise SetupError(f"A stack is already running on {home.folder}.")
+    return descriptor
 
 
 def send_signal(pid: int, number: signal.Signals) -> None:

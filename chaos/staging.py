@@ -14,7 +14,7 @@ from aiohttp import ClientSession, ClientTimeout, TCPConnector
 from redis.asyncio import Redis
 
 from chaos.clients import PATIENCE_SECONDS, Clients, until
-from chaos.cluster import Cluster
+from chaos.cluster import Cluster, claim
 from chaos.frosts import WATCH_SECONDS
 from chaos.history import History
 from chaos.outside import MILD, Outside
@@ -27,7 +27,6 @@ from weather_cli.stack.ports import Ports
 from weather_cli.stack.supervisor import Part, Supervisor
 from weather_common.errors import SetupError
 
-POSTGRES_COMPONENTS = Path(__file__).parents[1] / "deploy" / "postgres"
 # Several times what a slow machine needs.
 SECONDS_A_QUESTION, SECONDS_A_FAULT = 0.25, 15
 
@@ -40,8 +39,7 @@ async def stage(folder: Path, questions: Sequence[Question], rounds: Sequence[Ro
         postgres = None
         if store == "postgres":
             postgres = cleanup.enter_context(running_postgres(ports.take(), folder / "postgres.log"))
-            environment |= {"WEATHER_COMPONENTS": str(POSTGRES_COMPONENTS), "POSTGRES_URL": postgres.url}
-        cluster = Cluster(home, environment, ports, replicas=2 if postgres else 1)
+        cluster = Cluster(folder, environment, ports, postgres.url if postgres else None)
         cleanup.callback(cluster.close)
         cluster.start()
         _start_sample(Home(folder / "sample"), environment | {"APP_PORT": str(sample_port)}, cleanup)
@@ -83,12 +81,10 @@ def _environment(folder: Path, outside_port: int, sample_port: int) -> dict[str,
 
 def _start_sample(home: Home, environment: dict[str, str], cleanup: AsyncExitStack) -> None:
     """Apart from the cluster, since the weather outlives the stack."""
-    claim = home.claim()
-    assert claim is not None, "the cluster's claim keeps other runs out"
-    cleanup.callback(os.close, claim)
-    supervisor = Supervisor(
-        [Part("sample", [sys.executable, "-m", "weather_sample"], environment)], home, claim
-    )
+    descriptor = claim(home)
+    cleanup.callback(os.close, descriptor)
+    sample = Part("sample", [sys.executable, "-m", "weather_sample"], environment)
+    supervisor = Supervisor([sample], home, descriptor)
     cleanup.callback(supervisor.stop)
     supervisor.tend()
 

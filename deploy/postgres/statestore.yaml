@@ -24,12 +24,3 @@ spec:
 auth:
   secretStore: environment
 scopes: [weather-agent]
----
-apiVersion: dapr.io/v1alpha1
-kind: Component
-metadata:
-  name: environment
-spec:
-  type: secretstores.local.env
-  version: v1
-scopes: [weather-agent]

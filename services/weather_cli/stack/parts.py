@@ -92,4 +92,7 @@ class Parts:
             **(workflows if app.hosts_workflows else {}),
         )
         command = [str(self.programs.daprd), *flags]
-        yield Part(f"{name}-sidecar", command, {**self.environment, **tokens}, waits_for, stop_order=1)
+        # A sidecar that gets SIGTERM while it holds a message closes its ports, and then retries that message
+        # for ever, since the app cannot accept it without them.
+        environment = {**self.environment, **tokens}
+        yield Part(f"{name}-sidecar", command, environment, waits_for, stop_order=1, port=int(grpc_port))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from weather_cli.stack import guardian
 from weather_cli.stack.home import Home
+from weather_cli.stack.ports import is_open
 from weather_cli.terminal import remark
 
 # A process that dies sooner than this is failing at start-up, and gets a longer pause each time.
@@ -18,6 +19,8 @@ SETTLED_SECONDS = 5
 LONGEST_PAUSE = 5
 STOP_SECONDS = 2
 EXPLAIN_AFTER_SECONDS = 2
+PROBE_SECONDS = 0.5
+REFUSALS_IN_A_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Part:
     waits_for: Callable[[], str | None] = lambda: None
     """What must be there before it can start, and is not."""
     stop_order: int = 0
+    port: int | None = None
+    """If it closes this port and yet runs on, it is killed, and so restarted."""
 
 
 @dataclass
@@ -38,6 +43,20 @@ class _Child:
     due_at: float = 0
     early_deaths: int = 0
     has_said_why: bool = False
+    probe_at: float = 0
+    refusals: int | None = None
+    """None until this process has opened its port."""
+
+    def kill_if_hung(self, now: float) -> None:
+        if not (self.process and self.part.port) or now < self.probe_at:
+            return
+        self.probe_at = now + PROBE_SECONDS
+        if is_open(self.part.port):
+            self.refusals = 0
+        elif self.refusals is not None:
+            self.refusals += 1
+            if self.refusals >= REFUSALS_IN_A_ROW:
+                self.process.kill()
 
 
 @dataclass
@@ -70,9 +89,11 @@ class Supervisor:
         deaths = []
         for child in self._children:
             now = time.monotonic()
+            child.kill_if_hung(now)
             if child.process and (code := child.process.poll()) is not None:
                 child.early_deaths = child.early_deaths + 1 if now - child.started_at < SETTLED_SECONDS else 0
                 child.process, child.due_at = None, now + min(0.25 * child.early_deaths**2, LONGEST_PAUSE)
+                child.refusals = None
                 deaths.append(Death(child.part.name, code, child.early_deaths))
             if child.process or now < child.due_at:
                 continue
