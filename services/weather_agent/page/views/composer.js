@@ -1,0 +1,44 @@
+// The field that questions are typed in.
+
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+
+/** On a touch screen, focus in a field would bring up a keyboard over what the user came to read. */
+export function focusIfKeyboard(field) {
+  if (matchMedia("(pointer: fine)").matches) field?.focus();
+}
+
+/** `onText` is given what was typed. Enter sends, and Shift+Enter starts a new line. */
+export function composer({ label, placeholder, action, onText }) {
+  function onkeydown(event) {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    element.requestSubmit();
+  }
+  function onsubmit(event) {
+    event.preventDefault();
+    const text = field.value.trim();
+    field.value = "";
+    if (text) onText(text);
+  }
+  const field = h("textarea", {
+    rows: 1,
+    dir: "auto",
+    enterkeyhint: "send",
+    "aria-label": label,
+    placeholder,
+    onkeydown,
+  });
+  const element = h(
+    "form.composer",
+    { onsubmit },
+    field,
+    h("button.primary.square", { "aria-label": action }, icon("send")),
+  );
+  /** Puts text in the field for the user to finish or correct, unless they are typing something else. */
+  function offer(text, { replace = false } = {}) {
+    if (replace || !field.value) field.value = text;
+    field.focus();
+  }
+  return { element, field, offer };
+}

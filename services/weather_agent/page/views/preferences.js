@@ -1,0 +1,121 @@
+// The user's profile, which the agent keeps, and the settings of this browser.
+
+import { ask } from "../client/api.js";
+import { key } from "../client/key.js";
+import { fill, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { applyTheme, theme } from "../common/shell.js";
+import { panel } from "./panel.js";
+
+const UNITS = [
+  ["", "Local custom"],
+  ["metric", "°C, km/h"],
+  ["imperial", "°F, mph"],
+];
+const THEMES = [
+  ["", "Automatic"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+export function preferencesView(signal) {
+  const slot = h("div");
+  ask("GET", "/v1/profile", { signal }).then((profile) => fill(slot, profileForm(profile)));
+  return panel("Preferences", "You can also just say so: “My home is Lyon”.", slot, browserSettings());
+}
+
+function choice(legend, name, options, chosen) {
+  const option = ([value, label]) =>
+    h("label", h("input", { type: "radio", name, value, checked: value === (chosen ?? "") }), label);
+  return h("fieldset", h("legend", legend), h("div.segments", options.map(option)));
+}
+
+function profileForm({ units, home, places = {} }) {
+  const rows = h(
+    "div.places",
+    Object.entries(places).map(([name, place]) => placeRow(name, place)),
+  );
+  const outcome = h("p", { role: "status" });
+  const addRow = () => rows.appendChild(placeRow("", "")).firstChild.focus();
+  async function onsubmit(event) {
+    event.preventDefault();
+    try {
+      await ask("PUT", "/v1/profile", { body: profileOf(new FormData(event.target)) });
+      fill(outcome, h("span.tag.good", "Saved"));
+    } catch (error) {
+      fill(outcome, h("span.problem", error.message));
+    }
+  }
+  return h(
+    "form.card.settings",
+    { onsubmit, oninput: () => fill(outcome) },
+    choice("Units", "units", UNITS, units),
+    h(
+      "label.field",
+      "Home",
+      h("input", {
+        name: "home",
+        value: home,
+        maxlength: 200,
+        placeholder: "For questions that name no place",
+      }),
+    ),
+    h(
+      "fieldset",
+      h("legend", "Your own names for places"),
+      h("p.muted", "Such as “work”. To give several places one name, put semicolons between them."),
+      rows,
+      h("button.small", { type: "button", onclick: addRow }, icon("plus"), "Add a name"),
+    ),
+    h("footer", h("button.primary", "Save"), outcome),
+  );
+}
+
+function placeRow(name, place) {
+  const field = (label, value) =>
+    h("input", { name: label.toLowerCase(), "aria-label": label, placeholder: label, required: true, value });
+  const remove = h(
+    "button.quiet.square",
+    { type: "button", "aria-label": "Remove", onclick: () => row.remove() },
+    icon("close"),
+  );
+  const row = h("div", field("Name", name), field("Place", [place].flat().join("; ")), remove);
+  return row;
+}
+
+function profileOf(form) {
+  const lists = form.getAll("place").map((text) =>
+    text
+      .split(";")
+      .map((each) => each.trim())
+      .filter(Boolean),
+  );
+  const places = form
+    .getAll("name")
+    .map((name, row) => [name, lists[row].length === 1 ? lists[row][0] : lists[row]]);
+  if (new Set(places.map(([name]) => name.trim())).size < places.length)
+    throw new Error("Two places have the same name.");
+  return {
+    units: form.get("units") || null,
+    home: form.get("home").trim() || null,
+    places: Object.fromEntries(places),
+  };
+}
+
+function browserSettings() {
+  function onchange(event) {
+    theme.set(event.target.value || null);
+    applyTheme();
+  }
+  function forgetKey() {
+    key.set(null);
+    location.reload();
+  }
+  const forget = key.get() && h("div", h("button", { onclick: forgetKey }, "Forget my key"));
+  return h(
+    "div.card.settings",
+    { onchange },
+    choice("Theme in this browser", "theme", THEMES, theme.get()),
+    forget,
+  );
+}

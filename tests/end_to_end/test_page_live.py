@@ -1,0 +1,185 @@
+"""The page while a model is writing, on a stack with keys: reloads, kills, cancelling and retries."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import answered, ask, chromium, visiting
+from tests.support.model import ScriptedModel, calls, says, streams
+from tests.support.servers import Reply, serving
+from tests.support.stack import weather_up
+from tests.support.waiting import eventually
+
+KEYS = {"ana": "ana-key-0123456789abcdef", "bo": "bo-key-0123456789abcdef"}
+MODEL_KEY = "sk-secret-key"
+
+
+@pytest.fixture(scope="module")
+def _model_and_stack(tmp_path_factory):
+    model = ScriptedModel()
+    api_keys = ",".join(f"{user}:{key}" for user, key in KEYS.items())
+    settings = {"model": "scripted", "model_key": MODEL_KEY, "api_keys": api_keys}
+    with (
+        serving(model) as url,
+        weather_up(tmp_path_factory.mktemp("page"), model_url=url, **settings) as stack,
+    ):
+        yield model, stack
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, agent):
+    with visiting(browser, agent.url) as opened:
+        give_key(opened, KEYS["ana"])
+        yield opened
+
+
+@pytest.fixture
+def gate():
+    """Holds the model in mid-reply."""
+    event = threading.Event()
+    yield event
+    event.set()
+
+
+def halting(start, gate, rest):
+    """Spaces trickle while it halts: the agent releases text to a late follower only with the next piece."""
+
+    def pieces():
+        yield start
+        while not gate.wait(0.1):
+            yield " "
+        yield rest
+
+    return streams(pieces=pieces())
+
+
+def give_key(page, key):
+    page.get_by_label("Key", exact=True).fill(key)
+    page.keyboard.press("Enter")
+
+
+def test_the_key_is_asked_for_once_and_shows_only_its_users_conversations(browser, agent, model):
+    model.follow(lambda prompt: says("Noted."))
+    with visiting(browser, agent.url) as page:
+        give_key(page, "wrong")
+        expect(page.get_by_role("alert")).to_have_text("That key was not accepted.")
+        page.keyboard.press("Escape")
+        give_key(page, KEYS["ana"])
+        exchange = answered(ask(page, "A secret of mine"))
+
+        page.reload()
+        expect(exchange.locator(".reply")).to_have_text("Noted.")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert model.prompts[0].headers["authorization"] == f"Bearer {MODEL_KEY}"
+        assert MODEL_KEY not in page.content() + page.evaluate("JSON.stringify(localStorage)")
+
+        page.get_by_role("link", name="Preferences").click()
+        with page.expect_event("load"):
+            page.get_by_role("button", name="Forget my key").click()
+        give_key(page, KEYS["bo"])
+        expect(page.locator(".past")).to_have_text("None yet.")
+
+
+def test_each_step_appears_while_the_answer_is_still_being_written(page, model, gate):
+    def script(prompt):
+        if len(model.prompts) == 1:
+            return Reply({"error": {"message": "Busy"}}, 429, {"Retry-After": "1"})
+        if not prompt.tool_results:
+            return calls(("get_weather", {"places": ["Porto"]}))
+        return halting("Porto 🌂 first. ", gate, "Then <b>this</b>. And more.")
+
+    model.follow(script)
+    exchange = ask(page, "Surprise me")
+
+    expect(exchange.locator(".reply")).to_contain_text("Porto 🌂 first.")
+    expect(exchange.locator(".step summary")).to_contain_text(["Decided to call get_weather", "Porto"])
+    expect(exchange.locator(".step").first).to_contain_text("1 retry")
+    expect(exchange.locator(".task")).to_contain_text("Thinking")
+    exchange.locator(".step summary").last.click()
+
+    gate.set()
+    expect(answered(exchange).locator(".reply p").first).to_have_text(
+        "Porto 🌂 first. Then <b>this</b>. And more."
+    )
+    expect(exchange.get_by_text("Arguments")).to_be_visible()
+    expect(exchange.locator(".step")).to_have_count(3)
+    expect(exchange.locator(".task")).to_have_count(0)
+
+
+def test_a_reload_in_mid_answer_reconnects_and_carries_on_with_no_second_model_call(page, model, gate):
+    model.follow(lambda prompt: halting("Before. ", gate, "After."))
+    exchange = ask(page, "Weather in Porto")
+    expect(exchange.locator(".reply")).to_have_text("Before.")
+
+    held = []
+    page.route("**/events", lambda route: held.append(route))
+    page.reload()
+    expect(exchange.locator(".task")).to_have_text("Reconnecting…")
+    eventually(lambda: page.title() and held)[0].continue_()
+
+    expect(exchange.locator(".reply")).to_have_text("Before.")
+    gate.set()
+    expect(answered(exchange).locator(".reply p").first).to_have_text("Before. After.")
+    expect(exchange.locator(".step b")).to_have_text(["get_weather", "scripted"])
+    assert len(model.prompts) == 1
+
+
+def test_a_kill_in_mid_answer_shows_reconnecting_and_the_cut_off_text_is_replaced(page, agent, model, gate):
+    model.follow(lambda prompt: halting("🌂 A first try. ", gate, "Never seen."))
+    exchange = ask(page, "Weather in Porto")
+    expect(exchange.locator(".reply")).to_have_text("🌂 A first try.")
+    resumed_from = []
+    page.on("request", lambda request: resumed_from.append(request.headers.get("last-event-id")))
+
+    model.follow(lambda prompt: halting("🌂 Here is Porto. ", gate, "Enjoy."))
+    with agent.without("agent"):
+        expect(exchange.locator(".task")).to_have_text("Reconnecting…")
+        expect(page.locator(".connection")).to_have_text("Reconnecting…")
+
+    expect(exchange.locator(".reply")).to_have_text("🌂 Here is Porto.")
+    gate.set()
+    expect(answered(exchange).locator(".reply p").first).to_have_text("🌂 Here is Porto. Enjoy.")
+    expect(exchange.locator(".step b")).to_have_text(["get_weather", "scripted"])
+    expect(page.locator(".connection")).to_be_empty()
+    assert any(resumed_from)
+
+
+def test_a_question_that_never_reached_the_agent_outlasts_a_reload(page, model):
+    model.follow(lambda prompt: says("Heard."))
+    page.route("**/v1/questions?*", lambda route: route.abort())
+    exchange = ask(page, "Are you there?")
+    expect(page.locator(".connection")).to_have_text("Reconnecting…")
+
+    page.reload()
+    expect(exchange.locator(".task")).to_have_text("Sending…")
+    page.unroute("**/v1/questions?*")
+
+    expect(answered(exchange).locator(".reply")).to_have_text("Heard.")
+    assert [prompt.questions for prompt in model.prompts] == [["Are you there?"]]
+
+
+def test_questions_wait_their_turn_and_either_can_be_stopped(page, model, gate):
+    model.follow(
+        lambda prompt: (
+            says("Third.") if prompt.questions[-1] == "Three" else halting("Slowly. ", gate, "Late.")
+        )
+    )
+    first = ask(page, "One")
+    expect(first.locator(".reply")).to_have_text("Slowly.")
+    second = ask(page, "Two")
+    expect(second.locator(".task")).to_have_text("Waiting for the question before")
+    third = ask(page, "Three")
+
+    second.get_by_role("button", name="Stop").click()
+    expect(second).to_have_attribute("data-status", "cancelled")
+    page.get_by_label("Your question").press("Escape")
+
+    expect(first.locator(".reply")).to_have_text("Cancelled.")
+    expect(answered(third).locator(".reply")).to_have_text("Third.")

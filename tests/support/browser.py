@@ -1,0 +1,111 @@
+"""A real Chromium for the page's tests. `python -m tests.support.browser` finds one, or installs one."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Error, expect, sync_playwright
+
+PROGRAMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--no-proxy-server",
+)
+# Only how long a failure takes to show. No test waits for time to pass.
+PATIENCE_MILLISECONDS = 90_000
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+class NoBrowser(Exception):
+    pass
+
+
+@contextmanager
+def chromium():
+    """The first that really starts: Ubuntu's `chromium-browser`, for one, can be only a pointer to a snap."""
+    with sync_playwright() as playwright:
+        programs = filter(None, map(shutil.which, (*PROGRAMS, playwright.chromium.executable_path)))
+        reasons = []
+        for program in programs:
+            try:
+                browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+            except Error as error:
+                reasons.append(f"{program}: {error.message}")
+                continue
+            with closing(browser):
+                yield browser
+            return
+    advice = "No Chromium or Chrome would start. Install one, or run `python -m tests.support.browser`."
+    raise NoBrowser("\n".join([*reasons, advice]))
+
+
+@contextmanager
+def visiting(browser, url, device=DESKTOP, **options):
+    """A first visit. It fails if a script throws, breaks the page's policy or calls on another host."""
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    origin, faults = "/".join(url.split("/")[:3]) + "/", []
+    with closing(browser.new_context(reduced_motion="reduce", **device, **options)) as context:
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.goto(url)
+        yield page
+    assert not faults
+
+
+def ask(page, text):
+    """Types a question, and gives its part of the page."""
+    position = page.locator(".exchange").count()
+    page.get_by_label("Your question").fill(text)
+    page.keyboard.press("Enter")
+    return page.locator(".exchange").nth(position)
+
+
+def answered(exchange):
+    expect(exchange).not_to_have_attribute("data-status", "running")
+    assert exchange.get_attribute("data-status") == "answered", exchange.inner_text()
+    return exchange
+
+
+def _installers():
+    is_root = os.geteuid() == 0
+    if is_root and shutil.which("apt-get"):
+        yield [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]]
+    with_libraries = ["--with-deps"] if is_root and Path("/etc/debian_version").exists() else []
+    yield [[sys.executable, "-m", "playwright", "install", "--no-shell", *with_libraries, "chromium"]]
+
+
+def main():
+    # The first round installs nothing.
+    for commands in ([], *_installers()):
+        for command in commands:
+            print("Getting a browser for the page's tests:", *command, flush=True)
+            subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
+        try:
+            with chromium() as browser:
+                return print(f"The page's tests will run in Chromium {browser.version}.")
+        except NoBrowser as error:
+            failure = error
+    return sys.exit(str(failure))
+
+
+if __name__ == "__main__":
+    main()
