@@ -64,13 +64,13 @@ class FrontDesk:
         asked = _fill_in(question, None)
         live = self.listeners[asked.key]
         standing = await self._accept(asked, is_brand_new=not (question.id or question.conversation))
-        live.is_awaited = True
+        live.awaited = standing.record.asked
         return standing.record.answer or await asyncio.shield(live.answer)
 
     async def follow(self, user: str, question_id: str) -> Live:
         live = self.listeners[question_key(user, question_id)]
         record = await self._record(user, question_id)
-        live.is_awaited = live.is_followed = True
+        live.awaited, live.is_followed = record.asked, True
         self.listeners.tell(record)
         show_saved(live, record)
         return live

@@ -27,7 +27,7 @@ def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_th
         assert f"{ASKED.key}-progress" not in state.rows
 
         followed = there[ASKED.key]
-        followed.is_awaited = followed.is_followed = True
+        followed.awaited, followed.is_followed = ASKED, True
         await ticks()
         written = state.rows[f"{ASKED.key}-progress"]
         await ticks()

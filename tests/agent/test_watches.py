@@ -77,9 +77,17 @@ def test_a_window_is_told_once_and_its_watch_ends_with_its_period(watching, tool
     tools.switch(weather={"precipitation_mm": 2})
     watching.add(kind="window", place="Lyon", hours=3, daylight=True, when="tomorrow")
 
-    assert kinds_through(watching, "precipitation_mm", [2, 0, 2, 2, 0]) == [[], ["triggered"], [], [], []]
-    assert watching.after(2 * DAY) == watching.listed() == []
+    assert kinds_through(watching, "precipitation_mm", [2, 0, 0.2, 0.2, 0]) == [[], ["triggered"], [], [], []]
+    assert kinds_through(watching, "precipitation_mm", [2, 2, 0]) == [[], [], ["triggered"]]
+    tools.at("2027-01-09T23:50:00+01:00")
+    assert watching.after(0) == watching.after(900) == watching.listed() == []
     assert not [key for key in watching.state.rows if key.startswith(("watch-", "place-"))]
+
+
+def test_a_watch_that_ends_during_an_outage_says_that_it_was_not_checked(watching):
+    watching.add(place="Lyon", above=45, when="tonight")
+
+    assert (kinds(watching.after(2 * DAY)), watching.listed()) == (["failing"], [])
 
 
 def test_a_reissued_warning_is_told_once_and_again_only_if_it_worsens(watching, tools):
@@ -93,7 +101,8 @@ def test_a_reissued_warning_is_told_once_and_again_only_if_it_worsens(watching, 
     assert after(wind | {"id": "a"}) == ["triggered"]
     assert after(wind | {"id": "b", "ends_in_hours": 20}) == after() == after(wind | {"id": "c"}) == []
     assert after({"event": "Red wind warning", "severity": "extreme"}) == ["worsened"]
-    assert after(wind) == []
+    assert after(wind) == after(wind) == []
+    assert after({"event": "Red wind warning", "severity": "extreme"}) == ["worsened"]
     assert (
         after(wind, {"event": "Flood warning"}, wind | {"starts_in_hours": 40, "ends_in_hours": 50})
         == ["triggered"] * 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from weather_agent.store.records import QuestionRecord, Record
+from weather_agent.store.records import Asked, QuestionRecord, Record
 from weather_wire.events import Task
 from weather_wire.questions import Answer, Step
 
@@ -31,7 +31,8 @@ class Live:
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once, and then replaced."""
     runners: int = 0
-    is_awaited: bool = False
+    awaited: Asked | None = None
+    """The stored question, once somebody here is waiting for its answer."""
     is_followed: bool = False
     is_followed_elsewhere: bool = False
 

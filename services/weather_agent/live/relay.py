@@ -13,7 +13,9 @@ from pydantic import BaseModel
 from weather_agent.dapr.state import State
 from weather_agent.errors import Outage
 from weather_agent.live.listeners import Listeners, Live, Progress
+from weather_agent.loop import answers
 from weather_agent.loop.steps import steps_of
+from weather_agent.loop.transcript import Transcript
 from weather_agent.store.records import QuestionRecord, Record
 
 TICK_SECONDS = 0.25
@@ -52,7 +54,7 @@ class Relay:
         lives = [each for each in everyone if each in self._seen]
         self._seen.update(everyone)
         running = [each for each in lives if each.runners]
-        waiting = [each for each in lives if not each.runners and each.is_awaited]
+        waiting = [each for each in lives if not each.runners and each.awaited]
         ended = await self._hear_signals(running)
         await self._catch_up([*waiting, *ended])
         await self._write_progress([each for each in running if each.is_followed_elsewhere])
@@ -72,6 +74,9 @@ class Relay:
         followed = [each for each in lives if each.is_followed]
         keys = [*(each.key for each in lives), *(f"{each.key}-progress" for each in followed)]
         found = {each.key: each.value for each in await self._state.read(keys) if each.value}
+        for live in lives:
+            if live.awaited and live.key not in found:  # erased before its end was seen here
+                live.end(answers.cancelled(Transcript(live.awaited)))
         unheard = []
         for live in (each for each in lives if each.key in found):
             record = QuestionRecord.model_validate(found[live.key])

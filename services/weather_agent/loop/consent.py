@@ -30,4 +30,9 @@ def is_users_wish(call: ToolCall, transcript: Transcript) -> bool:
 
 
 def _is_said(value: str, said: str) -> bool:
-    return re.search(_SAID_AS.get(value) or re.escape(fold(value.partition(",")[0])), said) is not None
+    return re.search(_SAID_AS.get(value) or _as_words(value.partition(",")[0]), said) is not None
+
+
+def _as_words(value: str) -> str:
+    """Not the "all" of "football". Scripts that have no spaces are matched anywhere."""
+    return rf"(?<![a-z]){re.escape(fold(value))}(?![a-z])"

@@ -86,7 +86,7 @@ async def _choose(desk: WatchDesk, user: str, which: str, words: Language) -> li
     ids = await desk.watches.ids_of(user)
     if not ids:
         raise AskUser(words.say("watch.none"))
-    if said and not wanted:
+    if said and not wanted and (said != ["both"] or len(ids) == 2):
         return ids
     if wanted and set(wanted) <= set(ids):
         return list(dict.fromkeys(wanted))
@@ -95,7 +95,11 @@ async def _choose(desk: WatchDesk, user: str, which: str, words: Language) -> li
         watches += (page := await desk.newest(user, int(page.next))).watches
     # A number that is no watch's id must not find the watch with that figure in it.
     matching = [] if "".join(wanted).isdigit() else [each for each in watches if _matches(each, wanted)]
-    if len(matching) == 1 or (matching and said != wanted):
+    # "Stop briefing me on Saturday" is about one of its days, and is no reason to cancel the others.
+    names_a_day = any(word.removesuffix("s") in map(fold, words.entry("time.weekdays")) for word in wanted)
+    is_partial = names_a_day and any(len(each.rule.days or ()) > 1 for each in matching)
+    means_all = said != wanted and ("both" not in said or len(matching) == 2)
+    if matching and not is_partial and (len(matching) == 1 or means_all):
         return [each.id for each in matching]
     offered = [f"{each.id}. {each.text}" for each in reversed((matching or watches)[:MOST_LISTED])]
     raise AskUser("\n".join([words.say("watch.which" if matching else "watch.no_such"), *offered]))

@@ -52,6 +52,10 @@ class Vocabulary:
         self.briefing_words = {
             name: re.compile(each, re.IGNORECASE) for name, each in language.briefing_words.items()
         }
+        self.courtesies = re.compile("|".join(language.patterns["courtesies"]), re.IGNORECASE)
+        self.unwatchable = re.compile("|".join(language.patterns["unwatchable"]), re.IGNORECASE)
+        pairs = (each.split(" => ") for each in language.patterns["rewordings"])
+        self.rewordings = [(re.compile(wording, re.IGNORECASE), plainly) for wording, plainly in pairs]
         translations = language.time_words.items()
         self._in_english = Phrases(
             (phrase, english) for english, own in translations for phrase in own.split(",")

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
+from weather_agent.reader.limits import MEASURE_OF_CHECK, Limit
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import hazard_of, length_of_window, limit_of
 from weather_agent.reader.vocabulary import Vocabulary
 from weather_agent.store.records import ToolCall
 from weather_common.when import NOW, parse_when
-from weather_common.when.words import is_a_count_of_time, plain
-from weather_wire.watches import Rule
+from weather_common.when.words import plain
+from weather_wire.watches import Rule, Weekday
 
 Read = Callable[[str, str], Sentence]
 Arguments = dict[str, Any]
 
 _CHECK_OF = {"umbrella": "rain", "warmer": "warm", "colder": "cold"}
 _CHECK_OF_MEASURE = {"rain": "rain", "snow": "snow", "gusts": "windy", "wind": "windy"}
-_MOST_UNKNOWN = 3
+_WEEK = get_args(Weekday)
 _USUAL_HOUR = {"morning": 7, "evening": 18}
 
 
@@ -29,9 +30,9 @@ class Order(NamedTuple):
 
 
 def find_order(text: str, vocabularies: Sequence[Vocabulary], read: Read) -> Order | None:
-    clause = " ".join(text.split()).strip(" .!?¿¡")
     for vocabulary in vocabularies:
         code = vocabulary.language.code
+        clause = vocabulary.courtesies.sub("", " ".join(text.split()).strip(" .!?¿¡"))
         for kind, pattern in vocabulary.orders:
             if not (match := pattern.fullmatch(clause)):
                 continue
@@ -43,42 +44,42 @@ def find_order(text: str, vocabularies: Sequence[Vocabulary], read: Read) -> Ord
             if kind == "list":
                 return Order(code, [ToolCall(name="list_watches", arguments={})])
             if kind == "briefing":
-                if not any(each.search(said) for each in vocabulary.briefing_words.values()):
-                    return None  # "Brief me on Oslo" means now
-                return Order(code, _calls(*_briefing(said, vocabulary, read)))
+                rest, rules = _briefing(said, vocabulary)
+                about = read(rest, code)
+                # A time that is left over, such as "this evening", is nothing that a briefing could keep to.
+                return (
+                    None
+                    if about.has("time")
+                    else Order(code, _calls(about, rules * (not about.has("number"))))
+                )
+            for wording, plainly in vocabulary.rewordings:
+                said = wording.sub(plainly, said)
             sentence = read(said, code)
-            calls = _calls(sentence, _rules(sentence))
-            if kind == "watch":
-                return Order(code, calls)
-            return _watch_or_question(sentence, calls, is_when=kind == "tell_when")
+            calls = [] if vocabulary.unwatchable.search(said) else _calls(sentence, _rules(sentence))
+            return Order(code, calls) if kind == "watch" else _watch_or_question(sentence, calls, kind)
     return None
 
 
-def _watch_or_question(sentence: Sentence, calls: list[ToolCall], is_when: bool) -> Order | None:
+def _watch_or_question(sentence: Sentence, calls: list[ToolCall], kind: str) -> Order | None:
     """ "Tell me if it will rain today" can be either, and gets both. With no period, the tense decides."""
     when, code = _when(sentence), sentence.vocabulary.language.code
     if not calls or sentence.has("past", "advice") or "umbrella" in sentence.values("checks"):
         return None
+    is_asking = sentence.has("future", "time") or (kind == "tell_if" and sentence.has("present"))
     if not when:
-        is_a_question = sentence.has("future", "time") or (not is_when and sentence.has("present"))
-        return None if is_a_question else Order(code, calls)
+        return None if is_asking and kind != "let_know" else Order(code, calls, is_also_a_question=is_asking)
     is_plainly_a_watch = (
-        re.search(r"next \d", plain(when)) or not sentence.has("future", "present") or is_when
+        re.search(r"next \d", plain(when)) or not sentence.has("future", "present") or kind == "tell_when"
     )
     return Order(code, calls, is_also_a_question=not is_plainly_a_watch)
 
 
 def _calls(sentence: Sentence, rules: list[Arguments]) -> list[ToolCall]:
-    unknown = sentence.words(None)
-    follows_a_limit = any(
-        each.role in (None, "place")
-        for limit in sentence.limits
-        for each in sentence.tokens[limit.position + 1 :][:1]
-    )
+    """None unless every word is known. The one that is not could be the last of "when the fog lifts"."""
+    after_limits = (each for limit in sentence.limits for each in sentence.tokens[limit.position + 1 :][:1])
     if (
-        len(unknown) > _MOST_UNKNOWN
-        or follows_a_limit  # perhaps a unit
-        or any(map(is_a_count_of_time, unknown))
+        sentence.words(None)
+        or any(each.role == "place" for each in after_limits)  # "7 Beaufort"
         or sentence.has("other_topics", "errands", "turning", "holidays", "vague_times", "air", "sea", "sun")
     ):
         return []
@@ -109,16 +110,13 @@ def _rules(sentence: Sentence) -> list[Arguments]:
         is_dry = sentence.values("checks", "weak_checks") == ["dry"]
         window = {"kind": "window", "hours": hours, "daylight": sentence.has("daylight") or None}
         return [window | limit_of(sentence) | when] if is_dry and len(sentence.limits) < 2 else []
-    if sentence.limits:
-        is_a_range = (
-            len(sentence.limits) == 2
-            and sentence.limits[0].side == "above"
-            and sentence.limits[0].value < sentence.limits[1].value
-        )
-        if is_a_range and sentence.limits[0].measure == sentence.limits[1].measure:
-            return [limit_of(sentence) | when]
-        return [{"measure": each.measure, each.side: each.value, **when} for each in sentence.limits]
     checks = [_CHECK_OF.get(each, each) for each in sentence.values("checks", "weak_checks", "comparatives")]
+    if sentence.limits:
+        limited = {each.measure for each in sentence.limits}
+        limited |= {"wind"} if "gusts" in limited else set()
+        # "Frost or wind over 50 km/h" is two watches, and "frost below 3 degrees" is one.
+        others = [{"check": each} for each in checks if MEASURE_OF_CHECK.get(each) not in limited]
+        return [each | when for each in (*others, *_limit_rules(sentence))]
     checks = checks or [
         _CHECK_OF_MEASURE[each] for each in sentence.values("measures") if each in _CHECK_OF_MEASURE
     ]
@@ -130,22 +128,32 @@ def _rules(sentence: Sentence) -> list[Arguments]:
     return [{"check": each, **when} for each in dict.fromkeys(checks)]
 
 
-def _briefing(said: str, vocabulary: Vocabulary, read: Read) -> tuple[Sentence, list[Arguments]]:
-    found: dict[str, re.Match[str]] = {}
+def _limit_rules(sentence: Sentence) -> list[Arguments]:
+    match sentence.limits:
+        case [Limit("above", low, measure), Limit("below", high, other)] if low < high and measure == other:
+            return [limit_of(sentence)]
+    return [{"measure": each.measure, each.side: each.value} for each in sentence.limits]
+
+
+def _briefing(said: str, vocabulary: Vocabulary) -> tuple[str, list[Arguments]]:
+    """The words that are left, and a rule for each time of day."""
+    found: dict[str, list[re.Match[str]]] = {}
     for name, pattern in vocabulary.briefing_words.items():
-        if match := pattern.search(said):
-            found[name], said = match, pattern.sub(" ", said)
-    sentence = read(said, vocabulary.language.code)
-    part = next((each for each in _USUAL_HOUR if each in found), None)
-    hour, minute = _USUAL_HOUR[part or "morning"], 0
-    if clock := found.get("clock"):
-        hour, minute, half = int(clock["hour"]), int(clock["minute"] or 0), (clock["half"] or "").lower()
-        hour = (
-            hour % 12 + 12 * (half == "p")
-            if half and hour <= 12
-            else hour + 12 * (part == "evening" and hour < 12)
-        )
-    days = [day for name in found for day in name.split("_") if len(day) == 3]
-    # A time that is left over, such as "tomorrow", is nothing that a standing briefing could keep to.
-    is_whole = not sentence.has("time", "number")
-    return sentence, [{"kind": "briefing", "at": f"{hour:02}:{minute:02}", "days": days or None}] * is_whole
+        if matches := list(pattern.finditer(said)):
+            found[name], said = matches, pattern.sub(" ", said)
+    parts = [each for each in _USUAL_HOUR if each in found]
+    times = [_clock(each, parts == ["evening"]) for each in found.get("clock", [])]
+    times = times or [f"{_USUAL_HOUR[each]:02}:00" for each in parts or ["morning"]]
+    days = [day for name in found for day in name.split("_") if day in _WEEK]
+    return said, [] if "unreadable" in found else [
+        {"kind": "briefing", "at": each, "days": days or None} for each in times
+    ]
+
+
+def _clock(said: re.Match[str], is_evening: bool) -> str:
+    hour, half = int(said["hour"]), (said["half"] or "").lower()
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
+    elif is_evening and hour <= 12:
+        hour = (hour + 12) % 24
+    return f"{hour:02}:{said['minute'] or '00'}"

@@ -37,6 +37,7 @@ class Told(Span):
     kind: str
     level: float
     checks_clear: int = 0
+    checks_milder: int = 0
 
 
 class WatchRecord(Record):

@@ -13,7 +13,7 @@ from weather_agent.metrics import watch_checks
 from weather_agent.store.watch_records import WatchRecord, place_key
 from weather_agent.store.watches import Seen, Watches
 from weather_agent.watches.courier import Courier
-from weather_agent.watches.news import take_in
+from weather_agent.watches.news import ended_unchecked, take_in
 from weather_agent.watches.schedule import Schedule
 from weather_agent.watches.workflows import Post
 from weather_common.settings import Settings
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 WATCHES_AT_ONCE = 200
 # After an outage every place is due at once, and questions must still get through.
 PLACES_AT_ONCE = 3
+MISSED_SECONDS = 3_600
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,20 @@ class Checks:
         def update(finding: Finding, watch: WatchRecord) -> list[Notice]:
             return take_in(watch, finding, now) if is_due(watch) else []
 
+        def was_missed(watch: WatchRecord) -> bool:
+            return (
+                _has_ended(watch, now)
+                and (schedule.due_at(watch) or now) < (watch.ends_at or 0) - MISSED_SECONDS
+            )
+
+        def own_up(watch: WatchRecord) -> list[Notice]:
+            return ended_unchecked(watch, now) if was_missed(watch) else []
+
         due = [each for each in found if is_due(each.record)]
         findings = await self._findings(due, schedule, now) if due else []
         changes = [(seen, partial(update, finding)) for seen, finding in zip(due, findings, strict=True)]
-        checked = await self.watches.change_each(changes)
+        missed = [(seen, own_up) for seen in found if was_missed(seen.record)]
+        checked = await self.watches.change_each([*changes, *missed])
         for has_data, count in Counter(each.has_data for each in findings).items():
             watch_checks.add(count, {"has_data": has_data})
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -33,6 +34,7 @@ class WatchDesk:
     watches: Watches
     checks: Checks
     workflows: Workflows
+    _needs_reviving: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def add(self, rule: Rule, call: Call) -> tuple[Watch, bool]:
         """The watch, checked once, and whether it is new. Raises ToolError for a rule that cannot be."""
@@ -80,6 +82,7 @@ class WatchDesk:
         """Gives every watched place a workflow, and wakes it: the interval may have been changed, or the
         process that stored a place's first watch may have died before it started one."""
         while not self.checks.settings.is_for_one_question:
+            self._needs_reviving.clear()
             try:
                 for where, place in (await self.watches.places()).items():
                     await self._ensure_watched(Post(place=where, run=place.run), wake=True)
@@ -87,16 +90,21 @@ class WatchDesk:
                 log.info("Watches wait for the stack: %s", outage)
                 await asyncio.sleep(1)
             else:
-                await asyncio.sleep(REVIVE_SECONDS)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._needs_reviving.wait(), REVIVE_SECONDS)
 
     async def _set_going(self, user: str, watch_id: str) -> Watch:
         watch, schedule = await self._record(user, watch_id), await self.checks.schedule()
-        await self.checks.check([watch.key], schedule)
-        if place := schedule.places.get(where := place_key(watch.brief.place)):
+        if not (place := schedule.places.get(where := place_key(watch.brief.place))):
+            return await self.get(user, watch_id)
+        post = Post(place=where, run=place.run)
+        try:
+            await self.checks.check([watch.key], schedule)
             # Other watches fall due when the place's workflow is to wake anyway.
-            await self._ensure_watched(
-                Post(place=where, run=place.run), wake=watch.brief.rule.kind == "briefing"
-            )
+            await self._ensure_watched(post, wake=watch.brief.rule.kind == "briefing")
+        except BaseException:
+            self._needs_reviving.set()  # it is stored, and the caller may never try again
+            raise
         return await self.get(user, watch_id)
 
     async def _ensure_watched(self, post: Post, wake: bool) -> None:

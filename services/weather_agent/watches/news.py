@@ -15,6 +15,7 @@ FAILING_AFTER = 3
 # One forecast or one feed that drops an event may be a slip, as between a warning and its reissue.
 FORGOTTEN_AFTER = 2
 LATE_SECONDS = 120
+CLEARLY = 1 - 1e-9
 
 
 def take_in(watch: WatchRecord, finding: Finding, now: float) -> list[Notice]:
@@ -22,6 +23,19 @@ def take_in(watch: WatchRecord, finding: Finding, now: float) -> list[Notice]:
     is_briefing = watch.brief.rule.kind == "briefing"
     news = [*_health(watch, finding), *(_briefing if is_briefing else _events)(watch, finding, now)]
     watch.checked_at, watch.result = now, finding.text
+    return _as_notices(watch, news, finding.credit, now)
+
+
+def ended_unchecked(watch: WatchRecord, now: float) -> list[Notice]:
+    """For a watch whose last hours went by in an outage, which would otherwise look like good news."""
+    watch.checked_at = now
+    text = language(watch.brief.language).say("watch.ended_unchecked", id=watch.id, rule=watch.brief.text)
+    return _as_notices(watch, [("failing", text)], "", now)
+
+
+def _as_notices(
+    watch: WatchRecord, news: list[tuple[NoticeKind, str]], credit: str, now: float
+) -> list[Notice]:
     notices = []
     for kind, text in news:
         watch.notices += 1
@@ -31,7 +45,7 @@ def take_in(watch: WatchRecord, finding: Finding, now: float) -> list[Notice]:
                 user=watch.user,
                 watch=watch.id,
                 kind=kind,
-                text=text if kind in ("failing", "recovered") else f"{text}\n{finding.credit}".strip(),
+                text=text if kind in ("failing", "recovered") else f"{text}\n{credit}".strip(),
                 at=datetime.fromtimestamp(now, UTC),
                 late=kind == "briefing" and now - watch.briefed_until > LATE_SECONDS,
             )
@@ -58,30 +72,15 @@ def _briefing(watch: WatchRecord, finding: Finding, now: float) -> Iterator[tupl
 
 
 def _events(watch: WatchRecord, finding: Finding, now: float) -> Iterator[tuple[NoticeKind, str]]:
-    new, worse, known, met = [], [], list(watch.told), []
+    new, worse, fresh = [], [], []
     for event in finding.events:
-        same = [each for each in known if _is_same(each, event, finding.apart_seconds)]
-        if not same:
+        levels = [each.level for each in watch.told if _is_same(each, event, finding.apart_seconds)]
+        if not levels:
             new.append(event.text)
-            same = [Told(start=event.start, end=event.end, kind=event.kind, level=event.level)]
-            watch.told += same
-        elif event.level >= max(each.level for each in same) + 1 - 1e-9:
+            fresh.append(Told(start=event.start, end=event.end, kind=event.kind, level=event.level))
+        elif event.level >= max(levels) + CLEARLY:
             worse.append(event.text)
-            for each in same:
-                each.level = event.level
-        for each in same:
-            each.start, each.end = min(each.start, event.start), max(each.end, event.end)
-        met += same
-
-    for each in watch.told:
-        is_clear = any(span.start <= max(each.start, now) < each.end <= span.end for span in finding.clear)
-        each.checks_clear = each.checks_clear + 1 if is_clear and not any(each is e for e in met) else 0
-    watch.told = [
-        each
-        for each in watch.told
-        if each.checks_clear < FORGOTTEN_AFTER
-        and (each.end + finding.apart_seconds > now or not finding.has_data)
-    ]
+    watch.told = [*(each for each in watch.told if _follow(each, finding, now)), *fresh]
 
     # Each warning stands alone. A week of rain that is found at once is one notice, not five.
     is_each_alone = watch.brief.rule.kind == "alerts"
@@ -89,6 +88,26 @@ def _events(watch: WatchRecord, finding: Finding, now: float) -> Iterator[tuple[
         yield "triggered", text
     for text in worse if is_each_alone else filter(None, ["\n".join(worse)]):
         yield "worsened", language(watch.brief.language).say("watch.worse", text=text)
+
+
+def _follow(told: Told, finding: Finding, now: float) -> bool:
+    """Brings an event that was told up to date, and says whether it is still to be remembered."""
+    if same := [each for each in finding.events if _is_same(told, each, finding.apart_seconds)]:
+        level = max(each.level for each in same)
+        told.start, told.end = min(told.start, same[0].start), max(told.end, *(each.end for each in same))
+        # Once it has clearly eased, a return to what it was is news again.
+        told.checks_clear, told.checks_milder = (
+            0,
+            told.checks_milder + 1 if level <= told.level - CLEARLY else 0,
+        )
+        if level >= told.level + CLEARLY or told.checks_milder >= FORGOTTEN_AFTER:
+            told.level, told.checks_milder = level, 0
+        return True
+    is_clear = any(span.start <= max(told.start, now) < told.end <= span.end for span in finding.clear)
+    told.checks_clear = told.checks_clear + 1 if is_clear else 0
+    return told.checks_clear < FORGOTTEN_AFTER and (
+        told.end + finding.apart_seconds > now or not finding.has_data
+    )
 
 
 def _is_same(told: Told, event: Event, apart: float) -> bool:

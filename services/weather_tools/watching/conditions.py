@@ -27,6 +27,7 @@ _GOES_BY: dict[Watchable, tuple[MeasureName, int]] = {
 }
 _WET_CHECKS = ("rain", "snow", "storm")
 UNLIKELY_PERCENT = 15
+PLAINLY_WET_MM = 0.5
 TOTAL_HOURS = 24
 
 
@@ -60,6 +61,8 @@ def judge(brief: Brief, hours: Sequence[Reading]) -> Iterator[Judged]:
         holds = _holds(brief, topic.check, hour, summed if rule.has_limit else outlook)
         if rule.check in _WET_CHECKS:
             is_clear = not hour.is_wet and (hour.precipitation_chance_percent or 0) < UNLIKELY_PERCENT
+        elif rule.kind == "window" or rule.check in ("dry", "sunny"):
+            is_clear = (hour.precipitation_mm or 0) >= PLAINLY_WET_MM
         elif step and value is not None and topic.check:
             nudged = value * 2 if is_total else value + step
             is_clear = topic.check.on(_with(summed, topic.measure, nudged)) is False
