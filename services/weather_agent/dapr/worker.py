@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from dapr.ext.workflow import WorkflowActivityContext, WorkflowRuntime
-from grpc import UnaryUnaryClientInterceptor
 from pydantic import BaseModel
 
+from weather_agent.dapr.lifeline import Lifeline
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.workflows import sdk_logging
 from weather_agent.errors import Outage
@@ -19,24 +19,14 @@ Argument = TypeVar("Argument", bound=BaseModel)
 ACTIVITIES_AT_ONCE = 2_000
 
 
-class _PatientGreeting(UnaryUnaryClientInterceptor):
-    """Has the worker's first call wait for a sidecar that is restarting.
-
-    If that call fails, the SDK sleeps for 2 s, then 4 s, and so up to 15 s, however soon the sidecar is back.
-    """
-
-    def intercept_unary_unary(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
-        if client_call_details.method.endswith("/Hello"):
-            client_call_details = client_call_details._replace(wait_for_ready=True)
-        return continuation(client_call_details, request)
-
-
 class Worker:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
+        self._lifeline = Lifeline()
+        self._guarding: asyncio.Task[None] | None = None
         self._runtime = WorkflowRuntime(
             logger_options=sdk_logging(),
-            interceptors=[_PatientGreeting()],
+            interceptors=[self._lifeline],
             maximum_concurrent_activity_work_items=ACTIVITIES_AT_ONCE,
         )
 
@@ -65,4 +55,5 @@ class Worker:
                 if (await sidecar.call("healthz/outbound")).is_ok:
                     break
             await asyncio.sleep(0.05)
+        self._guarding = asyncio.create_task(self._lifeline.guard(sidecar))
         await asyncio.to_thread(self._runtime.start)
