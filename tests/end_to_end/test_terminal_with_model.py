@@ -82,7 +82,7 @@ def test_doctor_tries_the_model_and_leaves_no_conversation(agent, model):
     model.follow(lambda prompt: Reply({"error": {"message": "Incorrect API key"}}, 401))
     ill = agent.weather("doctor", "--sample")
 
-    assert (well.returncode, ill.returncode) == (0, 1)
+    assert (well.returncode, ill.returncode) == (0, 1), well.stdout + well.stderr
     assert "✓ Model     scripted replied" in well.stdout
     assert "✗ Model" in ill.stdout
     assert "sk-secret-key" not in well.stdout + ill.stdout

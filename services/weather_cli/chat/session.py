@@ -10,9 +10,9 @@ from rich.text import Text
 from weather_cli.asking import question_of
 from weather_cli.chat.prompt import MARK
 from weather_cli.client import Client
+from weather_cli.commands.ask import tell_answer
 from weather_cli.commands.watch import all_watches
 from weather_cli.connecting import Connection
-from weather_cli.drawing.live import draw_answer
 from weather_cli.drawing.steps import run_in_full
 from weather_cli.drawing.text import ACCENT, QUIET, Paragraph, from_now, open_console, styled
 from weather_cli.drawing.watches import watch_list
@@ -47,7 +47,7 @@ class Session:
         self._echo(line)
         name, _, rest = line.partition(" ")
         if not name.startswith("/"):
-            draw_answer(question_of(line, self._conversation), self._connection)
+            tell_answer(question_of(line, self._conversation), self._connection)
         elif command := COMMANDS.get(name.lower()):
             command.run(self, rest.strip())
         else:

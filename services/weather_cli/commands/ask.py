@@ -2,7 +2,7 @@
 
 import sys
 
-from weather_cli.asking import answer_to, credits_of, how_to_reply, question_of
+from weather_cli.asking import answer_to, credits_of, how_to_reply, question_of, seen_through
 from weather_cli.connecting import Connection
 from weather_cli.terminal import remark, show
 from weather_wire.questions import Answer, Question
@@ -23,9 +23,12 @@ def ask(text: str, question_id: str | None, conversation: str | None, *, sample:
 def tell_answer(question: Question, connection: Connection) -> Answer:
     """Drawn as it comes on a terminal. A pipe gets the text alone."""
     if sys.stdout.isatty():
-        from weather_cli.drawing.live import draw_answer
+        with seen_through(question, connection):
+            accepted = connection.persist(lambda client: client.ask(question, wait=False))
+            # Only now, so that the agent is at work during the import.
+            from weather_cli.drawing.live import draw_answer
 
-        return draw_answer(question, connection)
+            return draw_answer(accepted.id, connection)
     answer = answer_to(question, connection)
     show(answer.text)
     for line in credits_of(answer, connection.sample):

@@ -1,19 +1,24 @@
 """What can only be checked by using a stack."""
 
+import time
 from collections.abc import Iterator
 
 from weather_cli.asking import question_of
-from weather_cli.client import Client
+from weather_cli.client import RETRY_SECONDS, Client
 from weather_cli.commands.watch import all_watches
 from weather_cli.diagnosis import Finding
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.stack.home import Home
 
+# A stack that is only starting, or busy, has no fault.
+STARTING_SECONDS = 10
 RESTART = "A running stack reads new settings when it is restarted."
 
 
 def check_health(client: Client, home: Home, lasts: bool) -> Finding:
-    health = client.health()
+    deadline = time.monotonic() + STARTING_SECONDS
+    while not ((health := client.health()) and health.ready) and time.monotonic() < deadline:
+        time.sleep(RETRY_SECONDS)
     if health and health.ready:
         return Finding("ok", "Stack", f"ready on {client.url}" if lasts else "not running, but it starts")
     fix = f"If that lasts, restart it. The logs are in {home.log('agent').parent}"

@@ -1,4 +1,4 @@
-"""Asking a question and drawing its steps and text as they come."""
+"""Drawing a question's steps and text as they come."""
 
 import os
 import sys
@@ -8,30 +8,30 @@ from contextlib import contextmanager
 
 from rich.live import Live
 
-from weather_cli.asking import seen_through
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.drawing.answers import Final, UnderWay
 from weather_cli.drawing.text import open_console
-from weather_wire.questions import Answer, Question
+from weather_wire.questions import Answer
 
 # After this long the stack is looked for afresh, since it may have come back on another port.
 SAME_ADDRESS_SECONDS = 10
 _LOCAL_MODES = 3
 
 
-def draw_answer(question: Question, connection: Connection) -> Answer:
+def draw_answer(question_id: str, connection: Connection) -> Answer:
     console = open_console()
 
     def follow(client: Client) -> Answer:
-        answer, under_way = client.ask(question, wait=False), UnderWay()
+        under_way = UnderWay()
         with Live(under_way, console=console, transient=True, refresh_per_second=15):
-            for event in client.events(answer.id, SAME_ADDRESS_SECONDS, under_way.cut_off):
+            events = client.events(question_id, SAME_ADDRESS_SECONDS, under_way.cut_off)
+            while not isinstance(event := next(events), Answer):
                 under_way.take(event)
-                answer = event if isinstance(event, Answer) else answer
-        return answer
+            events.close()
+        return event
 
-    with seen_through(question, connection), _without_echo():
+    with _without_echo():
         answer = connection.persist(follow)
     console.print(Final(answer, connection.sample))
     return answer
