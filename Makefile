@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo run test check quick bench eval eval-local lock
+.PHONY: setup demo run test check quick bench chaos soak eval eval-local lock
 
 setup: .venv/installed
 	$(BIN)/weather setup
@@ -10,6 +10,7 @@ setup: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=/path/to/python")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q services
 	touch $@
 
 demo: setup
@@ -19,6 +20,7 @@ run: setup
 	$(BIN)/weather up
 
 test: setup check
+	$(BIN)/python -m tests.support.browser
 	$(BIN)/pytest
 
 check: .venv/installed
@@ -32,6 +34,13 @@ quick: .venv/installed
 
 bench: setup
 	$(BIN)/python -m benchmarks
+
+CHAOS ?= --seed 1 --questions 10000 --faults 200
+chaos: setup
+	$(BIN)/python -m chaos $(CHAOS)
+
+soak: setup
+	$(BIN)/python -m benchmarks.soak
 
 QUESTIONS ?= ../shared/questions/public.jsonl
 eval: setup

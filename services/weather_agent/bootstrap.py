@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 
+from weather_agent.capacity import Capacity
 from weather_agent.checking import WeatherChecker
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.state import DaprState
@@ -86,9 +87,8 @@ async def main(settings: Settings) -> None:
         settings.max_turns,
         settings.question_seconds,
     )
-    desk = FrontDesk(
-        ledger, workflows, queueing, groundwork, listeners, relay, reader, settings.most_questions
-    )
+    capacity = Capacity(listeners, settings.most_questions, settings.data_dir)
+    desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader, capacity)
     mailbox = Mailbox(desk, ledger, sidecar)
     eraser = Eraser(state, index, desk, workflows)
     expiry = Expiry(profiles, conversations, eraser, workflows)
@@ -115,7 +115,7 @@ async def main(settings: Settings) -> None:
         mcp_routes(direct, desk),
         page_routes(),
     ]
-    api = create_api(routers, HealthCheck(sidecar, apps, settings.sample), access)
+    api = create_api(routers, HealthCheck(sidecar, apps, capacity, settings.sample), access)
 
     async def work() -> None:
         await worker.start(sidecar)

@@ -6,8 +6,9 @@ import uuid
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from weather_agent.capacity import Capacity
 from weather_agent.dapr.workflows import Workflows
-from weather_agent.errors import Conflict, NotFound, Overloaded, QueueFull
+from weather_agent.errors import Conflict, NotFound, QueueFull
 from weather_agent.live.listeners import Listeners, Live
 from weather_agent.live.relay import Relay, show_saved
 from weather_agent.locks import KeyedLocks
@@ -47,7 +48,7 @@ class FrontDesk:
     listeners: Listeners
     relay: Relay
     reader: Reader
-    most_questions: int
+    capacity: Capacity
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
 
     async def accept(self, question: Question, event: str | None = None) -> Standing:
@@ -92,10 +93,7 @@ class FrontDesk:
         async with self._arrivals[asked.conversation_key]:
             standing = brand_new(asked) if is_brand_new else await self.ledger.look(asked)
             if not standing.is_accepted:
-                if len(self.listeners) > self.most_questions:
-                    raise Overloaded(
-                        f"The agent has {self.most_questions:,} questions in hand. Try again shortly."
-                    )
+                self.capacity.check()
                 if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
                     raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
                 if not standing.conversation.waiting:

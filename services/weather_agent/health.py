@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from weather_agent.capacity import Capacity
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.state import STORE
 from weather_agent.errors import Outage
@@ -15,6 +16,7 @@ PROBE_SECONDS = 1
 class HealthCheck:
     sidecar: Sidecar
     tools: ToolApps
+    capacity: Capacity
     sample: bool
 
     async def __call__(self) -> Health:
@@ -25,6 +27,8 @@ class HealthCheck:
         return Health(ready=missing is None, waiting_for=missing, sample=self.sample)
 
     async def _first_missing_part(self) -> str | None:
+        if self.capacity.is_disk_full():
+            return "room on the disk that holds the data folder"
         metadata = await self.sidecar.metadata(PROBE_SECONDS)
         if not metadata.get("workflows", {}).get("connectedWorkers"):
             return "the workflow worker"

@@ -107,6 +107,8 @@ def test_a_sentence_becomes_rules(plan, text, rules):
         ("Brief me on Oslo this evening", ["get_forecast"]),
         ("Tell me if Tulsa has any alerts", ["get_alerts"]),
         ("End of the tornado watch in Tulsa?", ["get_alerts"]),
+        ("Tell me if it will freeze in Lyon", ["get_forecast", "set_watch"]),
+        ("Tell me if it will rain", ["get_forecast"]),
         ("Show my watches", ["list_watches"]),
         ("Stop watching Oslo", ["change_watches"]),
     ],

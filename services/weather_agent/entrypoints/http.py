@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from importlib.metadata import version
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, Response
 from starlette.types import ASGIApp
 
 from weather_agent.entrypoints.access import Access, NoOtherSites
+from weather_agent.entrypoints.openapi import DescribedApi
 from weather_agent.entrypoints.problems import report_errors_as_problems
 from weather_agent.health import HealthCheck
 from weather_common.settings import PROGRAM
@@ -15,7 +16,7 @@ from weather_wire.stack import Health
 
 def create_api(routers: Iterable[APIRouter], health: HealthCheck, access: Access) -> ASGIApp:
     # FastAPI's reference pages load their scripts from another host.
-    app = FastAPI(title="Weather agent", version=version(PROGRAM), docs_url=None, redoc_url=None)
+    app = DescribedApi(title="Weather agent", version=version(PROGRAM), docs_url=None, redoc_url=None)
     app.state.access = access
     report_errors_as_problems(app)
     for router in routers:

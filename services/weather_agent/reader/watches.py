@@ -67,7 +67,17 @@ def _watch_or_question(sentence: Sentence, calls: list[ToolCall], kind: str) -> 
         return None
     is_asking = sentence.has("future", "time") or (kind == "tell_if" and sentence.has("present"))
     if not when:
-        return None if is_asking and kind != "let_know" else Order(code, calls, is_also_a_question=is_asking)
+        # Few ask "if it will freeze" about this very day, as they do about rain.
+        is_a_worry = (
+            kind == "tell_if"
+            and sentence.has("future")
+            and (sentence.limits or {"freezing", "frost"} & {*sentence.values("checks", "weak_checks")})
+        )
+        return (
+            None
+            if is_asking and kind != "let_know" and not is_a_worry
+            else Order(code, calls, is_also_a_question=is_asking)
+        )
     is_plainly_a_watch = (
         re.search(r"next \d", plain(when)) or not sentence.has("future", "present") or kind == "tell_when"
     )

@@ -28,8 +28,8 @@ GO_TAGS = "stablecomponents,nameresolution_sqlite"
 
 def provide_dapr(cache: Path, releases: str = RELEASES) -> list[Path]:
     own = cache / f"dapr-{VERSION}"
-    folder = next(_installed(), own)
-    if not _is_complete(folder):
+    folder = next(installed_folders(), own)
+    if not is_complete(folder):
         # In a folder of its own until it is whole, so that an interrupted attempt leaves nothing half done.
         with TemporaryDirectory(dir=cache) as temporary:
             fresh = Path(temporary, "programs")
@@ -44,15 +44,15 @@ def provide_dapr(cache: Path, releases: str = RELEASES) -> list[Path]:
     return [folder / name for name in PROGRAMS]
 
 
-def _is_complete(folder: Path) -> bool:
+def is_complete(folder: Path) -> bool:
     return all(os.access(folder / name, os.X_OK) for name in PROGRAMS)
 
 
-def _installed() -> Iterator[Path]:
+def installed_folders() -> Iterator[Path]:
     """All three must come from one place: `dapr init` with Docker leaves only daprd."""
     on_path = shutil.which("daprd")
     for folder in [*([Path(on_path).parent] if on_path else []), Path.home() / ".dapr" / "bin"]:
-        if _is_complete(folder):
+        if is_complete(folder):
             said = subprocess.run(
                 [folder / "daprd", "--version"], capture_output=True, text=True, check=False
             )

@@ -17,19 +17,19 @@ HOW_TO_GET_IT = (
 
 def provide_redis(cache: Path) -> Path | None:
     prefix = cache / "redis"
-    if found := _find(prefix):
+    if found := find_redis(prefix):
         return found
     for manager, commands in _installers(prefix):
         with working_on(f"Installing Redis with {manager}, once."):
             is_installed = all(map(_succeeds, commands))
-        if is_installed and (found := _find(prefix)):
+        if is_installed and (found := find_redis(prefix)):
             return found
         remark(f"{manager} could not install Redis.")
     remark(HOW_TO_GET_IT)
     return None
 
 
-def _find(prefix: Path) -> Path | None:
+def find_redis(prefix: Path) -> Path | None:
     found = shutil.which("redis-server") or shutil.which("valkey-server")
     found = found or shutil.which("redis-server", path=prefix / "bin")
     return Path(found) if found else None

@@ -38,8 +38,9 @@ class Home:
     def announce(self, status: StackStatus) -> int | None:
         """Returns the descriptor whose lock shows that the record's author is still alive."""
         draft = self.folder / "stack.json.new"
-        descriptor = _lock(draft)
+        draft.touch(mode=0o600)
         draft.write_text(status.model_dump_json())
+        descriptor = _lock(draft)
         draft.replace(self.folder / "stack.json")
         return descriptor
 

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from weather_cli.client import Client
 from weather_cli.stack.home import Home
@@ -65,14 +65,20 @@ class Stack:
 
     def _tend(self) -> None:
         while not self._stopping.is_set():
-            for death in self._supervisor.tend():
-                self._report(death)
-            if self._supervisor.pids != self.status.processes:
-                self.status.processes = self._supervisor.pids
-                previous, self._announcement = self._announcement, self.home.announce(self.status)
-                if previous is not None:
-                    os.close(previous)
+            # On a full disk this must go on, so that the parts are restarted once there is room.
+            with suppress(OSError):
+                for death in self._supervisor.tend():
+                    self._report(death)
+                if self._supervisor.pids != self.status.processes:
+                    self._announce(self._supervisor.pids)
             self._stopping.wait(TICK_SECONDS)
+
+    def _announce(self, pids: dict[str, int]) -> None:
+        status = self.status.model_copy(update={"processes": pids})
+        previous, self._announcement = self._announcement, self.home.announce(status)
+        self.status = status
+        if previous is not None:
+            os.close(previous)
 
     def _report(self, death: Death) -> None:
         how = f"signal {-death.code}" if death.code < 0 else f"exit code {death.code}"

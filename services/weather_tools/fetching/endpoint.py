@@ -19,7 +19,7 @@ class Endpoint(Generic[Value]):
 
     service: Service
     parse: Callable[[bytes], Value]
-    """Raises ValueError, LookupError or TypeError for a reply that is not what it should be."""
+    """For a reply that is not what it should be, it may raise whatever reading such a one raises."""
     seconds: float | None = None
     """How long a reply is reused where it does not say. By default, the setting for weather."""
     at_most_seconds: float = 30 * DAY

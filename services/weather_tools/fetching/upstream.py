@@ -118,7 +118,7 @@ class _Recent(Fetcher):
 def _reading(endpoint: Endpoint[Any]) -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
         log.warning("%s sent a reply that could not be read: %.200s", endpoint.service.name, error)
         raise SourceError(endpoint.service, "garbled") from None
 

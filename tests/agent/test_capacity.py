@@ -1,0 +1,17 @@
+from types import SimpleNamespace
+
+import pytest
+
+from weather_agent.capacity import Capacity
+from weather_agent.errors import Outage
+from weather_agent.live.listeners import Listeners
+
+
+def test_a_nearly_full_disk_takes_no_more_questions(tmp_path, monkeypatch):
+    capacity = Capacity(Listeners(), 10, tmp_path)
+    capacity.check()
+
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=2**20))
+
+    with pytest.raises(Outage, match="is full"):
+        capacity.check()
