@@ -11,7 +11,7 @@ from weather_wire.events import DoingEvent, StepEvent, TextEvent
 
 REFERENCE = "#/components/schemas/{model}"
 DESCRIPTION = f"""\
-When `WEATHER_API_KEYS` is set, every route but `/healthz` needs `Authorization: Bearer KEY` and acts as \
+When `WEATHER_API_KEYS` is set, every route under `/v1` needs `Authorization: Bearer KEY` and acts as \
 that key's user. Otherwise `user` says who is asking, and defaults to `local`.
 
 Errors are `application/problem+json`. After a 429 or a 503, try again when `Retry-After` says. A question \
