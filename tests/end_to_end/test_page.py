@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, answered, ask, chromium, visiting
 from tests.support.stack import weather_up
 from tests.support.waiting import eventually
-from weather_agent.entrypoints.openapi import complete
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
@@ -270,8 +269,8 @@ def test_the_reference_shows_every_route_and_each_of_its_links_leads_somewhere(b
     assert set(targets) <= set(ids)
 
 
-def test_the_completed_description_gives_errors_as_they_are_sent_and_defines_all_that_it_names(stack):
-    document = complete(stack.get("/openapi.json").json())
+def test_the_description_gives_errors_as_they_are_sent_and_defines_all_that_it_names(stack):
+    document = stack.get("/openapi.json").json()
     schemas, refused = document["components"]["schemas"], stack.post("/v1/questions", json={})
 
     promised = document["paths"]["/v1/questions"]["post"]["responses"]
