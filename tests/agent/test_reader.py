@@ -164,3 +164,11 @@ def test_a_place_after_a_question_without_one_corrects_it(chat):
     answer = chat("Millbrae.")
 
     assert (names(answer), starts(answer)) == (["Millbrae"], ["11 00"])
+
+
+def test_a_follow_up_about_the_days_ahead_leaves_the_past(chat):
+    chat("What was the weather in Paris in March 2020?")
+
+    (step,) = chat("The next 7 days in Cape Town").steps
+
+    assert (step.name, step.arguments["when"]) == ("get_forecast", "next 7 days")

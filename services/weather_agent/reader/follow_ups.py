@@ -8,10 +8,12 @@ from weather_agent.reader.sentence import Sentence
 from weather_agent.reader.topics import WEATHER
 from weather_agent.reader.watches import Order
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
+from weather_common.when.words import plain
 from weather_gazetteer import fold
 
 # After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
 TIME_CARRIES_OVER = timedelta(hours=1)
+_AHEAD = re.compile(r"\b(next|tomorrow|tonight)\b")
 _DATE = re.compile(r"\d(st|nd|rd|th)\b")
 
 
@@ -57,6 +59,8 @@ def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: Exchange
         reading.units = reading.units or earlier.units
     if earlier.asks and not sentence.names_a_topic:
         reading.asks = earlier.asks
+        if WEATHER in reading.asks and _AHEAD.search(plain(reading.when or "")):
+            reading.asks = earlier.asks | {WEATHER: earlier.asks[WEATHER] | {"tense": "future"}}
     # Where the last question got its weather, the tools are told its places anyway.
     if not reading.places and not last.places:
         reading.places = earlier.places

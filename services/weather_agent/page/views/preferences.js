@@ -30,7 +30,7 @@ function choice(legend, name, options, chosen) {
   return h("fieldset", h("legend", legend), h("div.segments", options.map(option)));
 }
 
-function profileForm({ units, home, places = {} }) {
+function profileForm({ units, home, places = {}, keep_days }) {
   const rows = h(
     "div.places",
     Object.entries(places).map(([name, place]) => placeRow(name, place)),
@@ -67,6 +67,11 @@ function profileForm({ units, home, places = {} }) {
       rows,
       h("button.small", { type: "button", onclick: addRow }, icon("plus"), "Add a name"),
     ),
+    h(
+      "label.field",
+      "Erase conversations after this many days",
+      h("input", { name: "keep_days", type: "number", min: 0, step: "any", value: keep_days, placeholder: "Never" }),
+    ),
     h("footer", h("button.primary", "Save"), outcome),
   );
 }
@@ -98,6 +103,7 @@ function profileOf(form) {
   return {
     units: form.get("units") || null,
     home: form.get("home").trim() || null,
+    keep_days: Number(form.get("keep_days")) || null,
     places: Object.fromEntries(places),
   };
 }
