@@ -8,8 +8,9 @@ spec:
   version: v1
   metadata:
     # Relative to the sidecar's folder: the checkout under `dapr run`, the data folder under `weather up`.
+    # The pragma overwrites what is deleted, which would otherwise stay in the file's free pages.
     - name: connectionString
-      value: .dapr/state.db
+      value: .dapr/state.db?_pragma=secure_delete(on)
     - name: actorStateStore
       value: "true"
     # The default of 2 s gives "database is locked" under a few hundred clients.

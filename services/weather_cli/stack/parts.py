@@ -54,6 +54,11 @@ class Parts:
             healthz_port=self.ports.take(),
             override_broadcast_host_port=f"{LOOPBACK}:{self.scheduler_port}",
             etcd_data_dir=".dapr/scheduler",
+            # By default it keeps a million revisions and ten 64 MB logs. Two, in case a kill spoils one.
+            etcd_compaction_retention=10_000,
+            etcd_snapshot_count=5_000,
+            etcd_max_snapshots=2,
+            etcd_max_wals=2,
             etcd_client_listen_address=LOOPBACK,
             etcd_client_port=self.ports.take(),
             etcd_initial_cluster=f"dapr-scheduler-server-0=http://{LOOPBACK}:{self.ports.take()}",
