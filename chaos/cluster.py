@@ -77,7 +77,8 @@ class Cluster:
             plan = plan_stack(home, environment, sample=False, for_the_occasion=False)
             self.broker_url = plan.status.broker or ""
             return plan.parts
-        broker, self.broker_url = own_broker(self._programs.redis, home, self._ports)
+        # Not the run's own ports, which would not give the broker the one it had a second time.
+        broker, self.broker_url = own_broker(self._programs.redis, home, Ports())
         address = urlsplit(self.broker_url)
         environment |= {
             "WEATHER_COMPONENTS": str(SHARED_COMPONENTS),

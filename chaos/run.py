@@ -36,6 +36,7 @@ class Run:
     outside: Outside
     postgres: Postgres | None
     _free_clients: asyncio.Semaphore = field(default_factory=partial(asyncio.Semaphore, CLIENTS))
+    _restarting_postgres: asyncio.Lock = field(default_factory=asyncio.Lock)
     _probes: "count[int]" = field(default_factory=count)
 
     async def play(self, questions: Sequence[Question], rounds: Sequence[Round]) -> None:
@@ -88,8 +89,9 @@ class Run:
         elif fault.target == "replica":
             self.cluster.retire_replica()
         elif fault.target == "postgres" and self.postgres:
-            await asyncio.to_thread(self.postgres.crash)
-            await asyncio.to_thread(self.postgres.start)
+            async with self._restarting_postgres:
+                await asyncio.to_thread(self.postgres.crash)
+                await asyncio.to_thread(self.postgres.start)
         else:
             await self.outside.trouble(fault.action, fault.target, fault.seconds)
         return blow
