@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import http, streams, terminal, tools, watches
+from benchmarks import http, stored, streams, terminal, tools, watches
 from tests.support.stack import weather_up
 
 
@@ -15,7 +15,13 @@ def faces(folder):
         terminal.run(stack)
 
 
-BENCHMARKS = {"http": http.run, "faces": faces, "watches": watches.run, "tools": tools.run}
+BENCHMARKS = {
+    "http": http.run,
+    "faces": faces,
+    "watches": watches.run,
+    "tools": tools.run,
+    "stored": stored.run,
+}
 
 os.environ["no_proxy"] = "127.0.0.1"
 print(f"{os.cpu_count()} cores, shared by the stack, the stand-ins and the clients.\n")

@@ -92,8 +92,6 @@ def run(folder):
             beside = median_wait(stack)
     print(f"| A question, first thing after an outage that leaves every watch due | {first:.2f} s |")
     print(f"| Checking them all | {took:.0f} s, {round_cost:.1f} s of CPU, {fetches} forecasts fetched |")
-    print(
-        f"| That every {INTERVAL} s; the idle stack | {round_cost / INTERVAL:.1%}; {idle:.1%} of a core |"
-    )
+    print(f"| That every {INTERVAL} s; the idle stack | {round_cost / INTERVAL:.1%}; {idle:.1%} of a core |")
     print(f"| Median wait for a question, without and with them | {alone:.1f} and {beside:.1f} ms |")
     print(f"| On the default interval | {stretched} |")

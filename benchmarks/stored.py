@@ -1,0 +1,66 @@
+"""Whether a question takes longer when many are stored."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+from benchmarks.http import REPEATS, WORKLOADS, instant_model, measure, spread
+from tests.support.stack import environment_for, weather_up
+from weather_agent.store.records import digest
+from weather_cli.stack.archive import DATABASE
+
+QUESTIONS = WORKLOADS["common, 1 model call"]
+FEW, MANY = 100, 100_000
+SECONDS = 3
+
+# Each question's record, its conversation and its exchange. Not its workflow, which is purged in an hour.
+ORIGINALS = """
+    CREATE TEMP TABLE originals AS SELECT * FROM state
+    WHERE key GLOB 'weather-agent||question-*' OR key GLOB 'weather-agent||conversation-*'
+"""
+COPY = """
+    INSERT INTO state (key, value, is_binary, etag, update_time)
+    SELECT scattered(key, ?), value, is_binary, etag, update_time FROM originals
+"""
+
+
+def scattered(key, copy):
+    """Among the real keys, so that the index is as deep where new questions go."""
+    return f"{key[: key.index('-', key.index('||'))]}-{digest(key, str(copy))}"
+
+
+def multiply(database, times):
+    with closing(sqlite3.connect(database)) as db, db:
+        db.create_function("scattered", 2, scattered)
+        db.execute(ORIGINALS)
+        db.executemany(COPY, [(copy,) for copy in range(1, times)])
+
+
+def count(database):
+    with closing(sqlite3.connect(database)) as db:
+        return db.execute("SELECT count(*) FROM state WHERE key GLOB 'weather-agent||question-*'").fetchone()[
+            0
+        ]
+
+
+def row(folder, environment, stored):
+    with weather_up(folder, environment) as stack:
+        for number in range(FEW):
+            stack.ask(QUESTIONS[number % len(QUESTIONS)])
+    database = stack.home.folder / DATABASE
+    multiply(database, stored // FEW)
+    size = f"{count(database):,} | {database.stat().st_size / 2**20:.0f}"
+    with weather_up(folder, environment) as stack:
+        for text in QUESTIONS:
+            stack.ask(text)
+        medians = [asyncio.run(measure(stack.url, QUESTIONS, 1, SECONDS))[0] for _ in range(REPEATS)]
+    return f"| {size} | {spread(medians)} |"
+
+
+def run(folder):
+    print(f"\nOne client, instant model. Median (range) of {REPEATS} runs of {SECONDS} s.\n")
+    print("| Questions stored at the start | state.db, MB | Median wait, ms |\n|---|---|---|")
+    with instant_model() as url:
+        for stored in (FEW, MANY):
+            (own := folder / str(stored)).mkdir()
+            print(row(own, environment_for(own, model="instant", model_url=url), stored), flush=True)
