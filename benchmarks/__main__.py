@@ -1,11 +1,12 @@
 """`make bench`, or `python -m benchmarks NAME…` for some of them."""
 
+import argparse
 import os
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import http, stored, streams, terminal, tools, watches
+from benchmarks.peers import contest
 from tests.support.stack import weather_up
 
 
@@ -16,15 +17,24 @@ def faces(folder):
 
 
 BENCHMARKS = {
-    "http": http.run,
+    "peers": lambda _: contest.run(options),
     "faces": faces,
     "watches": watches.run,
     "tools": tools.run,
     "stored": stored.run,
 }
 
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument(
+    "names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; by default all"
+)
+contest.add_options(parser)
+options = parser.parse_args()
+if unknown := [name for name in options.names if name not in BENCHMARKS]:
+    parser.error(f"there is no benchmark called {unknown[0]}")
+
 os.environ["no_proxy"] = "127.0.0.1"
 print(f"{os.cpu_count()} cores, shared by the stack, the stand-ins and the clients.\n")
-for name in sys.argv[1:] or BENCHMARKS:
+for name in options.names or BENCHMARKS:
     with TemporaryDirectory() as folder:
         BENCHMARKS[name](Path(folder))

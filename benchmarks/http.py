@@ -1,91 +1,107 @@
-"""Time and throughput through `POST /v1/questions`, with a model that takes no time."""
+"""Load through `POST /v1/questions`, with every answer checked."""
 
 import asyncio
 import itertools
+import os
+import re
 import statistics
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
+from typing import NamedTuple
 
 import aiohttp
 
-from tests.support.stack import weather_up
+from benchmarks.instant_model import QUOTING
+from benchmarks.questions import COMMON, OTHER
 from tests.support.waiting import eventually
 from weather_cli.stack.ports import Ports, is_open
 
-PLACES = [
-    "Paris",
-    "Lyon",
-    "Oslo",
-    "Tokyo",
-    "Chicago",
-    "Nairobi",
-    "Lima",
-    "Sydney",
-    "Leeds",
-    "Duluth, Minnesota",
-]
-FORMS = [
-    "What's the weather like in {}?",
-    "Will it rain in {} tomorrow?",
-    "Give me the forecast for {} for 5 days",
-    "Do I need a coat in {} tonight?",
-    "How windy is it in {} this weekend?",
-]
-WORKLOADS = {
-    "common, 1 model call": [form.format(place) for place in PLACES for form in FORMS],
-    "other, 2 model calls": ["Tell me something to cheer me up"],
-}
-SECONDS = 5
+WORKLOADS = {"common, 1 model call": list(COMMON)}
 REPEATS = 3
+_NEEDS = COMMON | OTHER
+
+
+class WrongAnswer(Exception):
+    pass
+
+
+class Timing(NamedTuple):
+    median: float
+    slowest: float
+    """The 99th percentile. Both are in milliseconds."""
+    a_second: float
+    answers: int
+
+
+def check(text, answer):
+    """The model quoted a tool. For a question of our own, that is weather for the right place."""
+    quoted = answer.get("text", "").partition(QUOTING)[2]
+    # dapr-agents hands the model this when the tool was never reached.
+    is_right = quoted and not quoted.startswith("Error executing tool")
+    if need := _NEEDS.get(text):
+        town = need.arguments["places"][0].partition(",")[0]
+        is_right = is_right and town in quoted and re.search(r"\d ?(°|%|mm|km/h|mph)", quoted)
+    if not is_right:
+        raise WrongAnswer(f"The answer to {text!r} does not rest on a tool's result: {answer}")
+
+
+@asynccontextmanager
+async def by_http(url):
+    async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as session:
+
+        async def ask(text, **fields):
+            async with session.post("/v1/questions", json={"text": text, **fields}) as response:
+                response.raise_for_status()
+                return await response.json()
+
+        yield ask
+
+
+async def load(door, texts, clients, seconds=None):
+    """Each client asks as soon as it has its last answer: for `seconds`, or else until each text is asked."""
+    waits, questions = [], itertools.cycle(texts) if seconds else iter(texts)
+
+    async def client(ask):
+        for text in questions:
+            asked = time.perf_counter()
+            check(text, await ask(text))
+            waits.append((time.perf_counter() - asked) * 1000)
+            if seconds and time.perf_counter() > started + seconds:
+                break
+
+    async with door as ask:
+        started = time.perf_counter()
+        await asyncio.gather(*(client(ask) for _ in range(clients)))
+        took = time.perf_counter() - started
+    slowest = sorted(waits)[len(waits) * 99 // 100]
+    return Timing(statistics.median(waits), slowest, len(waits) / took, len(waits))
 
 
 async def measure(url, texts, clients, seconds):
-    """Each client asks its next question as soon as it has the last one's answer."""
-    waits, questions = [], itertools.cycle(texts)
-    started = time.perf_counter()
-
-    async def client(session):
-        while (asked := time.perf_counter()) < started + seconds:
-            async with session.post("/v1/questions", json={"text": next(questions)}) as response:
-                answer = await response.json()
-            if (answer.get("status"), answer.get("kind")) != ("answered", "weather"):
-                raise SystemExit(f"Not a weather answer: {answer}")
-            waits.append((time.perf_counter() - asked) * 1000)
-
-    async with aiohttp.ClientSession(url) as session:
-        await asyncio.gather(*(client(session) for _ in range(clients)))
-    throughput = len(waits) / (time.perf_counter() - started)
-    return statistics.median(waits), statistics.quantiles(waits, n=100)[-1], throughput
+    return await load(by_http(url), texts, clients, seconds)
 
 
 @contextmanager
-def instant_model():
+def server(module):
+    """Yields its URL and its process id."""
     port = Ports().take()
-    with subprocess.Popen([sys.executable, "-m", "benchmarks.instant_model", str(port)]) as process:
+    environment = os.environ | {"APP_PORT": str(port)}
+    with subprocess.Popen([sys.executable, "-m", module], env=environment) as process:
         try:
             eventually(lambda: is_open(port))
-            yield f"http://127.0.0.1:{port}"
+            yield f"http://127.0.0.1:{port}", process.pid
         finally:
             process.kill()
 
 
-def spread(values):
-    return f"{statistics.median(values):.1f} ({min(values):.1f} to {max(values):.1f})"
+@contextmanager
+def instant_model():
+    with server("benchmarks.instant_model") as (url, _):
+        yield url
 
 
-def run(folder):
-    print(f"HTTP, instant model, warm sample weather. Median (range) of {REPEATS} runs of {SECONDS} s.\n")
-    print(
-        "| Questions | Clients | Median wait, ms | Slowest 1%, ms | Answers a second |\n|---|---|---|---|---|"
-    )
-    with instant_model() as model_url, weather_up(folder, model="instant", model_url=model_url) as stack:
-        for name, texts in WORKLOADS.items():
-            for text in texts:
-                stack.ask(text)
-            for clients in (1, 32):
-                runs = [asyncio.run(measure(stack.url, texts, clients, SECONDS)) for _ in range(REPEATS)]
-                print(
-                    f"| {name} | {clients} | {' | '.join(map(spread, zip(*runs, strict=True)))} |", flush=True
-                )
+def spread(values, digits=1):
+    middle, least, most = (f"{each(values):,.{digits}f}" for each in (statistics.median, min, max))
+    return middle if least == most else f"{middle} ({least} to {most})"

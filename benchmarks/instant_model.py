@@ -1,26 +1,68 @@
-"""A chat-completions server that takes no time. It calls a tool unless it has been given a result."""
+"""A chat-completions server for every agent alike. It takes no time until `PUT /delay` says otherwise.
+
+It calls the tool that the question needs, unless it has been given a result. Then it quotes that.
+"""
 
 import asyncio
 import json
-import sys
+import os
+import time
+import uuid
+from collections import Counter
 
 from aiohttp import web
 
+from benchmarks.questions import COMMON, OTHER, Need, english_questions
 from tests.support.model import Prompt, calls, says
 
 HOLD = "Think for a minute"
+QUOTING = "The source says: "
+ANY_OTHER = Need("get_weather", {"places": ["Lisbon"]})
 
 
-async def complete(request):
-    prompt = Prompt(await request.json(), {})
-    if prompt.questions[-1] == HOLD:
-        await asyncio.sleep(60)
-    has_result = prompt.tool_results or "Fetched ahead" in prompt.context
-    reply = says("Here is the weather.") if has_result else calls(("get_weather", {"places": ["Lisbon"]}))
-    return web.Response(text=json.dumps(reply), content_type="application/json")
+def result_in(prompt):
+    """The first line, under its heading, of what a tool returned when called or fetched ahead."""
+    fetched_ahead = prompt.context.partition("Fetched ahead")[2].partition("\n")[2]
+    return [fetched_ahead, *prompt.tool_results][-1].replace(":\n", ": ").partition("\n")[0]
+
+
+def reply_to(prompt, needs):
+    result = result_in(prompt)
+    reply = says(QUOTING + result) if result else calls(needs.get(prompt.questions[-1], ANY_OTHER))
+    (choice,) = reply["choices"]
+    for call in choice["message"].get("tool_calls", []):
+        call["id"], choice["finish_reason"] = f"call_{uuid.uuid4().hex[:24]}", "tool_calls"
+    reply["usage"]["total_tokens"] = sum(reply["usage"].values())
+    about = {"id": uuid.uuid4().hex, "created": int(time.time()), "model": prompt.body["model"]}
+    return reply | about | {"object": "chat.completion"}
+
+
+class StandIn:
+    def __init__(self):
+        self._needs = dict(english_questions()) | COMMON | OTHER
+        self._seconds = 0
+        self._counts = Counter(calls=0, bytes=0)
+
+    async def complete(self, request):
+        body = await request.read()
+        self._counts.update(calls=1, bytes=len(body))
+        prompt = Prompt(json.loads(body), {})
+        await asyncio.sleep(60 if prompt.questions[-1] == HOLD else self._seconds)
+        return web.json_response(reply_to(prompt, self._needs))
+
+    async def set_delay(self, request):
+        self._seconds = await request.json()
+        return web.Response()
+
+    async def counts(self, _):
+        return web.json_response(self._counts)
 
 
 if __name__ == "__main__":
-    app = web.Application()
-    app.router.add_post("/chat/completions", complete)
-    web.run_app(app, host="127.0.0.1", port=int(sys.argv[1]), print=None, access_log=None)
+    model, app = StandIn(), web.Application()
+    app.router.add_post("/chat/completions", model.complete)
+    app.router.add_put("/delay", model.set_delay)
+    app.router.add_get("/counts", model.counts)
+    web.run_app(
+        app, host="127.0.0.1", port=int(os.environ["APP_PORT"]), print=None, access_log=None, backlog=1024
+    )

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.http import PLACES, WORKLOADS, instant_model
+from benchmarks.http import WORKLOADS, instant_model
+from benchmarks.questions import PLACES
 from tests.support.stack import cloud_event, weather_up
 
 QUESTIONS = WORKLOADS["common, 1 model call"]

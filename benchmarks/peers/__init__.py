@@ -1,0 +1,1 @@
+"""Our agent beside other durable agents. `python -m benchmarks peers --help` has the options."""

@@ -1,0 +1,42 @@
+"""Asking through the broker, in the same way as through HTTP: a client waits for its answer."""
+
+import asyncio
+import json
+import uuid
+from contextlib import asynccontextmanager
+
+from redis.asyncio import Redis
+
+from tests.support.stack import cloud_event
+from weather_wire import topics
+
+ANSWER_SECONDS = 120
+
+
+@asynccontextmanager
+async def by_pubsub(broker):
+    awaited = {}
+
+    async def listen(last):
+        while True:
+            for _, messages in await redis.xread({topics.ANSWERS: last}, block=1000):
+                last = messages[-1][0]
+                for answer in (json.loads(fields[b"data"])["data"] for _, fields in messages):
+                    # An answer may be published twice.
+                    if waiter := awaited.pop(answer["id"], None):
+                        waiter.set_result(answer)
+
+    async def ask(text):
+        question = {"id": uuid.uuid4().hex, "text": text}
+        answer = awaited[question["id"]] = asyncio.Future()
+        await redis.xadd(topics.QUESTIONS, {"data": json.dumps(cloud_event(question))})
+        return await asyncio.wait_for(answer, ANSWER_SECONDS)
+
+    async with Redis.from_url(broker) as redis:
+        newest = await redis.xrevrange(topics.ANSWERS, count=1)
+        listening = asyncio.create_task(listen(newest[0][0] if newest else 0))
+        try:
+            yield ask
+        finally:
+            listening.cancel()
+            await asyncio.wait([listening])
