@@ -13,9 +13,9 @@ from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import project
 from weather_cli.stack.broker import own_broker
 from weather_cli.stack.home import Home
-from weather_cli.stack.parts import LOOPBACK, Parts
+from weather_cli.stack.parts import Parts
 from weather_cli.stack.plan import plan_stack
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.stack import TICK_SECONDS
 from weather_cli.stack.supervisor import Part, Supervisor
 from weather_common.errors import SetupError

@@ -11,7 +11,7 @@ from typing import Any
 from aiohttp import ClientSession, web
 
 from chaos.history import History, ModelCall, NoticeSighting
-from weather_cli.stack.parts import LOOPBACK
+from weather_cli.stack.ports import LOOPBACK
 
 MILD, FROST = 12, -6
 STALL_SECONDS = 2

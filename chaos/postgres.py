@@ -15,7 +15,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from weather_cli.stack.parts import LOOPBACK
+from weather_cli.stack.ports import LOOPBACK
 from weather_cli.terminal import working_on
 from weather_common.errors import SetupError
 from weather_common.settings import PROGRAM

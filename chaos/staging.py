@@ -22,8 +22,7 @@ from chaos.postgres import running_postgres
 from chaos.run import Run, Stuck
 from chaos.script import Question, Round
 from weather_cli.stack.home import Home
-from weather_cli.stack.parts import LOOPBACK
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.supervisor import Part, Supervisor
 from weather_common.errors import SetupError
 
@@ -96,7 +95,7 @@ async def _wait_until_ready(cluster: Cluster, session: ClientSession, outside: O
             return response.ok
 
     if not all(await asyncio.gather(*(until(partial(is_ready, url)) for url in cluster.urls))):
-        raise SetupError(f"The stack did not start. See {home.log('agent').parent}.")
+        raise SetupError(f"The stack did not start. See {home.logs}.")
 
 
 async def _timed(playing: Coroutine[Any, Any, None], seconds: float, history: History) -> None:

@@ -1,6 +1,7 @@
 """What every command that asks a question does with it."""
 
 import shlex
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +10,9 @@ from pydantic import ValidationError
 
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
-from weather_cli.errors import Refused, Unreachable
-from weather_cli.terminal import remark
+from weather_cli.drawing.credits import credits_of
+from weather_cli.errors import Refused, Unreachable, WrongUsage
+from weather_cli.terminal import command_line, remark, show
 from weather_common.errors import explain
 from weather_wire.questions import Answer, Question
 
@@ -18,45 +20,58 @@ from weather_wire.questions import Answer, Question
 def question_of(text: str, conversation: str | None = None, question_id: str | None = None) -> Question:
     """Always with an id, so that asking again after a crash cannot make a second question."""
     try:
+        # Python leaves the bytes that the locale cannot read as surrogates.
+        text = text.encode(errors="surrogateescape").decode()
         return Question(text=text, id=question_id or uuid.uuid4().hex, conversation=conversation)
+    except UnicodeError:
+        raise WrongUsage("The question is not in UTF-8.") from None
     except ValidationError as error:
-        raise Refused(422, explain(error.errors())) from None
+        raise WrongUsage(explain(error.errors())) from None
 
 
 def answer_to(question: Question, connection: Connection) -> Answer:
-    with seen_through(question, connection):
+    with _seen_through(question, connection):
         return connection.persist(lambda client: client.ask(question))
 
 
+def tell_answer(question: Question, connection: Connection) -> Answer:
+    """Drawn as it comes on a terminal. A pipe gets the text alone."""
+    if sys.stdout.isatty():
+        with _seen_through(question, connection):
+            accepted = connection.persist(lambda client: client.ask(question, wait=False))
+            # Only now, so that the agent is at work during the import.
+            from weather_cli.drawing.live import draw_answer
+
+            return draw_answer(accepted.id, connection)
+    answer = answer_to(question, connection)
+    show(answer.text)
+    for line in credits_of(answer, connection.sample):
+        remark(line)
+    return answer
+
+
 @contextmanager
-def seen_through(question: Question, connection: Connection) -> Iterator[None]:
+def _seen_through(question: Question, connection: Connection) -> Iterator[None]:
     """Cancels the question on Ctrl+C, and says how to pick it up if the agent is lost."""
+    question_id = question.id or ""
     try:
         yield
     except Unreachable as error:
-        raise Unreachable(
-            f"{error} The same text with `weather ask --id {question.id}` picks it up."
-        ) from error
+        again = f"{command_line('ask', connection.sample)} --id {shlex.quote(question_id)}"
+        raise Unreachable(f"{error} The same text with `{again}` picks it up.") from error
     except KeyboardInterrupt:
         # Or it would run again at the next start, ahead of whatever is asked in its conversation then.
         if connection.client:
-            remark(_cancel(connection.client, question.id or ""))
+            remark(_cancel(connection.client, question_id, connection.sample))
         raise
 
 
-def _cancel(client: Client, question_id: str) -> str:
+def _cancel(client: Client, question_id: str, sample: bool) -> str:
     try:
         return client.cancel(question_id).text
     except (Refused, Unreachable):
-        return f"It may still be answered. See `weather show {shlex.quote(question_id)}`."
+        return f"It may still be answered. See `{command_line('show', sample)} {shlex.quote(question_id)}`."
 
 
 def how_to_reply(answer: Answer, sample: bool) -> str:
-    return (
-        f"To reply: weather ask {'--sample ' * sample}--conversation {shlex.quote(answer.conversation)} ..."
-    )
-
-
-def credits_of(answer: Answer, sample: bool) -> list[str]:
-    lines = (f"Weather data by {source.name}, {source.url}" for source in answer.sources)
-    return [] if sample else list(dict.fromkeys(lines))
+    return f"To reply: {command_line('ask', sample)} --conversation {shlex.quote(answer.conversation)} ..."

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
@@ -108,6 +108,14 @@ class Client:
     def watches(self, cursor: str | None = None) -> WatchList:
         return self._call(WatchList, "GET", "/v1/watches", query={"cursor": cursor})
 
+    def all_watches(self) -> WatchList:
+        """Every page, as one."""
+        listed = self.watches()
+        while listed.next:
+            page = self.watches(listed.next)
+            listed.watches, listed.next = listed.watches + page.watches, page.next
+        return listed
+
     def watch(self, watch_id: str) -> Watch:
         return self._call(Watch, "GET", _path("watches", watch_id))
 
@@ -139,15 +147,15 @@ class Client:
         except (Unreachable, ValidationError):
             return None
 
+    def waiting_for(self) -> str | None:
+        """The part that the stack lacks. None if a question asked now would be answered."""
+        return health.waiting_for if (health := self.health()) else "the agent"
+
     def _stream(self, question_id: str, last_id: str) -> Iterator[tuple[str, Event]]:
-        path, headers = (
-            _path("questions", question_id, "events"),
-            {"Last-Event-ID": last_id} if last_id else {},
-        )
-        with self._transport.request(
-            "GET", path, headers=headers, seconds=STREAM_SILENCE_SECONDS
-        ) as response:
-            for fields in server_sent_events(accepted(response)):
+        path = _path("questions", question_id, "events")
+        headers = {"Last-Event-ID": last_id} if last_id else {}
+        with self._transport.request("GET", path, headers=headers, seconds=STREAM_SILENCE_SECONDS) as stream:
+            for fields in server_sent_events(accepted(stream)):
                 if kind := _EVENTS.get(fields.get("event", "")):
                     yield fields.get("id", ""), self._parsed(kind, fields["data"])
         raise Unreachable(f"The agent at {self.url} stopped in mid-answer.")
@@ -164,12 +172,6 @@ class Client:
             return kind.model_validate_json(content)
         except ValidationError as error:
             raise Unreachable(f"What answers at {self.url} is not a weather agent.") from error
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        """No connection outlives its request, so there is nothing to close."""
 
 
 def _path(*parts: str) -> str:

@@ -8,10 +8,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TypeVar
 
-from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client, Unreachable
+from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client
+from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import find_stack
 from weather_cli.stack.home import Home
-from weather_cli.terminal import remark
+from weather_cli.terminal import command_line, remark
 from weather_common.settings import Settings, load_settings
 from weather_wire.questions import LOCAL_USER
 
@@ -62,7 +63,7 @@ class Connection(ExitStack):
                 "The running stack has sample data, so a live one is started. Use --sample to ask that one."
             )
         elif sys.stderr.isatty():
-            self._say_once(f"Starting a stack for now. `weather up{' --sample' * sample}` keeps one ready.")
+            self._say_once(f"Starting a stack for now. `{command_line('up', sample)}` keeps one ready.")
         with suppress(AlreadyRunning):
             stack = running_stack(self.home, os.environ, sample=sample, for_the_occasion=True)
             return self.enter_context(stack).status.url
@@ -73,13 +74,11 @@ class Connection(ExitStack):
 def connected(sample: bool) -> Iterator[Client]:
     """A client of a stack that is ready."""
     with Connection(sample) as connection:
-        yield connection.persist(when_ready)
+        yield connection.persist(_when_ready)
 
 
-def when_ready(client: Client) -> Client:
-    health = client.health()
-    if not (health and health.ready):
-        missing = health.waiting_for if health else "the agent"
+def _when_ready(client: Client) -> Client:
+    if missing := client.waiting_for():
         raise Unreachable(f"The stack at {client.url} lacks {missing}.")
     return client
 

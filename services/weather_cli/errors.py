@@ -1,4 +1,4 @@
-"""What the client raises."""
+"""What the client and the commands raise."""
 
 
 class Unreachable(Exception):
@@ -9,3 +9,10 @@ class Refused(Exception):
     def __init__(self, status: int, detail: str) -> None:
         super().__init__(detail)
         self.status = status
+
+
+class WrongUsage(Refused):
+    """What the command can refuse by itself, as the agent would."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(422, detail)

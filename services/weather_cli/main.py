@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -181,6 +182,8 @@ def demo() -> None:
 def main() -> None:
     # Start-up makes many objects and no garbage, and looking through them takes a tenth of `weather ask`.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every locale has a degree sign
     try:
         app()
     except (SetupError, Unreachable, Refused) as error:

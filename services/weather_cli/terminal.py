@@ -4,6 +4,10 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -17,8 +21,20 @@ def show(text: str) -> None:
     print(harmless(text), flush=True)
 
 
+def show_json(*models: "BaseModel") -> None:
+    """One a line, and in UTF-8 whatever the locale, as programs expect of JSON."""
+    for model in models:
+        sys.stdout.buffer.write(harmless(model.model_dump_json()).encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
 def remark(text: str) -> None:
     print(harmless(text), file=sys.stderr, flush=True)
+
+
+def command_line(name: str, sample: bool) -> str:
+    """A command to suggest. Without `--sample` it would act on the other stack."""
+    return f"weather {name}{' --sample' * sample}"
 
 
 @contextmanager

@@ -4,9 +4,11 @@ import os
 from collections.abc import Mapping
 from io import StringIO
 from ipaddress import ip_address
+from os.path import expanduser, expandvars
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
+from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
@@ -33,8 +35,18 @@ def _split(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
+def _from_the_system(text: str) -> str:
+    """A variable's bytes read as UTF-8, which Python does by itself only in a UTF-8 locale."""
+    return os.fsencode(text).decode(errors="surrogateescape")
+
+
+def _for_the_system(text: str) -> str:
+    return os.fsdecode(text.encode(errors="surrogateescape"))
+
+
 def _absolute(text: str) -> Path:
-    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111  # Path's own raises for an unknown user
+    # Not Path's own `expanduser`, which raises for an unknown user.
+    return Path(expandvars(expanduser(_for_the_system(text)))).absolute()  # noqa: PTH111
 
 
 def _is_header_safe(text: str) -> str:
@@ -91,7 +103,7 @@ class Settings(BaseModel):
     requests_a_minute: int = Field(600, ge=1)
     most_watches: int = Field(1_000, ge=0)
     is_for_one_question: bool = False
-    """Set by `weather ask` for a stack that it starts."""
+    """Set for a stack that a command starts for the occasion, and that ends with it."""
     sample: bool = False
     """Set by `weather up --sample` for the apps that it starts."""
 
@@ -122,7 +134,7 @@ class Settings(BaseModel):
 
 
 def parse_settings(environment: Mapping[str, str]) -> Settings:
-    given = {name: value.strip() for name, value in environment.items() if value.strip()}
+    given = {name: text for name, value in environment.items() if (text := _from_the_system(value).strip())}
     try:
         return Settings.model_validate(given)
     except ValidationError as error:
@@ -131,22 +143,24 @@ def parse_settings(environment: Mapping[str, str]) -> Settings:
 
 def _read_env_file(path: Path) -> dict[str, str]:
     try:
-        lines = list(parse_stream(StringIO(path.read_text("utf-8-sig") if path.is_file() else "")))
+        content = path.read_text("utf-8-sig") if path.is_file() else ""
     except UnicodeDecodeError:
         raise SetupError(f"{path}: save it as UTF-8") from None
-    for line in lines:
-        # `load_dotenv` would skip such a line, and start without the keys that it was meant to set.
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}") from None
+    for line in parse_stream(StringIO(content)):
+        # `dotenv_values` would skip such a line, and start without the keys that it was meant to set.
         if line.error or (line.key and line.value is None) or "\0" in line.original.string:
             text = line.original.string
             number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
             raise SetupError(f"{path}: line {number} is not of the form NAME=value, in UTF-8")
-    return {line.key: line.value for line in lines if line.key and line.value}
+    return {name: value for name, value in dotenv_values(stream=StringIO(content)).items() if value}
 
 
 def load_settings() -> Settings:
     """Adds `.env` to this process's environment, which children inherit, and reads the result."""
     for name, value in _read_env_file(Path(".env")).items():
-        os.environ.setdefault(name, value)
+        os.environ.setdefault(_for_the_system(name), _for_the_system(value))
     # requests, httpx and gRPC would all send loopback calls, and their tokens, through a proxy.
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     if bypass != "*":

@@ -1,9 +1,10 @@
 """Faults that `weather doctor` finds before it would start a stack."""
 
-import socket
+from urllib.parse import urlsplit
 
 import pytest
 
+from tests.support.servers import serving
 from tests.support.stack import environment_for, run_weather
 from weather_cli.stack.ports import Ports
 
@@ -31,9 +32,9 @@ def test_a_wrong_setting_is_named(tmp_path, settings, complaint):
 
 def test_several_faults_are_found_at_once_each_with_its_fix(tmp_path):
     (tmp_path / "data").write_text("a file")
-    with socket.create_server(("127.0.0.1", 0)) as taken:
+    with serving(lambda request: b"Some other program") as taken:
         broker = f"redis://:secret@127.0.0.1:{Ports().take()}"
-        environment = environment_for(tmp_path, port=taken.getsockname()[1], broker_url=broker, modle="x")
+        environment = environment_for(tmp_path, port=urlsplit(taken).port, broker_url=broker, modle="x")
         empty = {name: str(tmp_path) for name in ("HOME", "XDG_CACHE_HOME", "PATH")}
         text = report(tmp_path, environment | empty)
 

@@ -43,8 +43,7 @@ def test_a_conversation_asks_for_a_missing_place_and_then_keeps_it(stack):
     assert [answer["kind"] for answer in answers] == ["question", "weather", "weather"]
     assert answers[1]["steps"][0]["arguments"] == {"places": ["Oslo"], "check": "snow", "when": "tomorrow"}
     assert answers[2]["places"] == answers[1]["places"]
-    with Client(stack.url) as client:
-        assert [each.question for each in client.conversation("a/trip ✈").exchanges] == texts
+    assert [each.question for each in Client(stack.url).conversation("a/trip ✈").exchanges] == texts
     assert stack.get("/v1/conversations").json()["conversations"][0]["title"] == texts[0]
 
 

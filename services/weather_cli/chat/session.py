@@ -7,11 +7,9 @@ from typing import NamedTuple
 from rich.console import Group
 from rich.text import Text
 
-from weather_cli.asking import question_of
+from weather_cli.asking import question_of, tell_answer
 from weather_cli.chat.prompt import MARK
 from weather_cli.client import Client
-from weather_cli.commands.ask import tell_answer
-from weather_cli.commands.watch import all_watches
 from weather_cli.connecting import Connection
 from weather_cli.drawing.steps import run_in_full
 from weather_cli.drawing.text import ACCENT, QUIET, Paragraph, from_now, open_console, styled
@@ -94,7 +92,7 @@ class Session:
             self._say("Nothing has been asked in this conversation yet.")
 
     def watches(self, _: str) -> None:
-        if (listed := self._connection.persist(all_watches)).watches:
+        if (listed := self._connection.persist(Client.all_watches)).watches:
             self._console.print(Group(*watch_list(listed)))
         else:
             self._say(f"No watches. Try: {EXAMPLES[-1]}")

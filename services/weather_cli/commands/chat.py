@@ -4,11 +4,10 @@ import sys
 import uuid
 from contextlib import suppress
 
-from weather_cli.asking import question_of
+from weather_cli.asking import question_of, tell_answer
 from weather_cli.chat.prompt import open_prompt
 from weather_cli.chat.session import COMMANDS, Session
 from weather_cli.client import Client
-from weather_cli.commands.ask import tell_answer
 from weather_cli.connecting import Connection
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.terminal import remark, show
@@ -46,6 +45,7 @@ def _converse(session: Session, connection: Connection) -> None:
 
 def _answer_lines(connection: Connection, conversation: str) -> int:
     """With no terminal, each line is a question."""
-    lines = filter(str.strip, sys.stdin)
-    statuses = {tell_answer(question_of(line, conversation), connection).status for line in lines}
+    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="surrogateescape", closefd=False) as lines:
+        questions = (question_of(line, conversation) for line in lines if line.strip())
+        statuses = {tell_answer(each, connection).status for each in questions}
     return 0 if statuses <= {"answered"} else 1

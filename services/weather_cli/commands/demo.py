@@ -14,7 +14,8 @@ from typing import Any, TypeVar
 import requests
 from redis import Redis
 
-from weather_cli.client import Client, Unreachable
+from weather_cli.client import Client
+from weather_cli.errors import Unreachable
 from weather_cli.stack.home import Home
 from weather_cli.stack.ports import Ports
 from weather_cli.stack.stack import Stack, running_stack
@@ -44,8 +45,8 @@ def demo() -> None:
     with (
         TemporaryDirectory() as folder,
         running_stack(Home(Path(folder)), environment, sample=True) as stack,
-        Client(stack.status.url) as client,
     ):
+        client = Client(stack.status.url)
         show("\n== A conversation ==")
         for text in QUESTIONS:
             show(f"\n> {text}")

@@ -55,6 +55,4 @@ def _by_trying(connection: Connection, lasts: bool) -> Iterator[Finding]:
             if health.level == "ok":
                 yield from check_use(client, connection.settings.model, lasts)
         except (SetupError, Unreachable) as error:
-            yield Finding(
-                "fault", "Stack", str(error), f"The logs are in {connection.home.log('agent').parent}"
-            )
+            yield Finding("fault", "Stack", str(error), f"The logs are in {connection.home.logs}")

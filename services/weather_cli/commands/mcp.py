@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 from mcp.server.stdio import stdio_server
 
-from weather_cli.client import Client, Refused, Unreachable
+from weather_cli.client import Client
 from weather_cli.connecting import Connection
+from weather_cli.errors import Refused, Unreachable
 from weather_common.errors import SetupError
 from weather_common.mcp_server import create_server
 from weather_wire.questions import Answer, Question

@@ -9,7 +9,7 @@ from weather_cli.drawing.text import BAD, GOOD, open_console, styled
 from weather_cli.drawing.watches import notice_line
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import find_stack
-from weather_cli.terminal import remark, show
+from weather_cli.terminal import command_line, remark, show_json
 from weather_common.errors import SetupError
 from weather_common.settings import Settings, load_settings
 from weather_wire.watches import Notice
@@ -21,7 +21,7 @@ def list_notices(sample: bool, as_json: bool) -> None:
     with Connection(sample) as connection:
         listed = connection.persist(Client.notices)
     if as_json:
-        show(listed.model_dump_json())
+        show_json(listed)
     elif listed.notices:
         _print(listed.notices, as_json=False)
     else:
@@ -31,9 +31,7 @@ def list_notices(sample: bool, as_json: bool) -> None:
 def follow(sample: bool, as_json: bool) -> None:
     settings = load_settings()
     if not _lasting_stack(settings, sample):
-        raise SetupError(
-            f"No watch is checked until `weather up{' --sample' * sample}` runs. Start it first."
-        )
+        raise SetupError(f"No watch is checked until `{command_line('up', sample)}` runs. Start it first.")
     remark("Following notices. Ctrl+C stops.")
     last, is_cut_off = None, False
     with suppress(KeyboardInterrupt):
@@ -54,7 +52,7 @@ def try_channels(sample: bool, as_json: bool) -> int:
     with Connection(sample) as connection:
         trial, console = connection.persist(Client.try_channels), open_console()
     if as_json:
-        show(trial.model_dump_json())
+        show_json(trial)
     else:
         for each in trial.channels:
             console.print(styled(f"{each.channel}: ", ("sent", GOOD) if each.is_sent else ("not sent", BAD)))
@@ -87,6 +85,6 @@ def _newer_than(last: int | None, client: Client | None) -> list[Notice]:
 def _print(newest_first: list[Notice], as_json: bool) -> None:
     for notice in reversed(newest_first):
         if as_json:
-            show(notice.model_dump_json())
+            show_json(notice)
         else:
             open_console().print(notice_line(notice))

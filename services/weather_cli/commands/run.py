@@ -7,15 +7,15 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from weather_cli.errors import WrongUsage
 from weather_cli.stack import project
 from weather_cli.stack.guest import Sidecar, guest_sidecar
 from weather_cli.stack.home import Home
 from weather_cli.stack.stack import TICK_SECONDS
-from weather_cli.terminal import remark
+from weather_cli.terminal import command_line
 from weather_common.errors import SetupError
 from weather_common.settings import load_settings
 
-WRONG_USAGE = 2
 KILLED_BY_SIGNAL = 128
 STOP_SECONDS = 5
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -24,12 +24,11 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 def run(app_id: str, command: list[str], sample: bool) -> int:
     """Returns the command's exit code, as a shell would give it."""
     if mistake := _mistake_in(app_id, command):
-        remark(mistake)
-        return WRONG_USAGE
+        raise WrongUsage(mistake)
     home = Home.of(load_settings(), sample)
     status = home.status()
     if not status or status.is_for_one_question:
-        raise SetupError(f"There is no stack to join. Start one with `weather up{' --sample' * sample}`.")
+        raise SetupError(f"There is no stack to join. Start one with `{command_line('up', sample)}`.")
     for number in STOP_SIGNALS:
         signal.signal(number, lambda received, _: sys.exit(KILLED_BY_SIGNAL + received))
     with guest_sidecar(home, app_id) as sidecar:

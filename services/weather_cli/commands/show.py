@@ -7,7 +7,7 @@ from weather_cli.connecting import Connection
 from weather_cli.drawing.steps import run_in_full
 from weather_cli.drawing.text import open_console
 from weather_cli.errors import Refused
-from weather_cli.terminal import show
+from weather_cli.terminal import show_json
 from weather_wire.conversations import Exchange
 
 
@@ -15,7 +15,7 @@ def show_run(question_id: str | None, sample: bool, as_json: bool) -> None:
     with Connection(sample) as connection:
         exchange = connection.persist(lambda client: _exchange(client, question_id))
     if as_json:
-        show(exchange.model_dump_json())
+        show_json(exchange)
     else:
         open_console().print(Group(*run_in_full(exchange.question, exchange.answer)))
 

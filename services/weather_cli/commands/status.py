@@ -2,7 +2,7 @@
 
 from weather_cli.client import Client
 from weather_cli.stack.finding import find_stack
-from weather_cli.terminal import remark, show
+from weather_cli.terminal import command_line, remark, show, show_json
 from weather_common.settings import load_settings
 
 
@@ -10,16 +10,13 @@ def status(sample: bool, as_json: bool) -> int:
     settings = load_settings()
     found = find_stack(settings, sample) or find_stack(settings, sample=True)
     if not found:
-        remark("No stack is running. Start one with `weather up`.")
+        remark(f"No stack is running. Start one with `{command_line('up', sample)}`.")
         return 1
     if as_json:
-        show(found.model_dump_json())
+        show_json(found)
         return 0
-    with Client(found.url) as client:
-        health = client.health()
-    state = (
-        "Ready" if health and health.ready else f"Waiting for {health.waiting_for if health else 'the agent'}"
-    )
+    missing = Client(found.url).waiting_for()
+    state = f"Waiting for {missing}" if missing else "Ready"
     show(f"{state}: {found.url}{', with sample data' if found.sample_url else ''}")
     # The URL has the password, so it is shown only to programs.
     show(f"Broker: {found.broker.rpartition('@')[2] if found.broker else 'none'}")

@@ -8,11 +8,11 @@ from contextlib import suppress
 from weather_cli.stack.home import Home
 from weather_cli.stack.stack import AlreadyRunning, running_stack
 from weather_cli.stack.upkeep import upkeep
-from weather_cli.terminal import remark
+from weather_cli.terminal import command_line, remark
 from weather_common.providers import PROVIDERS
 from weather_common.settings import Settings, load_settings
 
-# Long enough for a stack that was just killed, or that was started for one question, to be gone.
+# Long enough for a stack that was just killed, or that was started for the occasion, to be gone.
 WAIT_FOR_FOLDER_SECONDS = 180
 
 
@@ -36,23 +36,23 @@ def _run_when_free(settings: Settings, sample: bool) -> None:
             if (other and not other.is_for_one_question) or time.monotonic() > deadline:
                 raise
         if other and not has_explained:
-            remark("Waiting for a `weather ask` to finish with the stack that it started.")
+            remark("Another command, such as `weather chat`, has a stack here. Waiting for it to end.")
             has_explained = True
         time.sleep(0.1)
 
 
 def _run(settings: Settings, sample: bool) -> None:
     with running_stack(Home.of(settings, sample), os.environ, sample=sample) as stack:
-        remark(describe_model(settings))
+        remark(_describe_model(settings))
         remark(f"Data and logs are in {stack.home.folder}")
         remark(f"Ready on {stack.status.url}{', with sample data' if sample else ''}. Ctrl+C stops it.")
-        remark(f'Try: weather ask {"--sample " if sample else ""}"Will it rain in Lyon tomorrow?"')
+        remark(f'Try: {command_line("ask", sample)} "Will it rain in Lyon tomorrow?"')
         with upkeep(stack.home, stack.status.broker if "broker" in stack.status.processes else None):
             stack.wait_until_stopped()
     raise SystemExit(1)
 
 
-def describe_model(settings: Settings) -> str:
+def _describe_model(settings: Settings) -> str:
     if settings.model:
         return f"The model is {settings.model}."
     offers = [

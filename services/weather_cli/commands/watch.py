@@ -9,9 +9,9 @@ from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.drawing.text import Paragraph, open_console, styled
 from weather_cli.drawing.watches import watch_list
-from weather_cli.terminal import remark, show
+from weather_cli.terminal import command_line, remark, show_json
 from weather_wire.questions import Answer
-from weather_wire.watches import Watch, WatchList
+from weather_wire.watches import Watch
 
 EXAMPLE = '"Warn me of frost in Lyon"'
 
@@ -28,7 +28,7 @@ def add(sentence: str, sample: bool, as_json: bool) -> int:
         is_asked_back = answer.kind == "question"
         remark(f"No watch was set. {how_to_reply(answer, sample) if is_asked_back else f'Try {EXAMPLE}.'}")
     elif as_json:
-        show("\n".join(each.model_dump_json() for each in made))
+        show_json(*made)
         remark(answer.text)
     else:
         _say(answer.text)
@@ -46,13 +46,13 @@ def _say(text: str) -> None:
 
 def list_watches(sample: bool, as_json: bool) -> None:
     with Connection(sample) as connection:
-        listed = connection.persist(all_watches)
+        listed = connection.persist(Client.all_watches)
     if as_json:
-        show(listed.model_dump_json())
+        show_json(listed)
     elif listed.watches:
         open_console().print(Group(*watch_list(listed)))
     else:
-        remark(f"No watches. Set one: weather watch add {'--sample ' * sample}{EXAMPLE}")
+        remark(f"No watches. Set one: {command_line('watch add', sample)} {EXAMPLE}")
 
 
 def change(action: str, which: str, sample: bool, as_json: bool) -> int:
@@ -62,17 +62,9 @@ def change(action: str, which: str, sample: bool, as_json: bool) -> int:
         if result.error or result.asks_user:
             remark(result.text)
             return 1
-        listed = connection.persist(all_watches)
+        listed = connection.persist(Client.all_watches)
     if as_json:
-        show(listed.model_dump_json())
+        show_json(listed)
     else:
         _say("\n".join([result.text, *(listed.notes if action == "resume" else [])]))
     return 0
-
-
-def all_watches(client: Client) -> WatchList:
-    listed = client.watches()
-    while listed.next:
-        page = client.watches(listed.next)
-        listed.watches, listed.next = listed.watches + page.watches, page.next
-    return listed

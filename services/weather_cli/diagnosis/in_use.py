@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from weather_cli.asking import question_of
 from weather_cli.client import RETRY_SECONDS, Client
-from weather_cli.commands.watch import all_watches
 from weather_cli.diagnosis import Finding
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.stack.home import Home
@@ -17,12 +16,12 @@ RESTART = "A running stack reads new settings when it is restarted."
 
 def check_health(client: Client, home: Home, lasts: bool) -> Finding:
     deadline = time.monotonic() + STARTING_SECONDS
-    while not ((health := client.health()) and health.ready) and time.monotonic() < deadline:
+    while (missing := client.waiting_for()) and time.monotonic() < deadline:
         time.sleep(RETRY_SECONDS)
-    if health and health.ready:
+    if not missing:
         return Finding("ok", "Stack", f"ready on {client.url}" if lasts else "not running, but it starts")
-    fix = f"If that lasts, restart it. The logs are in {home.log('agent').parent}"
-    return Finding("fault", "Stack", f"It waits for {health.waiting_for if health else 'the agent'}.", fix)
+    fix = f"If that lasts, restart it. The logs are in {home.logs}"
+    return Finding("fault", "Stack", f"It waits for {missing}.", fix)
 
 
 def check_weather(client: Client) -> Finding:
@@ -51,7 +50,7 @@ def check_model(client: Client, configured: str | None) -> Finding:
 
 
 def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
-    listed = all_watches(client)
+    listed = client.all_watches()
     going = [each for each in listed.watches if each.status != "paused"]
     for watch in going:
         if watch.status == "failing":

@@ -52,13 +52,13 @@ def check_data(home: Home) -> Finding:
 
 def check_programs(settings: Settings) -> Iterator[Finding]:
     cache = user_cache_path(PROGRAM)
-    folder = next(dapr.installed_folders(), cache / f"dapr-{dapr.VERSION}")
+    folder = dapr.folder_for(cache)
     present = {"Dapr": dapr.is_complete(folder), "the index of place names": index_path().exists()}
     if missing := [name for name, is_there in present.items() if not is_there]:
         yield Finding("fault", "Programs", f"Missing: {' and '.join(missing)}.", "Run `weather setup`.")
     else:
         yield Finding("ok", "Programs", f"Dapr is in {folder}")
-    if not (settings.broker_url or settings.components or redis.find_redis(cache / "redis")):
+    if not (settings.broker_url or settings.components or redis.find_redis(cache)):
         yield Finding("note", "Programs", "There is no Redis, so pub/sub is off.", "Run `weather setup`.")
 
 

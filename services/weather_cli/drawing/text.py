@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from io import TextIOWrapper
 
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
@@ -17,8 +16,6 @@ ACCENT, GOOD, DOUBTFUL, BAD, QUIET = "cyan", "green", "yellow", "red", "dim"
 
 
 def open_console() -> Console:
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every locale has a tick
     if sys.stdout.isatty():
         return Console(markup=False, emoji=False, highlight=False)
     return Console(markup=False, emoji=False, highlight=False, force_terminal=False, width=UNWRAPPED)

@@ -27,8 +27,7 @@ GO_TAGS = "stablecomponents,nameresolution_sqlite"
 
 
 def provide_dapr(cache: Path, releases: str = RELEASES) -> list[Path]:
-    own = cache / f"dapr-{VERSION}"
-    folder = next(installed_folders(), own)
+    folder = folder_for(cache)
     if not is_complete(folder):
         # In a folder of its own until it is whole, so that an interrupted attempt leaves nothing half done.
         with TemporaryDirectory(dir=cache) as temporary:
@@ -39,16 +38,21 @@ def provide_dapr(cache: Path, releases: str = RELEASES) -> list[Path]:
             except requests.RequestException as error:
                 remark(f"Dapr's release could not be downloaded ({type(error).__name__}).")
                 _build(fresh)
-            shutil.rmtree(own, ignore_errors=True)
-            fresh.rename(own)
+            shutil.rmtree(folder, ignore_errors=True)
+            fresh.rename(folder)
     return [folder / name for name in PROGRAMS]
+
+
+def folder_for(cache: Path) -> Path:
+    """Where the programs are, or else are to go."""
+    return next(_installed_folders(), cache / f"dapr-{VERSION}")
 
 
 def is_complete(folder: Path) -> bool:
     return all(os.access(folder / name, os.X_OK) for name in PROGRAMS)
 
 
-def installed_folders() -> Iterator[Path]:
+def _installed_folders() -> Iterator[Path]:
     """All three must come from one place: `dapr init` with Docker leaves only daprd."""
     on_path = shutil.which("daprd")
     for folder in [*([Path(on_path).parent] if on_path else []), Path.home() / ".dapr" / "bin"]:

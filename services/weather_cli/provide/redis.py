@@ -8,6 +8,7 @@ from pathlib import Path
 
 from weather_cli.terminal import remark, working_on
 
+FOLDER = "redis"
 INSTALL_SECONDS = 600
 HOW_TO_GET_IT = (
     "Pub/sub is off, because there is no Redis: run `sudo apt-get install redis-server` or "
@@ -16,22 +17,21 @@ HOW_TO_GET_IT = (
 
 
 def provide_redis(cache: Path) -> Path | None:
-    prefix = cache / "redis"
-    if found := find_redis(prefix):
+    if found := find_redis(cache):
         return found
-    for manager, commands in _installers(prefix):
+    for manager, commands in _installers(cache / FOLDER):
         with working_on(f"Installing Redis with {manager}, once."):
             is_installed = all(map(_succeeds, commands))
-        if is_installed and (found := find_redis(prefix)):
+        if is_installed and (found := find_redis(cache)):
             return found
         remark(f"{manager} could not install Redis.")
     remark(HOW_TO_GET_IT)
     return None
 
 
-def find_redis(prefix: Path) -> Path | None:
+def find_redis(cache: Path) -> Path | None:
     found = shutil.which("redis-server") or shutil.which("valkey-server")
-    found = found or shutil.which("redis-server", path=prefix / "bin")
+    found = found or shutil.which("redis-server", path=cache / FOLDER / "bin")
     return Path(found) if found else None
 
 

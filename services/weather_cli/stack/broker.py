@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from weather_cli.stack.home import Home
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.supervisor import Part
 
 
@@ -18,7 +18,7 @@ def own_broker(program: Path, home: Home, ports: Ports) -> tuple[Part, str]:
     port = ports.take(preferred=int(before.get("port", 0)))
     password = before.get("requirepass") or secrets.token_hex(16)
     settings = {
-        "bind": "127.0.0.1",
+        "bind": LOOPBACK,
         "port": port,
         "requirepass": password,
         "dir": folder.name,
@@ -32,4 +32,4 @@ def own_broker(program: Path, home: Home, ports: Ports) -> tuple[Part, str]:
         "aof-use-rdb-preamble": "no",
     }
     file.write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
-    return Part("broker", [program, file], {}, stop_order=2), f"redis://:{password}@127.0.0.1:{port}"
+    return Part("broker", [program, file], {}, stop_order=2), f"redis://:{password}@{LOOPBACK}:{port}"

@@ -14,6 +14,5 @@ def find_stack(settings: Settings, sample: bool) -> StackStatus | None:
     given = settings.model_fields_set
     if sample or ("data_dir" in given and "port" not in given):
         return None
-    with Client(settings.url) as client:
-        health = client.health()
+    health = Client(settings.url).health()
     return StackStatus(url=settings.url, broker=None, processes={}) if health and not health.sample else None

@@ -12,8 +12,8 @@ from pathlib import Path
 from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import guardian, project
 from weather_cli.stack.home import Home
-from weather_cli.stack.parts import LOOPBACK, Parts
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.parts import Parts
+from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.stack import GIVE_UP_AFTER_DEATHS, READY_SECONDS, TICK_SECONDS
 from weather_cli.stack.supervisor import Part, Supervisor
 from weather_cli.terminal import remark

@@ -19,18 +19,19 @@ class Home:
     def of(cls, settings: Settings, sample: bool) -> Self:
         return cls(settings.data_dir / "sample" if sample else settings.data_dir)
 
-    def log(self, name: str) -> Path:
-        return self.folder / "logs" / f"{name}.log"
+    @property
+    def logs(self) -> Path:
+        return self.folder / "logs"
 
-    def logs(self) -> list[Path]:
-        return sorted((self.folder / "logs").glob("*.log"))
+    def log(self, name: str) -> Path:
+        return self.logs / f"{name}.log"
 
     def claim(self) -> int | None:
         """A descriptor that keeps other stacks out while any process has it open. None if one is in."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            for name in ("logs", ".dapr"):
-                (self.folder / name).mkdir(exist_ok=True, mode=0o700)
+            for each in (self.logs, self.folder / ".dapr"):
+                each.mkdir(exist_ok=True, mode=0o700)
         except OSError as error:
             raise SetupError(f"WEATHER_DATA_DIR: cannot use {self.folder}: {error.strerror}") from None
         return _lock(self.folder / "stack.lock")

@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from weather_cli.provide.programs import Programs
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.project import App
 from weather_cli.stack.supervisor import Part
-
-LOOPBACK = "127.0.0.1"
 
 
 def _flags(**values: object) -> list[str]:
@@ -38,20 +36,14 @@ class Parts:
 
     def placement(self) -> Part:
         flags = _flags(
-            listen_address=LOOPBACK,
-            port=self.placement_port,
-            healthz_listen_address=LOOPBACK,
-            healthz_port=self.ports.take(),
+            **self._listening_on(self.placement_port),
             initial_cluster=f"dapr-placement-0={LOOPBACK}:{self.ports.take()}",
         )
         return Part("placement", [self.programs.placement, *flags], self.environment, stop_order=2)
 
     def scheduler(self) -> Part:
         flags = _flags(
-            listen_address=LOOPBACK,
-            port=self.scheduler_port,
-            healthz_listen_address=LOOPBACK,
-            healthz_port=self.ports.take(),
+            **self._listening_on(self.scheduler_port),
             override_broadcast_host_port=f"{LOOPBACK}:{self.scheduler_port}",
             etcd_data_dir=".dapr/scheduler",
             # By default it keeps a million revisions and ten 64 MB logs. Two, in case a kill spoils one.
@@ -101,3 +93,11 @@ class Parts:
         # for ever, since the app cannot accept it without them.
         environment = {**self.environment, **tokens}
         yield Part(f"{name}-sidecar", command, environment, waits_for, stop_order=1, port=int(grpc_port))
+
+    def _listening_on(self, port: int) -> dict[str, object]:
+        return {
+            "listen_address": LOOPBACK,
+            "port": port,
+            "healthz_listen_address": LOOPBACK,
+            "healthz_port": self.ports.take(),
+        }

@@ -10,8 +10,8 @@ from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import project
 from weather_cli.stack.broker import own_broker
 from weather_cli.stack.home import Home
-from weather_cli.stack.parts import LOOPBACK, Parts
-from weather_cli.stack.ports import Ports, is_free, is_open
+from weather_cli.stack.parts import Parts
+from weather_cli.stack.ports import LOOPBACK, Ports, is_free, is_open
 from weather_cli.stack.supervisor import Part
 from weather_common.channels import Channels
 from weather_common.errors import SetupError
@@ -50,6 +50,7 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
 
     environment.pop("WEATHER_COMPONENTS", None)
     environment |= {"WEATHER_PORT": str(port), "WEATHER_DATA_DIR": os.fspath(home.folder)}
+    environment["PYTHONUTF8"] = "1"  # as `.env` is, whatever the locale
     environment["WEATHER_IS_FOR_ONE_QUESTION"] = str(for_the_occasion)
     sample_port = ports.take()
     sample_url = f"http://{LOOPBACK}:{sample_port}" if sample else None

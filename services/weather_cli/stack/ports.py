@@ -3,12 +3,13 @@
 import random
 import socket
 
+LOOPBACK = "127.0.0.1"
 # Below the range from which systems pick the local port of a connection, so that none of those can take
 # a part's port while the part is restarting.
 _RANGE = (10_000, 32_000)
 
 
-def is_free(port: int, host: str = "127.0.0.1") -> bool:
+def is_free(port: int, host: str = LOOPBACK) -> bool:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError:
@@ -16,7 +17,7 @@ def is_free(port: int, host: str = "127.0.0.1") -> bool:
     return True
 
 
-def is_open(port: int, host: str = "127.0.0.1") -> bool:
+def is_open(port: int, host: str = LOOPBACK) -> bool:
     try:
         socket.create_connection((host, port), timeout=0.5).close()
     except OSError:

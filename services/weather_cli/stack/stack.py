@@ -37,17 +37,16 @@ class Stack:
 
     def wait_until_ready(self) -> None:
         started, explained = time.monotonic(), None
-        with Client(self.status.url) as client:
-            while not ((health := client.health()) and health.ready):
-                waited, missing = time.monotonic() - started, health.waiting_for if health else "the agent"
-                if self._cannot_start:
-                    raise SetupError(self._last_words(self._cannot_start))
-                if waited > READY_SECONDS:
-                    raise SetupError(f"Gave up waiting for {missing}. See {self.home.log('agent').parent}.")
-                if waited > EXPLAIN_AFTER_SECONDS and missing != explained:
-                    remark(f"Waiting for {missing}.")
-                    explained = missing
-                time.sleep(TICK_SECONDS)
+        while missing := Client(self.status.url).waiting_for():
+            waited = time.monotonic() - started
+            if self._cannot_start:
+                raise SetupError(self._last_words(self._cannot_start))
+            if waited > READY_SECONDS:
+                raise SetupError(f"Gave up waiting for {missing}. See {self.home.logs}.")
+            if waited > EXPLAIN_AFTER_SECONDS and missing != explained:
+                remark(f"Waiting for {missing}.")
+                explained = missing
+            time.sleep(TICK_SECONDS)
 
     def wait_until_stopped(self) -> None:
         self._tending.join()

@@ -70,7 +70,7 @@ def _position(message_id: bytes) -> tuple[int, int]:
 def _make_rounds(home: Home, broker_url: str | None, stopping: threading.Event) -> None:
     rewritten_at = 0.0
     while not stopping.is_set():
-        for log in home.logs():
+        for log in home.logs.glob("*.log"):
             with _tried(f"rotate {log}"):
                 rotate(log)
         if broker_url:

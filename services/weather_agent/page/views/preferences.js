@@ -70,7 +70,14 @@ function profileForm({ units, home, places = {}, keep_days }) {
     h(
       "label.field",
       "Erase conversations after this many days",
-      h("input", { name: "keep_days", type: "number", min: 0, step: "any", value: keep_days, placeholder: "Never" }),
+      h("input", {
+        name: "keep_days",
+        type: "number",
+        min: 0,
+        step: "any",
+        value: keep_days,
+        placeholder: "Never",
+      }),
     ),
     h("footer", h("button.primary", "Save"), outcome),
   );
