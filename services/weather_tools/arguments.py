@@ -6,11 +6,11 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
+from weather_common.units import UNITS
 from weather_tools.weather.checks import CHECKS, Check, CheckName, limit
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.picks import PICKS, PickName
 from weather_tools.weather.readings import Outlook
-from weather_tools.weather.units import UNITS
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Units
 from weather_wire.watches import MeasureName

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 
 from weather_common.languages import language
 from weather_common.toolbox import AskUser, ToolError, Unavailable
+from weather_common.units import customary_units
 from weather_common.when import AmbiguousDate, parse_when
 from weather_tools.fetching.endpoint import DAY, Fetched, Value
 from weather_tools.fetching.errors import SourceError
 from weather_tools.places.finder import Located
 from weather_tools.places.user_words import UsersPlaces
-from weather_tools.weather.units import customary_units
 from weather_tools.wording.voice import Voice
 from weather_tools.world import World
 from weather_wire.profiles import Units

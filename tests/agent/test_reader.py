@@ -137,6 +137,9 @@ def test_a_part_of_a_region_is_its_largest_town(chat, text, name):
         ("tomorrow p.m.", "09 12"),
         ("a week from Monday", "18 00"),
         ("on January 20 5 pm", "20 17"),
+        ("on Wendesday", "13 00"),
+        ("the week after next", "18 00"),
+        ("the day before the 15th", "14 00"),
     ],
 )
 def test_times_as_they_are_spoken(chat, words, start):
@@ -144,7 +147,15 @@ def test_times_as_they_are_spoken(chat, words, start):
 
 
 @pytest.mark.parametrize(
-    "words", ["at quarter to five", "on Arbor Day", "for Labor Day weekend", "in eleven years"]
+    "words",
+    [
+        "at quarter to five",
+        "on Arbor Day",
+        "for Labor Day weekend",
+        "in eleven years",
+        "the day before",
+        "not tomorrow but Sunday",
+    ],
 )
 def test_a_time_that_cannot_be_read_is_never_answered_for_today(chat, words):
     assert chat(f"What is the weather in Lyon {words}?").periods == []
@@ -172,3 +183,98 @@ def test_a_follow_up_about_the_days_ahead_leaves_the_past(chat):
     (step,) = chat("The next 7 days in Cape Town").steps
 
     assert (step.name, step.arguments["when"]) == ("get_forecast", "next 7 days")
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "expected"),
+    [
+        ("what about the evenings?", ["14 18", "15 18", "16 18"]),
+        ("and the day after?", ["17 00"]),
+        ("and the day before, in the morning?", ["13 06"]),
+        ("how about the weekend after", ["23 00"]),
+        ("will it rain on the saturday morning", ["16 06"]),
+        ("¿y el día siguiente?", ["17 00"]),
+        ("and Saturday?", ["09 00"]),
+        ("and this evening?", ["08 18"]),
+    ],
+)
+def test_a_follow_up_counts_from_the_days_of_the_trip(chat, follow_up, expected):
+    chat("Weather in Rome from the 14th to the 16th")
+
+    assert starts(chat(follow_up)) == expected
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "places"),
+    [
+        ("is it warmer there than in Lisbon?", ["Porto", "Lisbon"]),
+        ("is Lisbon warmer?", ["Lisbon", "Porto"]),
+        ("is it less windy here than in Lisbon?", ["Leeds", "Lisbon"]),
+    ],
+)
+def test_a_comparison_with_one_place_named_is_with_the_other(chat, follow_up, places):
+    chat.profile = Profile(home="Leeds")
+    chat("Weather in Porto on the 14th")
+
+    answer = chat(follow_up)
+
+    assert (names(answer), starts(answer)[0]) == (places, "14 00")
+
+
+def test_the_morning_after_tonight_is_the_next_one(chat, tools):
+    tools.at("2027-01-08T16:00:00+00:00")
+    chat("Will it rain in Lyon tonight?")
+
+    assert starts(chat("and in the morning?")) == ["09 06"]
+
+
+def test_a_new_place_in_a_comparison_is_set_beside_the_first(chat):
+    chat("Is Paris colder than London?")
+
+    assert names(chat("And Berlin?")) == ["Paris", "Berlin"]
+
+
+def test_calmer_is_less_wind(chat):
+    answer = chat("Is it less windy tomorrow in Cork?")
+
+    figures = answer.steps[0].data["places"][0]["comparison"]
+    assert (figures["figure"], answer.verdict) == ("wind_kmh", figures["first"] < figures["second"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Will it stay above 5 degrees in Lyon tomorrow?",
+        "Will it rain all day in Lyon tomorrow?",
+        "Will it not go below 0 in Lyon tomorrow?",
+        "Will it rain in Lyon tomorrow and in Graz on Sunday?",
+        "Is it hot in Lyon for this time of year?",
+        "Is the temperature in Lyon normal for January?",
+    ],
+)
+def test_where_a_yes_would_answer_another_question_only_figures_are_given(chat, text):
+    answer = chat(text)
+
+    assert (answer.kind, answer.verdict, answer.text.startswith(("Yes", "No."))) == ("weather", None, False)
+
+
+def test_limits_in_two_systems_are_brought_into_one(chat):
+    (step,) = chat("Best time in Lyon tomorrow above 5 C with wind under 15 mph").steps
+
+    assert [step.arguments[each] for each in ("units", "min_temperature", "max_wind")] == ["imperial", 41, 15]
+
+
+def test_we_are_is_not_the_past(chat):
+    assert starts(chat("we’re in Lyon, hows the weather")) == ["08 10"]
+
+
+def test_no_warnings_far_ahead_is_not_passed_off_as_good_news(chat):
+    assert "ask again nearer" in chat("Any warnings for Lyon on the 20th?").text
+    assert "ask again nearer" not in chat("Any warnings for Lyon tomorrow?").text
+
+
+def test_a_spell_that_outlasts_the_forecast_is_given_no_end(chat):
+    text = chat("When is it next below 60 C in Lyon?").text
+
+    assert "from Friday 8 January, 10:00 on" in text
+    assert " at times from " in text

@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.support.chat import Chat
 from tests.support.model_calls import ASKED
+from tests.support.watching import Watching
 from weather_wire.profiles import Profile
 
 WEEKDAYS = ["mon", "tue", "wed", "thu", "fri"]
@@ -78,6 +80,22 @@ def plan(reader):
             [{"kind": "briefing", "at": at, "days": WEEKDAYS} for at in ("07:00", "18:00")],
         ),
         ("Brief me every night at 12", [{"kind": "briefing", "at": "00:00"}]),
+        ("Warn me of frost so the pipes don’t freeze", [{"check": "frost"}]),
+        ("warn me if it’s going to freeze, my tomatoes are outside", [{"check": "freezing"}]),
+        ("Please alert me of fog because I commute by moped. Thanks!", [{"check": "fog"}]),
+        ("I need a frost alert for my seedlings", [{"check": "frost"}]),
+        ("“Keep an eye on strong winds for me”", [{"check": "windy"}]),
+        ("Warn me of frost and snow", [{"check": "frost"}, {"check": "snow"}]),
+        ("avísame si hiela, que tengo los tomates fuera", [{"check": "freezing"}]),
+        ("Warn me of more than 2 cm of rain", [{"measure": "rain", "above": 20, "units": "metric"}]),
+        (
+            "Warn me if it goes below 3 degrees or the wind goes over 40 mph",
+            [{"measure": "temperature", "below": 3}, {"measure": "wind", "above": 40, "units": "imperial"}],
+        ),
+        (
+            "Warn me of frost because I am in Oslo next week",
+            [{"place": "Oslo", "check": "frost", "when": "next week"}],
+        ),
         ("Watch Oslo for fog", [{"place": "Oslo", "check": "fog"}]),
         ("Avísame si hiela en Burgos", [{"place": "Burgos", "check": "freezing"}]),
     ],
@@ -101,14 +119,17 @@ def test_a_sentence_becomes_rules(plan, text, rules):
         ("Brief me on Oslo", ["get_forecast"]),
         ("Brief me on the weather in Oslo tomorrow", ["get_forecast"]),
         ("Any tornado watches for Tulsa?", ["get_alerts"]),
-        ("Tell me if it will rain tomorrow", ["get_forecast", "set_watch"]),
+        ("Tell me if it will rain tomorrow", ["get_forecast"]),
+        ("Tell me if it will freeze tonight", ["get_forecast"]),
+        ("Tell me if it rains tomorrow", ["set_watch"]),
         ("Let me know if it's going to freeze in Oslo", ["get_forecast", "set_watch"]),
         ("Brief me on Oslo for the next 3 days", ["get_forecast"]),
         ("Brief me on Oslo this evening", ["get_forecast"]),
         ("Tell me if Tulsa has any alerts", ["get_alerts"]),
         ("End of the tornado watch in Tulsa?", ["get_alerts"]),
-        ("Tell me if it will freeze in Lyon", ["get_forecast", "set_watch"]),
+        ("Tell me if it will freeze in Lyon", ["set_watch"]),
         ("Tell me if it will rain", ["get_forecast"]),
+        ("Let me know if it is nice outside", ["get_weather"]),
         ("Show my watches", ["list_watches"]),
         ("Stop watching Oslo", ["change_watches"]),
     ],
@@ -131,6 +152,17 @@ def test_a_question_is_not_taken_for_a_watch(plan, text, tools):
         "Warn me if it feels like below -10",
         "Warn me 2 hours before it rains",
         "Warn me if rain goes over 10 mm in an hour",
+        "Warn me if it doesn't rain",
+        "Warn me of heavy rain",
+        "Warn me when the wind is low",
+        "Warn me of hail or snow",
+        "Warn me if the dew point is below 2",
+        "Warn me if it is colder than usual",
+        "Warn me of rain during the day",
+        "Warn me of frost because my chillies die at 5 degrees",
+        "Warn me of frost so I can act, but only if it lasts",
+        "Warn me of rain, I care about the heavy kind",
+        "Let me know if it hails",
         "Brief me every day except Sunday",
         "Brief me Monday to Thursday at 7",
         "Brief me every 2 hours",
@@ -139,3 +171,40 @@ def test_a_question_is_not_taken_for_a_watch(plan, text, tools):
 )
 def test_what_cannot_be_watched_for_sets_no_other_watch(plan, text):
     assert (plan(text).calls, plan(text).reply[:27]) == ([], "I could not make a watch of")
+
+
+def test_a_refusal_names_the_word_that_a_watch_would_lose(plan):
+    assert 'ignore "unless"' in plan("Warn me of frost unless it is cloudy").reply
+
+
+def test_two_conditions_at_once_are_not_split_into_two_watches(plan):
+    refused = plan("Warn me if it is cold and windy")
+
+    assert (refused.calls, '"or"' in refused.reply) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("cancel the wind alert", ["1", "3"]),
+        ("turn off frost warnings", ["2", "3"]),
+        ("don’t warn me about frost anymore", ["2", "3"]),
+        ("stop the morning briefing", ["1", "2"]),
+        ("actually, cancel that", ["1", "2"]),
+        ("cancel all my alerts", ["3"]),
+        ("stop the evening briefing", ["1", "2", "3"]),
+        ("change the frost watch to 4 degrees", ["1", "2", "3"]),
+        ("what alerts have i set", ["1", "2", "3"]),
+        ("use mph for wind", ["1", "2", "3"]),
+    ],
+)
+def test_watches_are_managed_by_the_names_that_people_give_them(tools, reader, text, left):
+    with Watching(tools) as watching:
+        chat = Chat(tools, reader, watching.desk)
+        chat.profile = Profile(home="Lyon")
+        for order in ("Warn me of frost", "Warn me of wind over 50 km/h", "Brief me daily at 7"):
+            chat(order)
+
+        answer = chat(text)
+
+        assert (sorted(each.id for each in watching.listed()), answer.places) == (left, [])

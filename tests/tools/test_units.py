@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from weather_common.languages import language
-from weather_tools.weather.units import UNITS
+from weather_common.units import UNITS
 from weather_tools.wording.voice import Voice
 from weather_wire.profiles import Profile
 

@@ -30,7 +30,7 @@ def replaced(transcript: Transcript) -> Answer:
     usable = _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]
     if usable or _outages(transcript):
         return _concluded(transcript, tools_own_words(usable))
-    return _failed(transcript, "unsupported_reply", language(transcript.plan.language).say("reader.no_reply"))
+    return _failed(transcript, "unsupported_reply", _say(transcript, "no_reply"))
 
 
 def _concluded(transcript: Transcript, text: str) -> Answer:
@@ -56,39 +56,38 @@ def _outages(transcript: Transcript) -> list[str]:
 
 def without_model(transcript: Transcript, error: ModelError) -> Answer:
     if found := _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]:
-        return _concluded(transcript, f"{tools_own_words(found)}\nThe model was unavailable. {error}")
+        return _concluded(transcript, f"{tools_own_words(found)}\n{_say(transcript, 'no_model')} {error}")
     return _failed(transcript, error.code, str(error))
 
 
 def without_tools(transcript: Transcript) -> Answer:
-    return _failed(transcript, UNAVAILABLE, "No tools app answered, so nothing could be looked up.")
+    return _failed(transcript, UNAVAILABLE, _say(transcript, "no_tools"))
 
 
 def out_of_turns(transcript: Transcript) -> Answer:
     unfinished = ", ".join(_each_once(call.name for call in transcript.calls_due))
-    message = f"I could not finish within {len(transcript.turns)} turns, and still had to call {unfinished}."
+    message = _say(transcript, "turn_limit", turns=len(transcript.turns), tools=unfinished)
     return _unfinished(transcript, "turn_limit", message)
 
 
 def _unfinished(transcript: Transcript, code: str, message: str) -> Answer:
     if not (found := _with_results(transcript)):
         return _failed(transcript, code, message)
-    answer = _with_findings(transcript, f"{message} This is what I found.\n{tools_own_words(found)}")
+    answer = _with_findings(transcript, f"{message} {_say(transcript, 'found')}\n{tools_own_words(found)}")
     answer.status, answer.verdict, answer.error = "failed", None, Failure(code=code, message=message)
     return answer
 
 
 def overdue(transcript: Transcript, seconds: float) -> Answer:
-    message = f"I could not finish within {seconds:g} s (WEATHER_QUESTION_SECONDS)."
-    return _unfinished(transcript, "deadline", message)
+    return _unfinished(transcript, "deadline", _say(transcript, "deadline", seconds=f"{seconds:g}"))
 
 
 def broken(transcript: Transcript) -> Answer:
-    return _failed(transcript, "internal", "Something went wrong inside the agent. Its log says what.")
+    return _failed(transcript, "internal", _say(transcript, "internal"))
 
 
 def cancelled(transcript: Transcript) -> Answer:
-    return _bare(transcript, "cancelled", "Cancelled.")
+    return _bare(transcript, "cancelled", _say(transcript, "cancelled"))
 
 
 def to_remember(transcript: Transcript, answer: Answer) -> ExchangeRecord:
@@ -173,6 +172,10 @@ def _bare(transcript: Transcript, status: Status, text: str = "") -> Answer:
         steps=list(steps_of(transcript.turns)),
         usage=Usage(**{name: sum(getattr(each, name) for each in usages) for name in Usage.model_fields}),
     )
+
+
+def _say(transcript: Transcript, ending: str, **values: object) -> str:
+    return language(transcript.plan.language).say(f"endings.{ending}", **values)
 
 
 def _paragraphs(texts: Iterable[str]) -> str:

@@ -31,7 +31,7 @@ async def set_watch(desk: WatchDesk, call: Call, rule: Rule) -> ToolResult:
         return ToolResult(text=words.say("watch.none"))
     lines = [words.say("watch.set" if is_new else "watch.already", id=watch.id, rule=watch.text)]
     if watch.last_result:
-        lines.append(words.say("watch.so_far", result=watch.last_result))
+        lines.append(words.say("watch.so_far", result=_result(watch)))
     elif watch.next_check and rule.kind == "briefing":
         lines.append(words.say("watch.first", time=_moment(watch.next_check, words)))
     notes = await desk.notes(call.user, words)
@@ -94,7 +94,7 @@ async def _choose(desk: WatchDesk, user: str, which: str, words: Language) -> li
     while page.next:
         watches += (page := await desk.newest(user, int(page.next))).watches
     # A number that is no watch's id must not find the watch with that figure in it.
-    matching = [] if "".join(wanted).isdigit() else [each for each in watches if _matches(each, wanted)]
+    matching = [] if "".join(wanted).isdigit() else _matching(watches, wanted, words)
     # "Stop briefing me on Saturday" is about one of its days, and is no reason to cancel the others.
     names_a_day = any(word.removesuffix("s") in map(fold, words.entry("time.weekdays")) for word in wanted)
     is_partial = names_a_day and any(len(each.rule.days or ()) > 1 for each in matching)
@@ -105,13 +105,19 @@ async def _choose(desk: WatchDesk, user: str, which: str, words: Language) -> li
     raise AskUser("\n".join([words.say("watch.which" if matching else "watch.no_such"), *offered]))
 
 
-def _matches(watch: Watch, words: list[str]) -> bool:
-    about = fold(
-        " ".join(
-            [watch.text, watch.place.asked, *map(str, watch.rule.model_dump(exclude_none=True).values())]
-        )
-    )
-    return all(re.search(rf"\b{re.escape(word.removesuffix('s'))}", about) for word in words)
+def _matching(watches: list[Watch], wanted: list[str], words: Language) -> list[Watch]:
+    """ "The frost alert" is a watch for official frost warnings if there is one, and else one for frost."""
+    loosely = [each for each in wanted if not words.means(each, "alerts")]
+    return [each for each in watches if _matches(each, wanted, words)] or [
+        each for each in watches if each.rule.kind != "briefing" and _matches(each, loosely, words)
+    ]
+
+
+def _matches(watch: Watch, wanted: list[str], words: Language) -> bool:
+    about = [watch.text, watch.place.asked, *map(str, watch.rule.model_dump(exclude_none=True).values())]
+    if watch.rule.at:
+        about.append(words.say("watch.morning" if watch.rule.at.zfill(5) < "12:00" else "watch.evening"))
+    return all(re.search(rf"\b{re.escape(word.removesuffix('s'))}", fold(" ".join(about))) for word in wanted)
 
 
 def _described(watch: Watch, words: Language) -> str:
@@ -119,11 +125,16 @@ def _described(watch: Watch, words: Language) -> str:
     if watch.status != "active":
         parts.append(words.say(f"watch.status.{watch.status}"))
     if watch.last_check:
-        result = (watch.last_result or "").partition("\n")[0]
+        result = _result(watch).partition("\n")[0]
         parts.append(words.say("watch.last", time=_moment(watch.last_check, words), result=result))
     if watch.next_check:
         parts.append(words.say("watch.next", time=_moment(watch.next_check, words)))
     return " ".join(parts)
+
+
+def _result(watch: Watch) -> str:
+    """Without the place, which the rule before it has named."""
+    return (watch.last_result or "").removeprefix(f"{watch.place.label}: ")
 
 
 def _moment(moment: datetime, words: Language) -> str:

@@ -3,10 +3,11 @@
 import re
 from datetime import timedelta
 
+from weather_agent.reader.earlier_days import in_earlier_days
+from weather_agent.reader.orders import Order
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence
 from weather_agent.reader.topics import WEATHER
-from weather_agent.reader.watches import Order
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
 from weather_common.when.words import plain
 from weather_gazetteer import fold
@@ -14,7 +15,7 @@ from weather_gazetteer import fold
 # After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
 TIME_CARRIES_OVER = timedelta(hours=1)
 _AHEAD = re.compile(r"\b(next|tomorrow|tonight)\b")
-_DATE = re.compile(r"\d(st|nd|rd|th)\b")
+_DATE = re.compile(r"\d(st|nd|rd|th)\b|\d-\d\d-\d")
 
 
 def chosen_place(text: str, last: ExchangeRecord) -> str | None:
@@ -48,19 +49,37 @@ def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: Exchange
     earlier = Reading.model_validate(last.reading)
     # After a question that named no place, one that does is a correction of it.
     is_whole = (
-        sentence.names_a_topic and bool(reading.places and earlier.places) and not sentence.has("follow_ups")
+        sentence.names_a_topic
+        and bool(reading.places and earlier.places)
+        and not sentence.has("follow_ups")
+        and not (sentence.has("comparatives") and len(sentence.places) == 1)
     )
     # Someone who has named a date is planning for it, and goes on meaning it in the next place.
     is_planning = (
         bool(_DATE.search(earlier.when or "")) and earlier.asks.get(WEATHER, {}).get("tense") != "past"
     )
-    if asked.asked_at - last.asked_at < TIME_CARRIES_OVER and (last.asks_user or is_planning or not is_whole):
-        reading.when = reading.when or earlier.when
+    is_recent = asked.asked_at - last.asked_at < TIME_CARRIES_OVER
+    if sentence.has("shifts") or (is_recent and (last.asks_user or is_planning or not is_whole)):
+        reading.when = in_earlier_days(sentence, reading.when, earlier, last) or reading.when or earlier.when
         reading.units = reading.units or earlier.units
     if earlier.asks and not sentence.names_a_topic:
         reading.asks = earlier.asks
         if WEATHER in reading.asks and _AHEAD.search(plain(reading.when or "")):
             reading.asks = earlier.asks | {WEATHER: earlier.asks[WEATHER] | {"tense": "future"}}
+    _compare_with_earlier_place(reading, sentence, last)
     # Where the last question got its weather, the tools are told its places anyway.
     if not reading.places and not last.places:
         reading.places = earlier.places
+
+
+def _compare_with_earlier_place(reading: Reading, sentence: Sentence, last: ExchangeRecord) -> None:
+    """After a question about Porto, "Is it warmer than Lyon?" and "Is Lyon warmer?" are about both."""
+    named = set(map(fold, sentence.places))
+    others = [each.asked for each in last.places if named.isdisjoint(map(fold, (each.name, each.asked)))]
+    if "compare_weather" not in reading.asks or not others or len(sentence.places) != 1:
+        return
+    if "than" not in reading.asks["compare_weather"]:
+        reading.places = [others[0], *sentence.places]
+    elif len(others) == 1 and sentence.has("comparatives") and not sentence.has("than", "time", "normal"):
+        reading.places = [*sentence.places, *others]
+        reading.asks = reading.asks | {"compare_weather": {"is_it": sentence.values("comparatives")[0]}}

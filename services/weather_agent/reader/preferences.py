@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from weather_agent.reader.roles import with_roles
 from weather_agent.reader.sentence import Sentence
 from weather_agent.reader.vocabulary import Vocabulary
+from weather_common.units import system_of
 
 # Not after "St." or "D.C.".
 _END_OF_SENTENCE = re.compile(r"(?<=\w\w\w[.!?;])\s+")
@@ -30,7 +31,7 @@ def find_preference(text: str, vocabularies: Sequence[Vocabulary], read_places: 
         stated = (
             (found, vocabulary.language.code)
             for vocabulary in vocabularies
-            if (found := _read(sentence.strip(" .!?;¿¡"), vocabulary, read_places)) is not None
+            if (found := _read(vocabulary.without_courtesies(sentence), vocabulary, read_places)) is not None
         )
         if first := next(stated, None):
             arguments, code = (arguments or {}) | first[0], first[1]
@@ -66,7 +67,7 @@ def _arguments(
     arguments: dict[str, Any] = match.groupdict()
     if "units" in arguments:
         units = [each.value for each in with_roles(arguments["units"], vocabulary) if each.role == "units"]
-        return {"units": units[0]} if units else None
+        return {"units": system_of(units[0])} if units and units[0] else None
     name = with_roles(arguments.get("name") or arguments.get("forget") or "", vocabulary)
     if any(each.role not in _IN_A_NAME for each in name) or [each.role for each in name] == ["plain"]:
         return None

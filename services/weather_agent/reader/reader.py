@@ -6,35 +6,19 @@ from itertools import takewhile
 from weather_agent.errors import OverLimit
 from weather_agent.loop.transcript import Plan
 from weather_agent.reader.calls import calls_for
+from weather_agent.reader.doubts import doubt_about, vague_time
 from weather_agent.reader.follow_ups import chosen_place, completed_order, take_over
+from weather_agent.reader.orders import find_order
 from weather_agent.reader.preferences import Stated, find_preference
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence, as_one_time
-from weather_agent.reader.topics import WEATHER, asks_of, is_length
+from weather_agent.reader.topics import WEATHER, asks_of, is_length, is_set_against_elsewhere
 from weather_agent.reader.vocabulary import Vocabulary
-from weather_agent.reader.watches import find_order
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
-from weather_common.languages import language, languages
-from weather_common.when.words import is_a_count_of_time
+from weather_common.languages import languages
 from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Profile
-
-# How many words may be unknown beside a word like "forecast", and beside one like "hot".
-UNKNOWN_BESIDE_SURE = 4
-UNKNOWN_BESIDE_WEAK = 1
-_TERSE = (
-    "place",
-    "time",
-    "comma",
-    "stop",
-    "place_joins",
-    "place_leads",
-    "position_leads",
-    "weak_leads",
-    "determiners",
-    "units",
-)
 
 
 class WeatherReader:
@@ -56,14 +40,15 @@ class WeatherReader:
         def read(text: str, language: str, expects_place: bool = False) -> Sentence:
             return self._sentence(text, language, tuple(profile.places), expects_place)
 
-        order = find_order(asked.text, self._vocabularies, read)
+        is_just_done = last and last is history[-1] and not last.asks_user
+        just_set = [each for each in earlier.orders if is_just_done and each.name == "set_watch"]
+        order = find_order(asked.text, self._vocabularies, read, just_set)
         if not order and last and last.asks_user and earlier.orders:
             order = completed_order(earlier, asked.text, read(asked.text, earlier.language, True), last)
         if not order:
             return self._read_question(asked, history, profile, last, earlier)
         if not order.calls:
-            reply = language(order.language).say("reader.no_watch")
-            return Plan(reply=reply, language=order.language, wishes=("set_watch",))
+            return Plan(reply=order.refusal, language=order.language, wishes=order.wishes)
         reading = Reading(language=order.language)
         if order.is_also_a_question:
             reading = Reading.model_validate(
@@ -96,15 +81,17 @@ class WeatherReader:
 
         if not stated and expects_place and earlier.preference and not sentence.names_a_topic:
             stated = _answered(earlier, [chosen] if chosen else sentence.places)
-        objection = (
-            None
-            if chosen
-            else _objection(sentence, is_in_conversation=bool(earlier.asks), expects_place=expects_place)
-        )
-        if stated and (objection or not sentence.names_a_topic):
+        doubt = None if chosen else doubt_about(text, sentence, bool(earlier.asks), expects_place)
+        vague = vague_time(sentence, has_earlier_days=bool(last and last.places))
+        if stated and (doubt or vague or not sentence.names_a_topic):
             return _plan(Reading(language=stated.language, preference=stated.arguments))
-        if objection:
-            return objection
+        language = sentence.vocabulary.language
+        if doubt:
+            return Plan(reply=doubt, language=language.code)
+        if vague:
+            reply = language.say("reader.vague_time", words=" ".join(vague))
+            stored = _reading(sentence, Profile()).model_dump(exclude_defaults=True)
+            return Plan(reply=reply, asks_user=True, reading=stored, language=language.code)
 
         reading = _reading(sentence, profile)
         reading.places = [chosen] if chosen else reading.places
@@ -123,7 +110,7 @@ class WeatherReader:
         """The "there" of "What is the weather there?", after "Find me a hotel in Lyon"."""
         for exchange in takewhile(lambda each: not (each.reading or each.places), reversed(history)):
             if places := self._sentence(exchange.question, language, (), False).destinations:
-                return places[-1:]
+                return places
         return []
 
     def is_on_another_topic(self, text: str) -> bool:
@@ -146,57 +133,6 @@ class WeatherReader:
         return Sentence(text, vocabularies, self._gazetteer, saved_names, expects_place)
 
 
-def _objection(sentence: Sentence, is_in_conversation: bool, expects_place: bool) -> Plan | None:
-    """Why the sentence cannot be taken for a weather question, if it cannot."""
-    language, unknown = sentence.vocabulary.language, sentence.words(None)
-    has_setting = bool(sentence.places) or sentence.has("time", "here")
-    if sentence.is_surely_weather:
-        is_weather = True
-    elif sentence.names_a_topic:
-        is_said_of_something = (
-            has_setting or sentence.has("outdoors", "units", "future", "alerts") or not unknown
-        )
-        # Each further sign of weather makes room for one more word that is not known.
-        signs = (
-            ("future",),
-            ("time",),
-            ("outdoors",),
-            ("advice", "activities"),
-            ("weak_checks", "weak_measures"),
-        )
-        room = max(UNKNOWN_BESIDE_WEAK, sum(sentence.has(*each) for each in signs))
-        is_weather = is_said_of_something and len(unknown) <= room
-    elif is_in_conversation:
-        is_led_in = expects_place or sentence.has("follow_ups")
-        may_be_unknown = 2 if is_led_in else bool(sentence.places) and not sentence.has("open", "when")
-        is_weather = (has_setting or sentence.has("units")) and len(unknown) <= may_be_unknown
-    else:  # "Cork now?" can be about nothing else here
-        is_weather = has_setting and all(each.role in _TERSE for each in sentence.tokens)
-    is_weather |= sentence.has("looks") and has_setting and not unknown  # "How does Sunday look?"
-    is_an_errand = sentence.has("errands") and not (
-        has_setting and sentence.has("weather", "forecast", "checks")
-    )
-    if sentence.has("other_topics") or is_an_errand or not is_weather:
-        courtesy = "thanks" if sentence.has("thanks") else "help" if sentence.has("greetings") else "other"
-        return Plan(reply=language.say(f"reader.{'other' if unknown else courtesy}"), language=language.code)
-    # Mostly unknown words are another language, and "temps" in it is no sign of a temperature.
-    known = sum(token.is_word and token.role not in (None, "place") for token in sentence.tokens)
-    if len(unknown) > min(known, UNKNOWN_BESIDE_SURE) or any(map(is_a_count_of_time, unknown)):
-        return Plan(reply=language.say("reader.unsure", words=" ".join(unknown[:5])), language=language.code)
-    if vague := _vague_time(sentence):
-        reply = language.say("reader.vague_time", words=" ".join(vague))
-        stored = _reading(sentence, Profile()).model_dump(exclude_defaults=True)
-        return Plan(reply=reply, asks_user=True, reading=stored, language=language.code)
-    return None
-
-
-def _vague_time(sentence: Sentence) -> list[str]:
-    """A holiday needs its date: the weekend of "Labor Day weekend" is not this one."""
-    times = sentence.values("time")
-    holiday = sentence.words("holidays") if not times or times == ["weekend"] else []
-    return holiday or ([] if times else sentence.words("vague_times"))
-
-
 def _reading(sentence: Sentence, profile: Profile) -> Reading:
     asks = asks_of(sentence)
     if WEATHER in asks and sentence.has(
@@ -206,6 +142,8 @@ def _reading(sentence: Sentence, profile: Profile) -> Reading:
     before, after = sentence.times()
     times = [*before, *([] if "than" in asks.get("compare_weather", {}) else after)]
     places = sentence.places or ["home"] * sentence.has("here")
+    if "compare_weather" in asks and is_set_against_elsewhere(sentence):
+        places = ["home", *places]
     return Reading(
         language=sentence.vocabulary.language.code,
         # With no home set, "here" is best taken for the place of the conversation.

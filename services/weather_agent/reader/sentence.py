@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
-from typing import Any
 
 from weather_agent.reader.limits import find_limits
 from weather_agent.reader.place_names import PlaceNames
 from weather_agent.reader.roles import mark, with_roles
 from weather_agent.reader.tokens import Token
 from weather_agent.reader.vocabulary import Phrases, Vocabulary
+from weather_common.units import system_of
 from weather_common.when import NOW, parse_when
-from weather_common.when.words import plain
+from weather_common.when.words import MONTHS, plain
 from weather_gazetteer import Gazetteer
+from weather_wire.profiles import Units
 
 _TOPICS = ("weather", "forecast", "measures", "checks", "hazards", "air", "sun")
 _WEAK_TOPICS = (
@@ -32,6 +33,7 @@ _BEYOND_ANY_WEATHER = 150
 # No weather is that hot in Celsius.
 _SURELY_FAHRENHEIT = 57
 _BEFORE_A_PLACE = ("place_leads", "position_leads")
+_BEFORE_A_NOUN = (*_BEFORE_A_PLACE, "weak_leads", "determiners")
 
 
 def in_likeliest_language(text: str, vocabularies: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Token]]:
@@ -59,10 +61,13 @@ class Sentence:
         for limit in self.limits:
             self.tokens[limit.position].role = "limit"
         self._mark_holidays()
+        for season in self.follows("normal", "time"):  # "Is that normal for January?"
+            if season.value in (*MONTHS, "this time"):
+                mark([season], "plain", None)
         parts = self.vocabulary.language.place_parts
         self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, parts, expects_place).mark()
 
-    def has(self, *roles: str) -> bool:
+    def has(self, *roles: str | None) -> bool:
         return any(token.role in roles for token in self.tokens)
 
     def values(self, *roles: str) -> list[str]:
@@ -73,23 +78,45 @@ class Sentence:
     def words(self, role: str | None) -> list[str]:
         return [token.text for token in self.tokens if token.role == role]
 
+    def words_among(self, name: str) -> list[str]:
+        """Those that are in one of the language's further lists, whatever their role."""
+        means = self.vocabulary.language.means
+        return [each.text for each in self.tokens if each.role != "place" and means(each.key, name)]
+
+    def follows(self, role: str, *others: str) -> list[Token]:
+        """The words with one of those other roles that come next after one with that role."""
+        words = [each for each in self.tokens if each.role not in _BEFORE_A_NOUN or each.role == role]
+        return [b for a, b in pairwise(words) if a.role == role and b.role in others]
+
     @property
-    def units(self) -> Any:
+    def units(self) -> Units | None:
         is_fahrenheit = any(
             each.measure == "temperature" and each.value > _SURELY_FAHRENHEIT for each in self.limits
         )
-        return next(reversed(self.values("units")), "imperial" if is_fahrenheit else None)
+        named = self.values("units")
+        return system_of(named[-1]) if named else "imperial" if is_fahrenheit else None
 
     @property
     def is_surely_weather(self) -> bool:
         return self.has(*_TOPICS)
 
     @property
+    def points_back(self) -> bool:
+        """As "on the Saturday" does, where a bare "Saturday" is the next one."""
+        means = self.vocabulary.language.means
+        return any(means(a.key, "pointers") and b.role == "time" for a, b in pairwise(self.tokens))
+
+    @property
+    def names_weather(self) -> bool:
+        return self.has(*_TOPICS, "weak_checks", "weak_measures", "comparatives")
+
+    @property
     def names_a_topic(self) -> bool:
+        asks_if_normal = self.has("normal") and self.has("present") and not self.has(None)
         has_figure = any(abs(each.value) < _BEYOND_ANY_WEATHER for each in self.limits) or (
             self.has("number") and self.has("units")
         )
-        return self.has(*_TOPICS, *_WEAK_TOPICS, "steps") or has_figure
+        return self.has(*_TOPICS, *_WEAK_TOPICS, "steps") or has_figure or asks_if_normal
 
     @property
     def places(self) -> list[str]:
@@ -100,19 +127,24 @@ class Sentence:
             if token.value and (token.role == "place" or is_own):
                 found.append(token.value)
         is_elsewhere_too = bool(found) and self.has("than", "place_joins")
-        wants_home = self.has("home") and (not found or is_elsewhere_too)
-        first = next((token.role for token in self.tokens if token.role in ("home", "place")), None)
+        at_home = ("home", "here") if found and self.has("than") else ("home",)
+        wants_home = self.has(*at_home) and (not found or is_elsewhere_too)
+        first = next((token.role for token in self.tokens if token.role in (*at_home, "place")), None)
         return list(
-            dict.fromkeys([*["home"] * (wants_home and first == "home"), *found, *["home"] * wants_home])
+            dict.fromkeys([*["home"] * (wants_home and first in at_home), *found, *["home"] * wants_home])
         )
 
     @property
     def destinations(self) -> list[str]:
-        """Places that are surely meant as such, as in "a hotel in Lyon" and not in "Paris Hilton"."""
-        leads = (*_BEFORE_A_PLACE, "weak_leads")
-        words = [token for token in self.tokens if token.role != "determiners"]
-        led_in = [b.value for a, b in pairwise(words) if a.role in leads and b.role == "place"]
-        return [each for each in led_in if each and each not in self.unlisted_places]
+        """The last place or list of them that is surely meant as such: "in Lyon", not "Paris Hilton"."""
+        found: list[str | None] = []
+        for lead, word in pairwise(token for token in self.tokens if token.role != "determiners"):
+            if word.role == "place" and word.value not in self.unlisted_places:
+                if lead.role in _BEFORE_A_NOUN:
+                    found = [word.value]
+                elif found and lead.role == "place_joins":
+                    found.append(word.value)
+        return list(filter(None, found))
 
     def times(self) -> tuple[list[str], list[str]]:
         """The time phrases before any "than", and those after it."""

@@ -15,7 +15,8 @@ _TOKEN = re.compile(
     | [,;.?!°%&]""",
     re.VERBOSE | re.IGNORECASE,
 )
-_UNMARKED = re.compile(r"[\u0300-\u036f'’]")
+# "We're" must not turn into "were".
+_UNMARKED = re.compile(r"[\u0300-\u036f]|'(?!re$)")
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Token:
 
 
 def as_key(text: str) -> str:
-    return _UNMARKED.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _UNMARKED.sub("", unicodedata.normalize("NFKD", text).casefold().replace("’", "'"))
 
 
 def tokenize(text: str) -> list[Token]:

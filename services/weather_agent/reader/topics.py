@@ -1,6 +1,7 @@
 """What a sentence asks about: which tools answer it, and with which arguments besides place and time."""
 
 import re
+from itertools import groupby
 from typing import Any
 
 from weather_agent.reader.limits import MEASURE_OF_CHECK
@@ -22,7 +23,7 @@ _OWN_TOOL = {
 }
 _PICK_OF = {
     **{"warmer": "warmest", "colder": "coldest", "drier": "driest"},
-    **{"wetter": "wettest", "windier": "windiest", "sunnier": "sunniest"},
+    **{"wetter": "wettest", "windier": "windiest", "sunnier": "sunniest", "calmer": "calmest"},
 }
 _WINDOW_LIMITS = {
     ("temperature", "above"): "min_temperature",
@@ -66,7 +67,7 @@ def length_of_window(sentence: Sentence) -> int | None:
 
 def _window(sentence: Sentence) -> Arguments:
     arguments: Arguments = {
-        name: limit.value
+        name: limit.value_in(sentence.units)
         for limit in sentence.limits
         if (name := _WINDOW_LIMITS.get((limit.measure, limit.side)))
     }
@@ -81,18 +82,13 @@ def _window(sentence: Sentence) -> Arguments:
 def _comparison(sentence: Sentence) -> dict[str, Arguments]:
     before, after = sentence.times()
     words, is_open = sentence.values("comparatives"), _is_open(sentence)
-    if sentence.has("normal") and (words or sentence.has("than") or not is_open):
-        by_check = {"cold": "colder", "rain": "wetter", "dry": "drier"}.get(
-            next(iter(_checks(sentence)), ""), "warmer"
-        )
-        return (
-            {"compare_weather": {"is_it": next(iter(words), by_check), "than": "normal"}}
-            if words or not sentence.has("future")
-            else {}
-        )
+    if sentence.has("normal") and (words or sentence.has("than") or not (is_open and sentence.has("past"))):
+        # "Is that normal?" gets the figures alone, since a "yes" would mean that it is warmer.
+        asks = {"than": "normal"} | ({"is_it": words[0]} if words else {})
+        return {"compare_weather": asks} if words or not sentence.has("future") else {}
     if not words or sentence.limits or (is_open and not sentence.has("than")):
         return {}
-    if len(sentence.places) == 2 and not (before and after):
+    if (len(sentence.places) == 2 and not (before and after)) or is_set_against_elsewhere(sentence):
         return {"compare_weather": {"is_it": words[0]}}
     if sentence.has("future") and not before and not after:
         return {}  # "Will it get colder?" is about the days ahead, not about yesterday
@@ -101,6 +97,11 @@ def _comparison(sentence: Sentence) -> dict[str, Arguments]:
         "today" if before and plain(before[0]) not in ("today", "now") else "yesterday"
     )
     return {"compare_weather": {"is_it": words[0], "than": than}} if len(sentence.places) < 2 or after else {}
+
+
+def is_set_against_elsewhere(sentence: Sentence) -> bool:
+    """ "Is it warmer than in Lyon?" leaves the first of its two places unsaid."""
+    return len(sentence.places) == 1 and bool(sentence.follows("than", "place", "home"))
 
 
 def _next_time(sentence: Sentence) -> dict[str, Arguments]:
@@ -123,10 +124,11 @@ def _weather(sentence: Sentence) -> Arguments:
     arguments: Arguments = {"by": sentence.values("steps")[0]} if sentence.has("steps") else {}
     if picks := [*sentence.values("picks"), *map(_PICK_OF.get, sentence.values("comparatives"))]:
         return arguments | (limit_of(sentence) or {"pick": picks[0]})
+    could_mislead = _verdict_could_mislead(sentence, checks)
     if sentence.limits:
-        return arguments | limit_of(sentence)
-    wants_verdict = (
-        len(checks) == 1 and not _is_open(sentence) and not sentence.has("turning", "stopping", "limits")
+        return arguments | ({"measure": sentence.limits[0].measure} if could_mislead else limit_of(sentence))
+    wants_verdict = len(checks) == 1 and not (
+        could_mislead or _is_open(sentence) or sentence.has("stopping", "limits")
     )
     if wants_verdict:
         arguments["check"] = checks[0]
@@ -145,6 +147,17 @@ def _weather(sentence: Sentence) -> Arguments:
     return arguments | ({"measure": shown[0]} if shown else {})
 
 
+def _verdict_could_mislead(sentence: Sentence, checks: list[str]) -> bool:
+    """A "yes" says that one thing happens at some time. It does not say that it lasts, or fails to happen."""
+    is_lasting = sentence.words_among("lasting") and checks not in (["dry"], ["sunny"], ["warm"], ["nice"])
+    settings = [role for role, _ in groupby(t.role for t in sentence.tokens if t.role in ("place", "time"))]
+    has_a_time_for_each_place = len(settings) > 3
+    has_two_measures = len({each.measure for each in sentence.limits}) > 1
+    return bool(
+        is_lasting or has_a_time_for_each_place or has_two_measures or sentence.has("turning", "excluding")
+    )
+
+
 def _checks(sentence: Sentence) -> list[str]:
     """The telling ones: in "a good day for an umbrella", that is not "good"."""
     checks = ["rain" if each == "umbrella" else each for each in sentence.values("checks", "weak_checks")]
@@ -153,7 +166,8 @@ def _checks(sentence: Sentence) -> list[str]:
 
 def limit_of(sentence: Sentence) -> Arguments:
     alike = [limit for limit in sentence.limits if limit.measure == sentence.limits[0].measure]
-    return {limit.side: limit.value for limit in alike} | {"measure": alike[0].measure} if alike else {}
+    figures: Arguments = {limit.side: limit.value_in(sentence.units) for limit in alike}
+    return figures | {"measure": alike[0].measure} if alike else {}
 
 
 def _is_open(sentence: Sentence) -> bool:

@@ -7,13 +7,16 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from weather_agent.reader.tokens import Token, tokenize
+from weather_agent.reader.tokens import Token, as_key, tokenize
 from weather_common.languages import Language
 from weather_common.when import is_time_word
+from weather_common.when.words import WEEKDAYS
 
 Value = TypeVar("Value")
 
 _SHORTEST_MISSPELT = 8
+_OFTEN_MISSPELT = (*WEEKDAYS, "tomorrow", "yesterday", "weekend", "afternoon")
+_AROUND_A_SENTENCE = ' .!?;¿¡"“”'
 
 
 class Meaning(NamedTuple):
@@ -39,12 +42,12 @@ class Vocabulary:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.phrases = Phrases(_entries(language.words))
-        self._long_words = {
+        self._weather_words = {
             word: meaning
             for word, meaning in _entries(language.words)
-            if len(word) >= _SHORTEST_MISSPELT
-            and meaning.role in ("weather", "forecast", "measures", "checks", "units")
+            if len(word) > 3 and meaning.role in ("weather", "forecast", "measures", "checks", "units")
         }
+        self._long_words = [each for each in self._weather_words if len(each) >= _SHORTEST_MISSPELT]
         self.preferences = [re.compile(each, re.IGNORECASE) for each in language.patterns["preferences"]]
         self.orders = [
             (kind, re.compile(each, re.IGNORECASE)) for kind, own in language.orders.items() for each in own
@@ -52,22 +55,42 @@ class Vocabulary:
         self.briefing_words = {
             name: re.compile(each, re.IGNORECASE) for name, each in language.briefing_words.items()
         }
-        self.courtesies = re.compile("|".join(language.patterns["courtesies"]), re.IGNORECASE)
-        self.unwatchable = re.compile("|".join(language.patterns["unwatchable"]), re.IGNORECASE)
+        self.patterns = {
+            name: re.compile("|".join(language.patterns[name]), re.IGNORECASE)
+            for name in ("courtesies", "asides", "conditions", "both", "unwatchable", "commands")
+        }
         pairs = (each.split(" => ") for each in language.patterns["rewordings"])
-        self.rewordings = [(re.compile(wording, re.IGNORECASE), plainly) for wording, plainly in pairs]
+        self._rewordings = [(re.compile(wording, re.IGNORECASE), plainly) for wording, plainly in pairs]
         translations = language.time_words.items()
         self._in_english = Phrases(
             (phrase, english) for english, own in translations for phrase in own.split(",")
         )
+        self._days = {
+            spelling: english
+            for english in _OFTEN_MISSPELT
+            for spelling in [as_key(language.time_words.get(english, english)).partition(",")[0]]
+            if len(spelling) > 6
+        }
+
+    def without_courtesies(self, text: str) -> str:
+        return self.patterns["courtesies"].sub("", " ".join(text.split()).strip(_AROUND_A_SENTENCE))
+
+    def reworded(self, text: str) -> str:
+        for wording, plainly in self._rewordings:
+            text = wording.sub(plainly, text)
+        return text
 
     def misspelt(self, token: Token) -> Meaning | None:
-        """For a long word that is one slip from a weather word, or two if it is very long."""
-        if len(token.key) < _SHORTEST_MISSPELT or not token.text.islower():
+        """For a word that is one slip from a weather word, or two if it is very long."""
+        if not token.text.islower():
             return None
-        slips = 1 + (len(token.key) > 10)
-        found = process.extractOne(token.key, list(self._long_words), scorer=OSA.distance, score_cutoff=slips)
-        return self._long_words[found[0]] if found else None
+        if len(key := token.key) < _SHORTEST_MISSPELT:  # any other slip in a short word makes another word
+            swapped = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
+            return next(filter(None, map(self._weather_words.get, swapped)), None)
+        found = process.extractOne(
+            key, self._long_words, scorer=OSA.distance, score_cutoff=1 + (len(key) > 10)
+        )
+        return self._weather_words[found[0]] if found else None
 
     def time_words_at(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, str]]:
         """The run of words from here that can be part of a time: where each ends, and its English."""
@@ -75,10 +98,15 @@ class Vocabulary:
         while position < len(tokens):
             key = tokens[position].key
             is_english = is_time_word(key) and (not self.language.time_words or not key[0].isalpha())
-            if not (found := self._in_english.longest_at(tokens, position) or (is_english and (1, key))):
+            found = self._in_english.longest_at(tokens, position) or ((1, key) if is_english else None)
+            if not (found := found or self._misspelt_day(key)):
                 return
             position += found[0]
             yield position, found[1]
+
+    def _misspelt_day(self, key: str) -> tuple[int, str] | None:
+        found = process.extractOne(key, list(self._days), scorer=OSA.distance, score_cutoff=1)
+        return (1, self._days[found[0]]) if found else None
 
 
 def _entries(words: dict[str, Any]) -> Iterator[tuple[str, Meaning]]:

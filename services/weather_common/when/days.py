@@ -221,6 +221,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
 ]
 _COMPILED = [(re.compile(pattern.format(**_NAMES)), rule) for pattern, rule in _RULES]
 _YEARS_BACK = re.compile(r"(?:(?P<days>.+) (?:last year|(?=\d))|(?=\d))(?:(?P<count>\d\d?) year ago)?")
+_SHIFTED = re.compile(r"(day|weekend|week) (after|before) (.+)")
 _RANGE = re.compile(r"(?:from )?(?:(?P<start>.+) )?to (?P<end>.+)|between (?P<start2>.+) and (?P<end2>.+)")
 
 
@@ -229,7 +230,27 @@ def parse_days(phrase: str) -> FindDays | None:
     for pattern, rule in _COMPILED:
         if match := pattern.fullmatch(phrase):
             return partial(rule, **match.groupdict())
-    return _parse_years_back(phrase) or _parse_range(phrase)
+    return _parse_shifted(phrase) or _parse_years_back(phrase) or _parse_range(phrase)
+
+
+def _parse_shifted(phrase: str) -> FindDays | None:
+    """ "The day before Christmas", "the week after next"."""
+    if not (match := _SHIFTED.fullmatch(phrase)):
+        return None
+    unit, side, start = match.groups()
+    if not (find := parse_days(f"{start} {unit}" if start in _WHICH else start)):
+        return None
+
+    def shifted(today: Today) -> Days:
+        first, last = find(today)
+        edge, which, step = (last, "next", 1) if side == "after" else (first, "last", -1)
+        if unit == "day":
+            return _run(edge + timedelta(days=step))
+        if unit == "weekend" and side == "after" and edge.weekday() < 5:
+            which = "this"
+        return (_week if unit == "week" else _weekend)(Today(edge, looking_back=False), which)
+
+    return shifted
 
 
 def _parse_years_back(phrase: str) -> FindDays | None:

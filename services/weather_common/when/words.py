@@ -31,7 +31,7 @@ _OTHER_WAYS_TO_SAY = {
     "evening": "dinnertime suppertime",
     "weekend": "wknd",
     "rest": "remainder",
-    "now": "presently",
+    "now": "presently rn atm",
     "month": "monthly",
     "30th": "thirtieth",
     "hour": "hr hrs",

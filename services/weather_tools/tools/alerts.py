@@ -1,5 +1,6 @@
 """Official warnings."""
 
+from datetime import timedelta
 from typing import Annotated
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
 
 WAIT_SECONDS = 20
+USUAL_NOTICE = timedelta(days=3)
 
 
 @tool(reads_only=True)
@@ -63,6 +65,8 @@ def _report(
     inquiry.leads += describe_briefly(voice, place, checked.alerts)
     if checked.status == "could_not_check":
         inquiry.notes.append(voice.say("alerts.incomplete", place=_name(place)))
+    if periods and periods[0].start - voice.now > USUAL_NOTICE and not checked.alerts:
+        inquiry.notes.append(voice.say("alerts.far_ahead"))
     count = len(checked.alerts)
     lines = [voice.say(f"alerts.count.{min(count, 2)}", place=_name(place), count=count, when=when)]
     # Services word one hazard in many ways, so only a match, or no warning at all, is a sure answer.

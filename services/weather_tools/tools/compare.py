@@ -22,7 +22,7 @@ from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
 from weather_wire.watches import MeasureName
 
-Comparative = Literal["warmer", "colder", "wetter", "drier", "windier", "sunnier"]
+Comparative = Literal["warmer", "colder", "wetter", "drier", "windier", "calmer", "sunnier"]
 # The measure, and whether more of it makes the word true.
 _MEANING: dict[Comparative, tuple[MeasureName, bool]] = {
     "warmer": ("temperature", True),
@@ -30,6 +30,7 @@ _MEANING: dict[Comparative, tuple[MeasureName, bool]] = {
     "wetter": ("rain", True),
     "drier": ("rain", False),
     "windier": ("wind", True),
+    "calmer": ("wind", False),
     "sunnier": ("cloud", False),
 }
 NORMAL = "normal"
@@ -46,7 +47,7 @@ class _Side(NamedTuple):
 def compare_weather(
     world: World,
     call: Call,
-    is_it: Comparative,
+    is_it: Comparative | None = None,
     places: Places = (),
     when: WhenWords = "today",
     than: Annotated[
@@ -57,7 +58,7 @@ def compare_weather(
     """Is it warmer (and so on) `when` than at another time, past or to come, than is normal for the dates,
     or in the first of two places than in the second? Gives the verdict and both sets of figures."""
     inquiry = Inquiry(world, call, places, units)
-    fields = (*MEASURES[_MEANING[is_it][0]].reading_fields, "precipitation_mm")
+    fields = (*MEASURES[_MEANING[is_it or "warmer"][0]].reading_fields, "precipitation_mm")
     if than is None and len(inquiry.places) + len(inquiry.problems) != 2:
         raise ToolError(inquiry.language.say("compare.needs_two"))
     sides = list(_sides(inquiry, weather_for(inquiry, when, fields)))
@@ -70,7 +71,8 @@ def compare_weather(
             else _sides(inquiry, weather_for(inquiry, than, fields))
         )
         pairs = [(side, other) for other in others for side in sides if side.place == other.place]
-    result = inquiry.result([_report(inquiry, is_it, *pair) for pair in pairs], wants_verdict=True)
+    reports = [_report(inquiry, is_it, *pair) for pair in pairs]
+    result = inquiry.result(reports, wants_verdict=is_it is not None)
     result.places = list(dict.fromkeys(side.place for pair in pairs for side in pair))
     return result
 
@@ -97,8 +99,8 @@ def _normals(inquiry: Inquiry, sides: list[_Side]) -> Iterator[_Side]:
         )
 
 
-def _report(inquiry: Inquiry, is_it: Comparative, one: _Side, other: _Side) -> Report:
-    (name, is_more), voice = _MEANING[is_it], inquiry.voice(one.place)
+def _report(inquiry: Inquiry, is_it: Comparative | None, one: _Side, other: _Side) -> Report:
+    (name, is_more), voice = _MEANING[is_it or "warmer"], inquiry.voice(one.place)
     field, quantity, over_time = MEASURES[name]
     values = [[getattr(day, field) for day in side.days] for side in (one, other)]
     first = second = verdict = None
@@ -108,7 +110,7 @@ def _report(inquiry: Inquiry, is_it: Comparative, one: _Side, other: _Side) -> R
         first, second = (round((sum if is_total else fmean)(each), 2) for each in values)
         # As shown, so that the verdict never rests on a difference that the reader cannot see.
         shown = [voice.figure(each, quantity) for each in (first, second)]
-        verdict = shown[0] != shown[1] and (first > second) == is_more
+        verdict = shown[0] != shown[1] and (first > second) == is_more if is_it else None
         basis = voice.say(f"compare.{name}" + "_total" * is_total)
         lines.insert(0, voice.say("compare.against", basis=basis, first=shown[0], second=shown[1]))
     data = {"comparison": {"figure": field, "first": first, "second": second}}

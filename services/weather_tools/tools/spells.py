@@ -142,7 +142,8 @@ def _spell(
 ) -> Report:
     start, end = (datetime.fromtimestamp(each, UTC) for each in (hours[0].at, hours[-1].at + HOUR))
     found, outlook = period(start, end, voice.zone), summarise(hours)
-    text = (
-        f"{place.label}, {heading} {voice.period(found)}: {describe_outlook(voice, outlook, found, measure)}"
-    )
+    # Where the forecast ends, the spell need not.
+    is_open = not stretch.forecast.hours_between(end.timestamp(), end.timestamp() + HOUR) and len(hours) > 24
+    when = voice.say("watch.from_on", time=voice.moment(hours[0].at)) if is_open else voice.period(found)
+    text = f"{place.label}, {heading} {when}: {describe_outlook(voice, outlook, found, measure)}"
     return Report(place, text, stretch.periods, {"found": outlook_figures(outlook, found, voice.zone)})

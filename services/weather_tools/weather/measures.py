@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from weather_tools.weather.units import Quantity
+from weather_common.units import Quantity
 from weather_wire.watches import MeasureName
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from weather_wire.watches import MeasureName
 
-PickName = Literal["warmest", "coldest", "driest", "wettest", "windiest", "sunniest"]
+PickName = Literal["warmest", "coldest", "driest", "wettest", "windiest", "calmest", "sunniest"]
 
 
 class Pick(NamedTuple):
@@ -20,5 +20,6 @@ PICKS: dict[PickName, Pick] = {
     "driest": Pick("rain", "precipitation_mm", min),
     "wettest": Pick("rain", "precipitation_mm", max),
     "windiest": Pick("wind", "wind_kmh", max),
+    "calmest": Pick("wind", "wind_kmh", min),
     "sunniest": Pick("cloud", "cloud_percent", min),
 }

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from weather_common.units import Quantity
 from weather_tools.weather.readings import Outlook
-from weather_tools.weather.units import Quantity
 from weather_tools.wording.spans import WET_DAY_MM
 from weather_tools.wording.voice import Voice
 

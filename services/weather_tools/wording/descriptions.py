@@ -1,6 +1,7 @@
 """The sentences that describe a reading or an outlook. What is unknown is left out, or said to be."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day, outlook_of
@@ -62,7 +63,9 @@ def _wet(voice: Voice, outlook: Outlook, period: Period) -> Iterator[str]:
     since = max(period.start, voice.now) if voice.now < period.end else period.start
     starts_later = start is not None and start > since.timestamp()
     ends_sooner = end is not None and end < period.end.timestamp()
-    if start and end and starts_later and ends_sooner:
+    if start and period.end - period.start > timedelta(hours=26):  # a clock time would not say on which day
+        yield voice.say("weather.wet_at_times", condition=condition, time=voice.moment(start))
+    elif start and end and starts_later and ends_sooner:
         yield voice.say(
             "weather.wet_between", condition=condition, start=voice.clock(start), end=voice.clock(end)
         )

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from weather_common.languages import Language
+from weather_common.units import UNITS, Quantity
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import last_day
-from weather_tools.weather.units import UNITS, Quantity
 from weather_wire.profiles import Units
 from weather_wire.questions import Period
 from weather_wire.watches import MeasureName

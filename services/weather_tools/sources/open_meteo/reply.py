@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from weather_common.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, MPH, Unit
 from weather_tools.weather.readings import WET, Condition, Forecast, Outlook, Reading
-from weather_tools.weather.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, MPH, Unit
 
 HOURLY = {
     "weather_code": "condition",

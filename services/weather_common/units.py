@@ -28,6 +28,8 @@ FAHRENHEIT = Unit("°F", 0, 5 / 9, 32)
 MPH = Unit("mph", 0, 1.609344)
 METRES_A_SECOND = Unit("m/s", 0, 3.6)
 KNOTS = Unit("kn", 0, 1.852)
+INCHES = Unit("in", 2, 25.4)
+"""Of rain, and so in millimetres."""
 
 UNITS: dict[Units, dict[Quantity, Unit]] = {
     "metric": {
@@ -44,9 +46,9 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
     "imperial": {
         "temperature": FAHRENHEIT,
         "speed": MPH,
-        "rain": Unit("in", 2, 25.4),
-        "snow": Unit("in", 1, 2.54),
-        "distance": Unit("mi", 1, 1.609344),
+        "rain": INCHES,
+        "snow": Unit("in", 1, INCHES.size / 10),
+        "distance": Unit("mi", 1, MPH.size),
         "pressure": Unit("inHg", 2, 33.86389),
         "height": Unit("ft", 1, 0.3048),
         "percent": Unit("%"),
@@ -54,9 +56,27 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
     },
 }
 
+# What people give figures in, which is more than replies use.
+_WRITTEN: dict[Quantity, tuple[Unit, ...]] = {
+    "temperature": (UNITS["metric"]["temperature"], FAHRENHEIT),
+    "speed": (UNITS["metric"]["speed"], MPH, METRES_A_SECOND, KNOTS),
+    "rain": (UNITS["metric"]["rain"], Unit("cm", 1, 10), INCHES),
+    "snow": (UNITS["metric"]["snow"], Unit("mm", 0, 0.1), UNITS["imperial"]["snow"]),
+}
+
 _FAHRENHEIT_COUNTRIES = frozenset(
     {"US", "PR", "VI", "GU", "MP", "AS", "BS", "BZ", "KY", "PW", "FM", "MH", "LR"}
 )
+
+
+def system_of(symbol: str) -> Units:
+    """Of a unit, or of a system's own name."""
+    is_imperial = symbol in ("imperial", *(each.symbol for each in UNITS["imperial"].values()))
+    return "imperial" if is_imperial else "metric"
+
+
+def written_unit(symbol: str | None, quantity: Quantity) -> Unit | None:
+    return next((each for each in _WRITTEN.get(quantity, ()) if each.symbol == symbol), None)
 
 
 def customary_units(country_code: str | None) -> Units:
