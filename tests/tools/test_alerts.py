@@ -54,6 +54,24 @@ def test_an_nws_warning_lasts_until_the_hazard_ends_not_the_message(tools):
     assert tools("get_alerts", ["Phoenix"]).verdict is False
 
 
+@pytest.mark.parametrize(
+    ("codes", "reaches_tomorrow"),
+    [
+        (["/O.CON.KMFL.HU.W.1009.000000T0000Z-000000T0000Z/"], True),
+        (["/O.UPG.KMFL.HU.A.1009.000000T0000Z-000000T0000Z/"], False),
+        ([], False),
+    ],
+)
+def test_an_nws_warning_until_further_notice_outlasts_its_message(tools, codes, reaches_tomorrow):
+    warning = {"id": "1", "event": "Hurricane", "expires": "2027-01-08T17:00:00Z", "ends": None}
+    tools.reply("alerts/active", {"features": [{"properties": {**warning, "parameters": {"VTEC": codes}}}]})
+
+    today, tomorrow = (tools("get_forecast", ["Miami"], when=when) for when in ("today", "tomorrow"))
+
+    assert ("until Friday 8 January, 12:00" not in today.leads[0]) is reaches_tomorrow
+    assert bool(tomorrow.leads) is reaches_tomorrow
+
+
 def test_the_other_recorded_replies_are_read():
     (flood,) = nws.parse_alerts(recording("nws/alerts-zone-oregon-flood.json")).alerts
     zones = canada.parse_alerts(recording("eccc/alerts-bbox-toronto.json")).alerts

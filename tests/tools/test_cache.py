@@ -97,3 +97,14 @@ def test_an_expires_header_counts_from_the_servers_own_date():
     headers = {"Date": "Mon, 20 Jul 2020 11:22:28 GMT", "Expires": "Mon, 20 Jul 2020 11:52:28 GMT"}
 
     assert (stated_lifetime(headers), stated_lifetime({"Expires": "0"})) == (1_800, None)
+
+
+def test_a_place_is_erased_once_its_weather_is_of_no_more_use(tools, tmp_path):
+    tools("get_weather", ["12.3456,65.4321"])
+    tools.now += 7 * 3_600
+    tools("get_weather", ["21.6543,56.1234"])
+    tools.world.close()
+
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("cache.db*"))
+
+    assert (b"12.3456" in stored, b"21.6543" in stored) == (False, True)

@@ -1,10 +1,13 @@
 """Which source is asked, and what happens when it fails."""
 
 import threading
+import time
+from datetime import date
+from email.utils import formatdate
 
 import pytest
 
-from tests.support.servers import Reply
+from tests.support.servers import Reply, serving
 from tests.support.shared import recording
 
 NWS, DOWN = "US National Weather Service", Reply(b"", 503)
@@ -148,3 +151,73 @@ def test_a_question_from_long_ago_gets_the_weather_of_its_own_tomorrow(tools):
 
     assert result.periods[0].start.isoformat() == "2019-03-02T00:00:00+01:00"
     assert len(tools.asked("archive")) == 1
+
+
+@pytest.mark.parametrize("name", ["points-london-404", "points-null-island-404"])
+def test_a_point_that_the_nws_does_not_know_costs_other_places_nothing(tools, name):
+    tools.reply("/points/30", Reply(recording(f"nws/{name}.json"), 404))
+
+    assert [sources(tools("get_forecast", [town])) for town in ("Austin", "Denver")] == [
+        ["Open-Meteo"],
+        [NWS],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("updated", "source"), [("2027-01-07T21:00Z", NWS), ("2027-01-05T21:00Z", "Open-Meteo")]
+)
+def test_an_nws_grid_that_is_days_old_is_passed_over(tools, updated, source):
+    def dated(_, sample):
+        sample.body["properties"]["updateTime"] = updated
+        return sample
+
+    tools.reply("gridpoints", dated)
+
+    assert sources(tools("get_forecast", ["Austin"], when="tomorrow")) == [source]
+
+
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_service_is_left_alone_for_as_long_as_it_asks(tools, status, as_date):
+    def busy(*_):
+        wait = formatdate(time.time() + 600, usegmt=True) if as_date else "600"
+        return Reply(b"", status, {"Retry-After": wait})
+
+    tools.reply("alerts/active", busy)
+    asked = []
+    for seconds in (0, 500, 200):
+        tools.now += seconds
+        tools("get_alerts", ["Tulsa"])
+        asked.append(len(tools.asked("alerts/active")))
+
+    assert asked == [1, 1, 2]
+
+
+def test_open_meteos_key_does_not_follow_a_redirect_to_another_server(tools):
+    tools.restart(open_meteo_key="paid-key")
+    redirected = []
+    with serving(lambda request: redirected.append(request) or {}) as elsewhere:
+        tools.reply("customer-api", Reply(b"", 302, {"Location": elsewhere}))
+
+        tools("get_weather", ["Paris"])
+
+    assert ["x-api-key" in each.headers for each in redirected] == [False]
+
+
+def test_open_meteo_is_asked_for_no_day_beyond_its_range(tools):
+    paris = tools("get_weather", ["Paris"]).places[0]
+    today, last = date(2027, 1, 8), date(2027, 1, 23)
+
+    tools.world.open_meteo.dated(tools.world.upstream, paris, today, last, today)
+
+    assert tools.requests[-1].query["end_date"] == "2027-01-23"
+
+
+def test_nominatim_steps_in_for_the_place_search_but_cannot_deny_a_place_alone(tools):
+    tools.restart(nominatim_url="https://osm.example")
+    tools.reply("geocoding-api", DOWN)
+    found = {"Elbphilharmonie": recording("nominatim/search-hamburg.json")}
+    tools.reply("osm.example", lambda request, _: found.get(request.query["q"], []))
+
+    assert tools("get_sun", ["Elbphilharmonie"]).places[0].country_code == "DE"
+    assert tools("get_sun", ["Qwzzlton"]).error.code == "unavailable"

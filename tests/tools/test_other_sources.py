@@ -64,7 +64,7 @@ def test_nws_pascals_and_metres_are_converted():
 def test_the_nws_grid_becomes_hours_whose_rain_adds_up_to_its_totals():
     raw = content("nws/gridpoint-raw-florida")["properties"]
 
-    hours = parse_grid(recording("nws/gridpoint-raw-florida.json")).hours
+    hours = parse_grid(recording("nws/gridpoint-raw-florida.json")).forecast.hours
 
     assert hours[0].at == datetime(2022, 2, 3, 21, tzinfo=UTC).timestamp()
     assert (hours[0].temperature_c, hours[0].wind_kmh, hours[1].gusts_kmh) == (22.78, 20.37, 29.63)

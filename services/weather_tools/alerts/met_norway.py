@@ -21,7 +21,6 @@ class _Properties(BaseModel):
     area: Text = ""
     severity: Text = ""
     riskMatrixColor: Text = ""
-    geographicDomain: Text = ""
     description: Text = ""
     instruction: Text = ""
     status: str = "Actual"

@@ -1,5 +1,7 @@
 """The US National Weather Service's alerts."""
 
+import re
+
 from pydantic import BaseModel
 
 from weather_tools.alerts.alert import REUSE_SECONDS, Alert, Found, severity_of
@@ -8,6 +10,13 @@ from weather_tools.fetching.endpoint import Endpoint, Fetched, Fetcher
 from weather_tools.sources.nws.service import API, COUNTRIES, RETRIES, SERVICE
 from weather_tools.sources.nws.source import position
 from weather_wire.questions import Place
+
+# How the code that tracks a hazard from message to message says "until further notice".
+_OPEN_ENDED = re.compile(r"\.(?:NEW|CON|EX[ATB]|COR)\..*-000000T0000Z")
+
+
+class _Parameters(BaseModel):
+    VTEC: list[str] = []
 
 
 class _Properties(BaseModel):
@@ -25,6 +34,12 @@ class _Properties(BaseModel):
     onset: Moment = None
     expires: Moment = None
     ends: Moment = None
+    parameters: _Parameters | None = None
+
+    def hazard_ends(self) -> float | None:
+        """A hurricane warning has no end, and expires every few hours only to be issued again."""
+        is_open_ended = self.parameters and any(map(_OPEN_ENDED.search, self.parameters.VTEC))
+        return self.ends or (None if is_open_ended else self.expires)
 
 
 class _Feature(BaseModel):
@@ -50,7 +65,7 @@ def _alert(message: _Properties) -> Alert:
         sender=message.senderName or SERVICE.name,
         issued=message.sent,
         starts=message.onset or message.effective,
-        ends=message.ends or message.expires,
+        ends=message.hazard_ends(),
         areas=tuple(filter(None, message.areaDesc.split("; "))),
         description=message.description,
         instruction=message.instruction,

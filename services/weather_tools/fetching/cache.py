@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 log = logging.getLogger(__name__)
 
 MOST_BYTES = 64 * 2**20
+RECENT_SECONDS = 6 * 3_600
+"""For how long an expired reply can stand in for a source that is failing."""
 
 
 class Reply(NamedTuple):
@@ -30,10 +32,12 @@ class Cache:
         self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
         self._run("PRAGMA journal_mode = WAL")
         self._run("PRAGMA synchronous = NORMAL")
+        self._run("PRAGMA secure_delete = ON")
         self._run(
             "CREATE TABLE IF NOT EXISTS replies"
             " (url PRIMARY KEY, fetched_at, expires_at, last_modified, is_sample, body)"
         )
+        self._run("CREATE INDEX IF NOT EXISTS by_expiry ON replies (expires_at)")
 
     def get(self, url: str) -> Reply | None:
         query = "SELECT body, fetched_at, expires_at, last_modified, is_sample FROM replies WHERE url = ?"
@@ -42,6 +46,8 @@ class Cache:
     def put(self, url: str, reply: Reply) -> None:
         row = (url, *reply[1:], zlib.compress(reply.body, level=1))
         self._run("REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?)", *row)
+        # A URL says which place somebody asked about, so it is kept no longer than it is of use.
+        self._run("DELETE FROM replies WHERE expires_at < ?", reply.fetched_at - RECENT_SECONDS)
         for (used,) in self._run(
             "SELECT (page_count - freelist_count) * page_size"
             " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"

@@ -9,7 +9,7 @@ from typing import Any
 from weather_tools.fetching.cache import Reply
 from weather_tools.fetching.endpoint import Batch, Endpoint
 from weather_tools.fetching.errors import SourceError
-from weather_tools.fetching.freshness import stated_lifetime
+from weather_tools.fetching.freshness import stated_lifetime, stated_wait
 from weather_tools.fetching.http import Http, Response
 from weather_tools.fetching.manners import Rest
 
@@ -44,24 +44,23 @@ class Downloads:
     def _request(self, endpoint: Endpoint[Any], url: str, headers: dict[str, str]) -> Response:
         rest, service, started = self._rests[endpoint], endpoint.service, time.monotonic()
         rest.check()
+        wait = None
         try:
             for _ in range(1 + endpoint.retries):
                 response = self._http.get(service, url, headers)
-                if response.status < 500 or time.monotonic() - started > SLOW_SECONDS:
+                wait = stated_wait(response.headers)
+                if response.status < 500 or wait or time.monotonic() - started > SLOW_SECONDS:
                     break
-            if response.status >= 400 and response.status != 429:
-                raise SourceError(service, "refused", response.status)
+            if response.status >= 400:
+                raise SourceError(
+                    service, "limited" if response.status == 429 else "refused", response.status
+                )
         except SourceError as error:
             log.warning("%s", error)
-            if error.status == 403 or (error.is_outage and time.monotonic() - started > SLOW_SECONDS):
-                rest.begin(error)
+            is_slow = time.monotonic() - started > SLOW_SECONDS
+            if error.status in (403, 429) or (error.is_outage and (wait or is_slow)):
+                rest.begin(error, wait)
             raise
-        if response.status == 429:
-            wait = response.headers.get("Retry-After", "")
-            rest.begin(
-                limited := SourceError(service, "limited", 429), int(wait) if wait.isdecimal() else None
-            )
-            raise limited
         if response.status == 203:
             log.warning("%s says that the version in use is deprecated", service.name)
         rest.end()

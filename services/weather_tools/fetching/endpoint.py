@@ -11,6 +11,7 @@ Value = TypeVar("Value")
 Other = TypeVar("Other")
 
 DAY = 86_400
+KEY_HEADER = "X-Api-Key"
 
 
 @dataclass(frozen=True, eq=False)

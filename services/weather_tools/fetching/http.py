@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import requests
 import urllib3
@@ -12,6 +13,7 @@ from requests.adapters import HTTPAdapter
 
 from weather_common.settings import PROGRAM, Settings
 from weather_common.telemetry import span
+from weather_tools.fetching.endpoint import KEY_HEADER
 from weather_tools.fetching.errors import Service, SourceError
 from weather_tools.fetching.manners import Pace
 
@@ -30,11 +32,19 @@ class Response(NamedTuple):
     body: bytes
 
 
+class _Session(requests.Session):
+    def rebuild_auth(self, prepared_request: requests.PreparedRequest, response: requests.Response) -> None:
+        """On a redirect to another host, the library drops only the standard header for secrets."""
+        if urlsplit(response.url).netloc != urlsplit(prepared_request.url).netloc:
+            prepared_request.headers.pop(KEY_HEADER, None)
+        super().rebuild_auth(prepared_request, response)
+
+
 class Http:
     def __init__(self, settings: Settings) -> None:
         self._gateway = f"{str(settings.upstream_url).rstrip('/')}/" if settings.upstream_url else None
         self._paces: dict[str, Pace] = {}
-        self._session = requests.Session()
+        self._session = _Session()
         contact = f" ({settings.contact})" if settings.contact else ""
         self._session.headers["User-Agent"] = f"{PROGRAM}/{version(PROGRAM)}{contact}"
         for scheme in ("http://", "https://"):

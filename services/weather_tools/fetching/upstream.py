@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from weather_common.telemetry import meter
-from weather_tools.fetching.cache import Cache, Reply
+from weather_tools.fetching.cache import RECENT_SECONDS, Cache, Reply
 from weather_tools.fetching.downloads import Downloads
 from weather_tools.fetching.endpoint import Batch, Endpoint, Fetched, Fetcher, Value
 from weather_tools.fetching.errors import SourceError
@@ -25,7 +25,6 @@ _failures = meter.create_counter("weather.source.failures")
 # large alert feed far less, since most of it is dropped.
 PARSED_BYTES = 5 * 2**20
 LARGEST_COUNTED = 2**19
-RECENT_SECONDS = 6 * 3_600
 
 
 class _Parsed(NamedTuple):

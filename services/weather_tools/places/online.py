@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from weather_gazetteer import Gazetteer, fold
 from weather_tools.fetching.endpoint import Fetcher
+from weather_tools.fetching.errors import SourceError
 from weather_tools.places.candidates import Candidate
 from weather_tools.sources import nominatim
 from weather_tools.sources.open_meteo.geocoding import Hit, PlaceSearch
@@ -22,6 +23,18 @@ class OnlineSearch:
     nominatim_server: str | None
 
     def candidates(self, asked: str, name: str, qualifiers: list[str], language: str) -> list[Candidate]:
+        try:
+            found = self._from_open_meteo(asked, name, qualifiers, language)
+        except SourceError:
+            # With one search down, the other's finding nothing does not mean that there is no such place.
+            if found := self._from_nominatim(asked):
+                return found
+            raise
+        return found or self._from_nominatim(asked)
+
+    def _from_open_meteo(
+        self, asked: str, name: str, qualifiers: list[str], language: str
+    ) -> list[Candidate]:
         # The last word of "Lake Victoria" only looks like a region, so the whole is tried first.
         whole, *after_commas = [part.strip() for part in asked.split(",") if part.strip()]
         attempts = {whole: after_commas, name: qualifiers}
@@ -32,6 +45,9 @@ class OnlineSearch:
             hits = self.open_meteo(self.fetcher, attempt, language).value
             if found := _closest(self.gazetteer, hits, attempt, within):
                 return found
+        return []
+
+    def _from_nominatim(self, asked: str) -> list[Candidate]:
         if not self.nominatim_server:
             return []
         fetched = nominatim.search(self.fetcher, self.nominatim_server, asked)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json
@@ -54,7 +54,12 @@ class _Layer(BaseModel):
             yield from ((first + hour * HOUR, count, each.value) for hour in range(count))
 
 
-def parse_grid(body: bytes) -> Forecast:
+class Grid(NamedTuple):
+    forecast: Forecast
+    updated_at: float | None
+
+
+def parse_grid(body: bytes) -> Grid:
     content = from_json(body)["properties"]
     layers = {
         name: _Layer.model_validate(content.get(name) or {}) for name in (*_LAYERS, *_TOTALS, "weather")
@@ -71,9 +76,9 @@ def parse_grid(body: bytes) -> Forecast:
     hours = [
         Reading(at, **each) for at, each in sorted(figures.items()) if each.get("temperature_c") is not None
     ]
-    return Forecast(
-        hours=[hour._replace(condition=_condition(hour, kinds.get(hour.at) or [])) for hour in hours]
-    )
+    hours = [hour._replace(condition=_condition(hour, kinds.get(hour.at) or [])) for hour in hours]
+    updated = content.get("updateTime")
+    return Grid(Forecast(hours=hours), datetime.fromisoformat(updated).timestamp() if updated else None)
 
 
 def _condition(hour: Reading, kinds: list[dict[str, Any]]) -> Condition | None:

@@ -15,6 +15,8 @@ from weather_tools.weather.readings import CURRENT_SECONDS, Forecast
 from weather_wire.questions import Place
 
 STATIONS_TRIED = 3
+# Offices update their grids at least twice a day. One whose updates are not arriving is still served.
+OLDEST_GRID_SECONDS = DAY
 
 
 class Point(BaseModel):
@@ -42,7 +44,7 @@ class Nws(PlaceByPlace):
     def fetch_one(self, fetcher: Fetcher, place: Place, wants_current: bool) -> Fetched[Forecast]:
         url = f"{API}/points/{position(place)}"
         point = fetcher.get(_POINT, url).value
-        follow = self._observe if wants_current else _forecast
+        follow = self._observe if wants_current else self._forecast
         try:
             return follow(fetcher, point)
         except SourceError as error:
@@ -50,6 +52,13 @@ class Nws(PlaceByPlace):
                 raise
         fetcher.forget(url)  # grid cells move
         return follow(fetcher, fetcher.get(_POINT, url).value)
+
+    def _forecast(self, fetcher: Fetcher, point: Point) -> Fetched[Forecast]:
+        fetched = fetcher.get(_GRID, _followed(point.forecastGridData))
+        forecast, updated_at = fetched.value
+        if updated_at and self._clock() - updated_at > OLDEST_GRID_SECONDS:
+            raise SourceError(SERVICE, "empty")
+        return fetched.holding(forecast)
 
     def _observe(self, fetcher: Fetcher, point: Point) -> Fetched[Forecast]:
         usable = []
@@ -73,10 +82,6 @@ class Nws(PlaceByPlace):
 def position(place: Place) -> str:
     """With no trailing zeros, or the service redirects."""
     return f"{round(place.latitude, 4):.8g},{round(place.longitude, 4):.8g}"
-
-
-def _forecast(fetcher: Fetcher, point: Point) -> Fetched[Forecast]:
-    return fetcher.get(_GRID, _followed(point.forecastGridData))
 
 
 def _followed(url: str | None) -> str:

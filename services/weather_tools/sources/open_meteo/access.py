@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from pydantic_core import from_json, to_json
 
-from weather_tools.fetching.endpoint import Batch, Endpoint
+from weather_tools.fetching.endpoint import KEY_HEADER, Batch, Endpoint
 from weather_tools.fetching.errors import Service
 from weather_wire.questions import Place
 
@@ -37,7 +37,7 @@ class Access:
         self, parse: Callable[[bytes], Value], seconds: float | None = None, service: Service = SERVICE
     ) -> Endpoint[Value]:
         # In a header, so that the key is in no URL, and so in no cache or log.
-        return Endpoint(service, parse, seconds, headers={"X-Api-Key": self.key} if self.key else {})
+        return Endpoint(service, parse, seconds, headers={KEY_HEADER: self.key} if self.key else {})
 
 
 def _join(urls: Sequence[str]) -> str:

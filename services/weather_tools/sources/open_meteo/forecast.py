@@ -61,7 +61,8 @@ class OpenMeteo:
         )
         # A day more on each side, because a reply's days are by one UTC offset, which may not be theirs.
         first, last = max(first - timedelta(days=1), FIRST_DAY), last + timedelta(days=1)
-        wanted = {"start_date": first, "end_date": min(last, today) if is_archived else last, "daily": daily}
+        last_allowed = today if is_archived else today + timedelta(days=FORECAST_DAYS - 1)
+        wanted = {"start_date": first, "end_date": min(last, last_allowed), "daily": daily}
         wanted |= {"hourly": hourly} if (last - first).days <= 32 else {}
         host, api = ("archive-api", "archive") if is_archived else ("api", "forecast")
         (url,) = self._access.urls(host, api, [place], **wanted)
