@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from weather_common.errors import SetupError
+from weather_common.settings import parse_settings
 from weather_wire.questions import LOCAL_USER
 
 SETTING = "WEATHER_NOTIFY"
@@ -23,9 +24,14 @@ class Channel:
 
     def send(self, title: str, text: str) -> bool:
         """Blocks. Apprise logs the reason for a failure."""
-        from apprise import Apprise, NotifyFormat
+        from apprise import Apprise, NotifyFormat, OverflowMode
 
-        return bool(Apprise(self.url).notify(text, title, body_format=NotifyFormat.TEXT))
+        apprise = Apprise(self.url)
+        for service in apprise:
+            # By default a text over the service's limit is sent as it is, to be refused on every try.
+            if service.overflow_mode is OverflowMode.UPSTREAM and "overflow=" not in self.url:
+                service.overflow_mode = OverflowMode.SPLIT
+        return bool(apprise.notify(text, title, body_format=NotifyFormat.TEXT))
 
 
 def setting_for(user: str) -> str:
@@ -39,6 +45,10 @@ class Channels:
             for name, value in environment.items()
             if re.fullmatch(f"{SETTING}(_.+)?", name) and value.strip()
         }
+        users = sorted(set(parse_settings(environment).api_keys.values()))
+        for name in self._by_setting:
+            if len(owners := [user for user in users if setting_for(user) == name]) > 1:
+                raise SetupError(f"{name}: it would get the notices of {' and '.join(owners)}. Rename one")
 
     def of(self, user: str) -> list[Channel]:
         return self._by_setting.get(setting_for(user), [])

@@ -1,0 +1,30 @@
+import json
+
+import pytest
+
+from tests.support.servers import serving
+from weather_common.channels import Channels
+from weather_common.errors import SetupError
+
+pytestmark = pytest.mark.filterwarnings("ignore:.imghdr. is deprecated")  # Apprise imports it
+
+
+@pytest.mark.parametrize(("option", "count"), [("", 2), ("?overflow=upstream", 1)])
+def test_a_notice_that_is_too_long_for_its_service_goes_in_parts(option, count):
+    requests, text = [], "Warning. " * 5_000 + "#id"
+    with serving(lambda request: requests.append(request) or {}) as url:
+        (channel,) = Channels({"WEATHER_NOTIFY": f"{url.replace('http', 'json')}/{option}"}).of("local")
+
+        assert channel.send("Storm", text)
+
+    parts = [json.loads(each.body)["message"] for each in requests]
+    assert (len(parts), "".join(parts).replace(" ", "")) == (count, text.replace(" ", ""))
+
+
+@pytest.mark.parametrize(("users", "setting"), [(("a.b", "a-b"), "A_B"), (("Ann", "ann"), "ANN")])
+def test_two_users_never_share_a_channel_because_their_names_are_alike(users, setting):
+    keys = {"WEATHER_API_KEYS": f"{users[0]}:one,{users[1]}:two"}
+    assert Channels(keys).of(users[0]) == []
+
+    with pytest.raises(SetupError, match=f"WEATHER_NOTIFY_{setting}: it would get the notices of"):
+        Channels({**keys, f"WEATHER_NOTIFY_{setting}": "json://127.0.0.1/"})
