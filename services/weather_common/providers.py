@@ -29,7 +29,7 @@ class Provider:
     foreign_call_fields: Mapping[str, Any] = field(default_factory=dict)
 
 
-_NEWEST_GPTS = r"gpt-(5\.[4-9]|[6-9])"
+_NEWEST_GPTS = r"gpt-(5\.([4-9]|\d\d)|[6-9])|(gpt-5[\d.]*|o\d)-(pro|codex)"
 
 ANY_COMPATIBLE_SERVER = Provider(streams=False)
 PROVIDERS = {
@@ -54,7 +54,7 @@ PROVIDERS = {
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "GEMINI_API_KEY",
-        "gemini-2.5-flash",
+        "gemini-flash-latest",
         foreign_call_fields={
             "extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}
         },
@@ -62,7 +62,7 @@ PROVIDERS = {
     "deepseek": Provider(
         "https://api.deepseek.com",
         "DEEPSEEK_API_KEY",
-        "deepseek-chat",
+        "deepseek-flash",
         json_format="json_object",
         foreign_message_fields={"reasoning_content": ""},
     ),

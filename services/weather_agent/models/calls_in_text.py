@@ -9,7 +9,8 @@ from pydantic_core import from_json
 
 from weather_agent.store.records import ToolCall
 
-_THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
+# Some templates put the opening tag in the prompt, and a model may never reach the closing one.
+_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 _MOST_OBJECTS_TRIED = 50
 
 

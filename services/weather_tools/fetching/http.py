@@ -37,7 +37,7 @@ class _Session(requests.Session):
         """On a redirect to another host, the library drops only the standard header for secrets."""
         if urlsplit(response.url).netloc != urlsplit(prepared_request.url).netloc:
             prepared_request.headers.pop(KEY_HEADER, None)
-        super().rebuild_auth(prepared_request, response)
+        super().rebuild_auth(prepared_request, response)  # type: ignore[no-untyped-call]
 
 
 class Http:

@@ -4,11 +4,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from weather_agent.models.apis.failures import CUT_OFF, FILTERED
+from weather_agent.models.apis.failures import CUT_OFF, FILTERED, STOPPED
 from weather_agent.models.calls_in_text import parse_arguments
 from weather_agent.models.protocol import ModelBusy, ModelError
 from weather_agent.store.records import Decision, ToolCall
 from weather_wire.questions import Usage
+
+# A server that fails part of the way through says so only here, and what came before looks like a reply.
+_BROKEN_OFF = {"error", "abort", "insufficient_system_resource"}
 
 
 class _Function(BaseModel):
@@ -23,13 +26,24 @@ class _Call(BaseModel):
     extra_content: dict[str, Any] | None = None
 
 
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
+
+
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
     tool_calls: list[_Call] | None = None
     reasoning_content: str | None = None
     reasoning_details: list[dict[str, Any]] | None = None
     extra_content: dict[str, Any] | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(each.text for each in self.content if each.type == "text")
+        return self.content or self.refusal or ""
 
 
 class _Choice(BaseModel):
@@ -53,22 +67,28 @@ def read_reply(raw_chunks: list[Any]) -> Decision:
     chunks = [_Chunk.model_validate(each) for each in raw_chunks]
     choices = [chunk.choices[0] for chunk in chunks if chunk.choices]
     parts = [part for choice in choices if (part := choice.message or choice.delta)]
-    endings = {choice.finish_reason for choice in choices} - {None}
-    if not endings and not any(choice.message for choice in choices):
-        raise ModelBusy("The model server stopped in the middle of its reply.")
-    calls = _joined_calls([call for part in parts for call in part.tool_calls or []])
-    if not calls and endings & {"length", "content_filter"}:
-        raise ModelError(CUT_OFF if "length" in endings else FILTERED)
+    _require_whole(choices)
     usage = next((chunk.usage for chunk in reversed(chunks) if chunk.usage), _Usage())
     tokens_in = usage.prompt_tokens or 0
     # Some leave reasoning out of the completion's count, though not out of the total.
     tokens_out = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - tokens_in)
     return Decision(
-        text="".join(part.content or part.refusal or "" for part in parts),
-        calls=calls,
+        text="".join(part.text for part in parts),
+        calls=_joined_calls([call for part in parts for call in part.tool_calls or []]),
         extras=_returned_fields(parts),
         usage=Usage(model_calls=1, input_tokens=tokens_in, output_tokens=tokens_out),
     )
+
+
+def _require_whole(choices: list[_Choice]) -> None:
+    """With calls too: one that is cut off before its arguments would run with the defaults."""
+    endings = {choice.finish_reason for choice in choices if choice.finish_reason}
+    if endings & _BROKEN_OFF or not (endings or any(choice.message for choice in choices)):
+        raise ModelBusy(STOPPED)
+    if endings & {"length", "model_length"}:
+        raise ModelError(CUT_OFF)
+    if any(each.startswith("content_filter") for each in endings):
+        raise ModelError(FILTERED)
 
 
 def _joined_calls(pieces: list[_Call]) -> list[ToolCall]:

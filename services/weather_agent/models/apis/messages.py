@@ -9,7 +9,7 @@ import anthropic
 import httpx2
 from anthropic.types import Message
 
-from weather_agent.models.apis.failures import CUT_OFF, FILTERED, GARBLED, UNREACHABLE, sort_failure
+from weather_agent.models.apis.failures import CUT_OFF, FILTERED, GARBLED, STOPPED, UNREACHABLE, sort_failure
 from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
 from weather_agent.models.request import Called, Request, Said, result_text
 from weather_agent.store.records import Decision, ToolCall
@@ -27,7 +27,12 @@ class Messages:
         # The library adds the /v1 itself. Given no key, it would look for one in the environment.
         url = choice.url.rstrip("/").removesuffix("/v1")
         self._client = anthropic.AsyncAnthropic(
-            base_url=url, api_key=choice.key or "none", max_retries=0, timeout=None
+            base_url=url,
+            api_key=choice.key or "none",
+            max_retries=0,
+            timeout=None,
+            # The key is in a header of its own, which would follow a redirect to any host.
+            http_client=anthropic.DefaultAsyncHttpxClient(follow_redirects=False),
         )
 
     async def close(self) -> None:
@@ -97,7 +102,7 @@ def _id(call: ToolCall) -> str:
 def _decision(message: Message) -> Decision:
     match message.stop_reason:
         case None:
-            raise ModelBusy("The model server stopped in the middle of its reply.")
+            raise ModelBusy(STOPPED)
         case "model_context_window_exceeded":
             raise PromptTooLong(CUT_OFF)
         case "max_tokens" | "refusal":

@@ -50,6 +50,9 @@ class Responses(OpenAiApi):
 
         with self._translating_errors():
             last = (await self._post("/responses", body, hear))[-1]
+            match last:
+                case {"type": "error"}:  # the library raises only for one that has an `error` field
+                    raise sort_failure(self._choice, 200, json.dumps(last), {})
             # A stream's last event holds the whole response.
             return self._decision(last if "output" in last else last["response"])
 

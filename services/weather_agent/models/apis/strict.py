@@ -1,12 +1,21 @@
 """Schemas in the form that OpenAI's strict mode wants."""
 
+import re
 from typing import Any
 
-_UNSUPPORTED = ("default", "minLength", "maxLength", "uniqueItems", "patternProperties")
+# The tool checks these itself.
+_LEFT_OUT = ("default", "examples", "minLength", "maxLength", "uniqueItems")
+# One word that it does not know, in any tool, has it refuse the whole request.
+_KNOWN = {
+    *("type", "title", "description", "enum", "const", "anyOf", "$ref", "$defs"),
+    *("properties", "required", "additionalProperties", "items", "minItems", "maxItems"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "format"),
+}
+_FORMATS = (None, "date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
 
 
 def strictly(schema: dict[str, Any], is_supported: bool) -> tuple[dict[str, Any], bool]:
-    """The schema to send, and whether it is strict. One with free-form objects in it cannot be."""
+    """The schema to send, and whether it is strict. Not every schema can be."""
     try:
         return (_strict(schema), True) if is_supported else (schema, False)
     except ValueError:
@@ -14,10 +23,12 @@ def strictly(schema: dict[str, Any], is_supported: bool) -> tuple[dict[str, Any]
 
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:
-    strict = {key: value for key, value in schema.items() if key not in _UNSUPPORTED}
+    strict = {key: value for key, value in schema.items() if key not in _LEFT_OUT}
+    if "$ref" in schema:
+        return {"$ref": schema["$ref"]}  # nothing may stand beside it
+    if not _can_be_strict(strict):
+        raise ValueError("beyond what strict mode can say")
     if schema.get("type") == "object":
-        if schema.get("additionalProperties", "properties" not in schema):
-            raise ValueError("a free-form object")
         # Every property must be required, so an optional one may be null instead.
         properties = {
             name: _strict(each)
@@ -33,3 +44,16 @@ def _strict(schema: dict[str, Any]) -> dict[str, Any]:
     if "$defs" in schema:
         strict["$defs"] = {name: _strict(each) for name, each in schema["$defs"].items()}
     return strict
+
+
+def _can_be_strict(schema: dict[str, Any]) -> bool:
+    is_free_form = schema.get("type") == "object" and schema.get(
+        "additionalProperties", "properties" not in schema
+    )
+    return (
+        schema.keys() <= _KNOWN
+        and ("type" in schema or "anyOf" in schema)
+        and not is_free_form
+        and schema.get("format") in _FORMATS
+        and not re.search(r"\(\?<?[=!]", schema.get("pattern", ""))
+    )
