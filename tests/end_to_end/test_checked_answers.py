@@ -87,3 +87,31 @@ def test_a_percentage_made_up_after_a_weather_answer_is_not_shown(agent, model):
     model.follow(lambda prompt: says("Yes, humidity is 101%."))
 
     assert "101%" not in agent.ask("Are you sure?", conversation="doubt")["text"]
+
+
+def test_a_day_beyond_the_forecast_gets_no_figure_within_two_model_calls(agent, model):
+    model.follow(lambda prompt: says("The high in Bern will be 11 °C."))
+
+    answer = agent.ask("Exact high in Bern 60 days from now?")
+
+    assert "is beyond the forecast" in model.prompts[0].context
+    assert "is beyond the forecast" in answer["text"]
+    assert "°C" not in answer["text"]
+    assert len(model.prompts) <= 2
+
+
+def test_every_call_of_a_comparison_and_of_its_follow_up_has_its_stored_result(agent, model):
+    both = calls(*(("get_forecast", {"places": [town], "when": "Sunday"}) for town in ("Porto", "Vigo")))
+    model.follow(lambda prompt: says("They are much alike.") if prompt.tool_results else both)
+
+    first = agent.ask("Porto or Vigo, which is drier?")
+    agent.ask("And Sunday?", conversation=first["conversation"])
+
+    for prompt in model.prompts:
+        messages = prompt.body["messages"]
+        called = [call["id"] for each in messages for call in each.get("tool_calls", [])]
+        assert [each["tool_call_id"] for each in messages if each["role"] == "tool"] == called
+    assert [len(prompt.tool_results) for prompt in model.prompts] == [0, 2, 0, 2]
+    for exchange in agent.get(f"/v1/conversations/{first['conversation']}").json()["exchanges"]:
+        *_, porto, vigo = (each["data"] for each in exchange["answer"]["steps"] if each["kind"] == "tool")
+        assert [each["places"][0]["place"].split(",")[0] for each in (porto, vigo)] == ["Porto", "Vigo"]

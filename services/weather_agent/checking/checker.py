@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from weather_agent.checking.figures import Figure, Scale, figures_in, in_any_language
+from weather_agent.checking.figures import Figure, Scale, figures_in
+from weather_agent.checking.subjects import Attribution
 from weather_agent.checking.support import is_date_or_time, is_supported
+from weather_agent.checking.words import worded
 from weather_agent.loop.transcript import Transcript
 from weather_agent.reader import WeatherReader
 from weather_common.languages import languages
@@ -17,16 +19,10 @@ _LONGEST_CHECKED = 20_000
 class WeatherChecker:
     def __init__(self, reader: WeatherReader) -> None:
         self._reader = reader
-        self._no_claim = re.compile(in_any_language("no_claim"), re.IGNORECASE)
-        self._denial = re.compile(rf"\b(?:{in_any_language('denials')})\b|n['’]t\b|\?", re.IGNORECASE)
-        self._conditions = [
-            re.compile(rf"\b(?:{in_any_language(each)})\b", re.IGNORECASE)
-            for each in ("snow", "storm", "fog")
-        ]
-        spelt = in_any_language("numbers")
-        self._spelt_out = re.compile(
-            rf"\b(?:{spelt})[ -](?:degrees|grados|percent|por ciento)", re.IGNORECASE
-        )
+        self._no_claim = worded("<no_claim>", re.IGNORECASE)
+        self._denial = worded(r"\b<denials>\b|n['’]t\b|\?", re.IGNORECASE)
+        self._conditions = [worded(rf"\b<{each}>\b", re.IGNORECASE) for each in ("snow", "storm", "fog")]
+        self._spelt_out = worded(r"\b<numbers>[ -](?:<degrees>|<percent>)\b", re.IGNORECASE)
 
     def objection(self, text: str, transcript: Transcript) -> str | None:
         """Why the text cannot be shown, in words for the model that wrote it."""
@@ -40,6 +36,8 @@ class WeatherChecker:
         ):
             what = f"No result for this question gives {', '.join(unsupported[:5])}."
             return f"{what} Use only the figures and units of the results, or call a tool for them."
+        if has_weather and (misplaced := _misplaced(text, transcript)):
+            return f"The results give {misplaced} for another day or place. Keep each figure with its own."
         if self._spelt_out.search(text):
             return "Write figures in digits, as the results give them."
         # What a user's own tool says may be passed on, though it sounds like weather.
@@ -58,11 +56,8 @@ class WeatherChecker:
     def _unsupported(self, text: str, transcript: Transcript, has_weather: bool) -> Iterator[Figure]:
         question = transcript.asked.text
         results = "\n".join(run.result.text for run in transcript.runs)
-        asked = list(figures_in(question))
-        given = [*asked, *figures_in(results)]
-        # The 90 of "Will it pass 90?" may come back with a unit, but not the 15 of "tomorrow at 15".
-        used = [value for run in transcript.runs for value in run.call.usable_arguments.values()]
-        limits = {each.value for each in asked if not each.scales and each.value in used}
+        given = [*figures_in(question), *figures_in(results)]
+        limits = _limits(transcript)
         just_told = [place.name for each in transcript.history[-1:] for place in each.places]
         is_about_weather = (
             has_weather or bool(transcript.plan.calls) or any(name in text for name in just_told)
@@ -91,6 +86,21 @@ class WeatherChecker:
         sentences = (each.strip() for each in _SENTENCE.findall(_QUOTED.sub("", text)))
         claims = (each for each in sentences if not each.endswith("?") and not self._no_claim.search(each))
         return any(map(self._reader.tells_weather, claims))
+
+
+def _limits(transcript: Transcript) -> set[float]:
+    """The 90 of "Will it pass 90?" may come back with a unit, but not the 15 of "tomorrow at 15"."""
+    used = [value for run in transcript.runs for value in run.call.usable_arguments.values()]
+    return {
+        each.value for each in figures_in(transcript.asked.text) if not each.scales and each.value in used
+    }
+
+
+def _misplaced(text: str, transcript: Transcript) -> str:
+    asked, limits = transcript.asked, _limits(transcript)
+    attribution = Attribution([run.result for run in transcript.runs], asked.text, asked.asked_at)
+    figures = (each for sentence in _SENTENCE.findall(text) for each in attribution.misplaced(sentence))
+    return ", ".join(list(dict.fromkeys(each.written for each in figures if each.value not in limits))[:5])
 
 
 def _is_weathers_own(scale: Scale) -> bool:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
-from weather_agent.checking.figures import Figure, Scale, in_any_language
+from weather_agent.checking.figures import Figure, Scale
+from weather_agent.checking.words import worded
 
 # How far "about" and "under" stretch: in degrees Celsius, and for other quantities as a share.
 ABOUT_DEGREES, ABOUT_SHARE = 1, 0.1
@@ -35,8 +35,12 @@ def is_date_or_time(figure: Figure, results: str) -> bool:
     if figure.scales or _says(figure, "readings"):
         return False
     hours = [int(each) for each in re.findall(r"(\d\d):\d\d", results)]
-    days = [int(each) for each in re.findall(r"(?<=day )\d\d?\b|\b\d\d?(?= de )", results)]
+    days = [int(each) for each in worded(r"\b<weekdays> (\d\d?)\b").findall(results.lower())]
     return figure.value in (*days, *hours, *(hour % 12 or 12 for hour in hours))
+
+
+def may_be_derived(figure: Figure) -> bool:
+    return _says(figure, "differences") or _says(figure, "totals")
 
 
 def _follows(figure: Figure, scale: Scale, given: Sequence[Figure]) -> bool:
@@ -82,11 +86,5 @@ def _is_close(figure: Figure, scale: Scale, value: float, known: _Known) -> bool
 
 
 def _says(figure: Figure, kind: str, just_before: bool = False) -> bool:
-    return _words(kind, just_before).search(figure.around) is not None
-
-
-@cache
-def _words(kind: str, just_before: bool) -> re.Pattern[str]:
     """`§` stands where the figure is, in the language files too."""
-    phrases = in_any_language(kind)
-    return re.compile(rf"\b(?:{phrases}) ?§" if just_before else rf"(?:{phrases})")
+    return worded(rf"\b<{kind}> ?§" if just_before else f"<{kind}>").search(figure.around) is not None
