@@ -53,7 +53,7 @@ OTHER = _for_each_place(
 
 
 def english_questions():
-    """The public single questions, each needing its labelled place and time. None if they are not here."""
+    """The public single questions, each needing its labelled place and time. Empty without ../shared."""
     cases = [each[0] for each in read_conversations(PUBLIC)] if PUBLIC.exists() else []
     return [
         (case.text.strip(), _labelled_need(case))

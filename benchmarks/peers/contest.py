@@ -49,10 +49,12 @@ def _measure(chosen, bench, folder):
 
     def record(row, side, figures):
         results.setdefault((row, side), []).append(figures)
-        print(f"{time.monotonic() - began:4.0f} s  {row}, {side}", file=sys.stderr)
+        shown = ", ".join(f"{name} {value:.1f}" for name, value in figures.items() if "cpu" not in name)
+        print(f"{time.monotonic() - began:4.0f} s  {row}, {side}: {shown}", file=sys.stderr)
 
-    for number, _ in enumerate(in_turns(chosen.pop("start", []), bench.effort.repeats)):
-        record("start", OURS, rows.start(folder / f"start-{number}", settings))
+    if chosen.pop("start", None):
+        for number in range(bench.effort.repeats):
+            record("start", OURS, rows.start(folder / f"start-{number}", settings))
     needed = [side for side in TITLES if any(side in each for each in chosen.values())]
     with running(needed, folder, settings) as sides:
         for side in sides.values():
@@ -65,7 +67,9 @@ def _measure(chosen, bench, folder):
 
 def run(options):
     effort = rows.QUICK if options.quick else rows.FULL
-    print(f"Median (range) of {effort.repeats} × {effort.seconds} s. The mix is {effort.mix} questions.\n")
+    print(
+        f"Median (range) of {effort.repeats} × {effort.seconds} s. The mix is {effort.mix} questions, once.\n"
+    )
     with (
         # Not the temporary folder, which may be in memory, where a sync costs nothing.
         TemporaryDirectory(dir=user_cache_path(PROGRAM, ensure_exists=True), prefix="bench-") as folder,

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
@@ -72,7 +71,7 @@ def _purging(folder, settings):
 
 
 @contextmanager
-def _peer(front: str, folder: Path, settings, only=None):
+def _peer(front, folder, settings, only=None):
     """Our own stack's processes and components, with the peer in the agent's place, and no broker."""
     home = Home(folder)
     claim = home.claim()

@@ -23,7 +23,7 @@ class AnyArguments(BaseModel, extra="allow"):
 
 
 class CatalogueTool(AgentTool):
-    """Offers the catalogue's schema as it is. One made again from a model would be longer than ours."""
+    """Offers the catalogue's schema as it is, so that every agent sends the model the same one."""
 
     parameters: dict
 

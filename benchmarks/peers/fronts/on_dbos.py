@@ -17,7 +17,7 @@ FULL = 2
 
 
 def use_a_write_ahead_log():
-    """As Dapr's store does. DBOS leaves SQLite's rollback journal on, which syncs more and is slower."""
+    """As Dapr's store does. DBOS leaves SQLite's rollback journal on, which syncs more often."""
     with closing(sqlite3.connect(DATABASE)) as database:
         database.execute("PRAGMA journal_mode=WAL")
         if database.execute("PRAGMA synchronous").fetchone() != (FULL,):
