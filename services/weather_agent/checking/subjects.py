@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from weather_agent.checking.figures import Figure, figures_in, plain
-from weather_agent.checking.support import is_supported, may_be_derived
+from weather_agent.checking.support import is_supported, is_worked_out
 from weather_agent.checking.words import weekdays, worded
 from weather_wire.questions import Place
 from weather_wire.tools import ToolResult
@@ -55,7 +55,7 @@ class Attribution:
         for figure, days, places in zip(figures, of_days, of_places, strict=True):
             days |= _later(days, 1) if is_of_a_night else frozenset()
             lines = (each for each in self._lines if _fits(each.days, days) and _fits(each.places, places))
-            if not may_be_derived(figure) and not is_supported(
+            if not is_worked_out(figure) and not is_supported(
                 figure, [f for each in lines for f in each.figures]
             ):
                 yield figure
@@ -95,7 +95,8 @@ def _subjects_of(
     subjects, told = frozenset[Subject](), set[str]()
     for alike, before, after in zip(groups, gaps, gaps[1:], strict=False):
         quantity = alike[0].scales[0].quantity
-        if (named := _named_in(before, names)) or quantity in told:
+        *earlier, latest = worded(r"\b<turns>\b").split(before)
+        if (named := _named_in(latest, names)) or earlier or quantity in told:
             subjects, told = named, set()
         if _named_in(worded(r"[,;:(]|\b<joiners>\b").split(after)[0], names):
             subjects |= _named_in(after, names)

@@ -39,8 +39,10 @@ def is_date_or_time(figure: Figure, results: str) -> bool:
     return figure.value in (*days, *hours, *(hour % 12 or 12 for hour in hours))
 
 
-def may_be_derived(figure: Figure) -> bool:
-    return _says(figure, "differences") or _says(figure, "totals")
+def is_worked_out(figure: Figure) -> bool:
+    """Whether the words make it a difference, a total or a bound, and so not one line's own figure."""
+    is_a_bound = _says(figure, "under", just_before=True) or _says(figure, "over", just_before=True)
+    return is_a_bound or _says(figure, "differences") or _says(figure, "totals")
 
 
 def _follows(figure: Figure, scale: Scale, given: Sequence[Figure]) -> bool:
