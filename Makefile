@@ -30,7 +30,7 @@ check: .venv/installed
 
 # The tests that need no Dapr.
 quick: .venv/installed
-	$(BIN)/pytest --ignore tests/end_to_end
+	$(BIN)/pytest --ignore tests/end_to_end --ignore tests/upgrades
 
 bench: setup
 	$(BIN)/python -m benchmarks

@@ -1,5 +1,8 @@
+import gc
+import math
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -8,12 +11,20 @@ from tests.support.chat import Chat
 from tests.support.tools import Tools
 from weather_agent.reader import WeatherReader
 from weather_gazetteer import Gazetteer, ensure_index
+from weather_tools import side_by_side
+from weather_tools.fetching import http
+from weather_tools.fetching.manners import Pace
 
 # The tests talk only to servers of their own, on loopback.
 os.environ["no_proxy"] = "127.0.0.1,localhost"
 # Under `nohup` or `&` these are ignored, and the processes that tests send them to would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+def pytest_sessionstart():
+    # With every library loaded, the collector's usual rounds take a good part of the quick tests' time.
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")
@@ -23,9 +34,12 @@ def gazetteer():
 
 
 @pytest.fixture
-def tools(tmp_path, gazetteer):
-    """At 09:00 UTC on Friday 8 January 2027."""
-    with Tools(tmp_path, gazetteer) as running:
+def tools(tmp_path, gazetteer, monkeypatch):
+    """At 09:00 UTC on Friday 8 January 2027. Its days pass in no time, so requests are not spaced out."""
+    monkeypatch.setattr(http, "Pace", lambda service: Pace(service._replace(per_second=math.inf)))
+    # Fetches that were left to finish in the background must end before their cache is closed.
+    with Tools(tmp_path, gazetteer) as running, ThreadPoolExecutor(512) as threads:
+        monkeypatch.setattr(side_by_side, "_threads", threads)
         yield running
 
 

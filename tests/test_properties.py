@@ -92,10 +92,17 @@ ODD = st.sampled_from(
 )
 
 
+def shortened(value):
+    """Past the first few, a series' hours are all alike, and only make each example slower."""
+    if isinstance(value, dict):
+        return {key: shortened(each) for key, each in value.items()}
+    return [shortened(each) for each in value[:24]] if isinstance(value, list) else value
+
+
 @pytest.mark.parametrize("url", PARSERS)
 def test_a_reply_with_any_part_replaced_is_read_or_found_garbled(gazetteer, url):
     scene = Scene(PLACE | WANTED, 1.8e9, Switches.model_validate({"alerts": [{}]}), gazetteer)
-    whole = json.dumps(respond(url, scene)[0])
+    whole = json.dumps(shortened(respond(url, scene)[0]))
     assert PARSERS[url](whole.encode())
 
     @settings(REPEATABLE, max_examples=150)

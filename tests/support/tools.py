@@ -3,7 +3,9 @@
 import asyncio
 import re
 from contextlib import ExitStack, closing
+from copy import copy
 from datetime import datetime
+from functools import cache
 
 from tests.support.servers import Reply, serving
 from weather_common.settings import parse_settings
@@ -13,6 +15,12 @@ from weather_sample.switches import Switches
 from weather_tools.app import create_toolbox
 from weather_tools.world import World
 from weather_wire.tools import Call, ToolRequest
+
+
+@cache
+def _toolbox():
+    """Making its schemas takes longer than most tests do."""
+    return create_toolbox(None)
 
 
 class Tools(ExitStack):
@@ -30,7 +38,8 @@ class Tools(ExitStack):
         given = {"data_dir": self._folder, "upstream_url": self._gateway, **settings}
         settings = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in given.items()})
         self.world = self.enter_context(closing(World(settings, self._gazetteer, lambda: self.now)))
-        self.toolbox = create_toolbox(self.world)
+        self.toolbox = copy(_toolbox())
+        self.toolbox._provided = {World: self.world}
 
     def at(self, moment):
         self.now = datetime.fromisoformat(moment).timestamp()
