@@ -173,7 +173,7 @@ def test_preferences_are_kept_and_change_the_figures_drawn(page, stack):
     go_to(page, "Preferences")
     expect(page.get_by_label("Place", exact=True)).to_have_value("Cork; Oslo")
     page.get_by_role("button", name="Remove").click()
-    page.get_by_label("Local custom").check()
+    page.get_by_label("By country").check()
     page.get_by_label("Home").clear()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved")).to_be_visible()

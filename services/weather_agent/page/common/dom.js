@@ -33,6 +33,9 @@ export function fill(element, ...children) {
 export const withCode = (text) =>
   text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));
 
+/** Keeps each figure on one line with its unit. */
+export const unitsKept = (text) => text.replace(/(?<=\d) (?=°|(?:mm|cm|km|mph)\b)/g, "\u00a0");
+
 export const plural = (count, noun, nouns = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
 

@@ -2,7 +2,7 @@
 
 import { ask, path } from "../client/api.js";
 import { follow } from "../client/events.js";
-import { fill, h, plural, withCode } from "../common/dom.js";
+import { fill, h, plural, unitsKept, withCode } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { ago } from "../common/time.js";
 import { alertBanners } from "../weather/alerts.js";
@@ -10,7 +10,6 @@ import { weatherCards } from "../weather/cards.js";
 import { findingsOf } from "../weather/findings.js";
 import { Steps } from "./steps.js";
 
-const BEFORE_A_UNIT = /(?<=\d) (?=°|(?:mm|cm|km|mph)\b)/g;
 const waitingFor = (text) => [{ kind: "wait", text }];
 const RECONNECTING = waitingFor("Reconnecting…");
 
@@ -73,9 +72,7 @@ export class Exchange {
 
   #write(characters, hasVerdict = false) {
     this.#characters = characters;
-    const lines = characters
-      .join("")
-      .replace(BEFORE_A_UNIT, "\u00a0")
+    const lines = unitsKept(characters.join(""))
       .split("\n")
       .filter((line) => line.trim());
     fill(

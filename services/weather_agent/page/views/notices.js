@@ -1,7 +1,7 @@
 // Notices: fetched all the while that the page is open, announced as they arrive, and listed.
 
 import { ask, path, pause, send } from "../client/api.js";
-import { fill, h, moreButton } from "../common/dom.js";
+import { fill, h, moreButton, unitsKept } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { remembered } from "../common/storage.js";
 import { ago } from "../common/time.js";
@@ -35,7 +35,7 @@ export async function pollNotices() {
     if (news.length && !notices.length) fill(end);
     take(news);
     if (!list.isConnected)
-      news.toReversed().forEach(({ text }) => toast("bell", h("a", { href: "#/notices" }, text)));
+      news.toReversed().forEach(({ text }) => toast("bell", h("a", { href: "#/notices" }, unitsKept(text))));
   }
 }
 
@@ -100,6 +100,6 @@ function noticeRow({ kind, text, at, watch, late }) {
   return h(
     "li.notice.card",
     h(`span.emblem.${tone}`, icon(iconName)),
-    h("div.about", meta, h("p.result", text)),
+    h("div.about", meta, h("p.result", unitsKept(text))),
   );
 }

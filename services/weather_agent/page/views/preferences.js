@@ -8,7 +8,7 @@ import { applyTheme, theme } from "../common/shell.js";
 import { panel } from "./panel.js";
 
 const UNITS = [
-  ["", "Local custom"],
+  ["", "By country"],
   ["metric", "°C, km/h"],
   ["imperial", "°F, mph"],
 ];

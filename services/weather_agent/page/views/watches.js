@@ -3,7 +3,7 @@
 import { ask, path, pause, unlessMissing } from "../client/api.js";
 import { follow } from "../client/events.js";
 import { newId, submit } from "../client/outbox.js";
-import { fill, h, withCode } from "../common/dom.js";
+import { fill, h, unitsKept, withCode } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { ago } from "../common/time.js";
 import { composer } from "./composer.js";
@@ -128,7 +128,7 @@ function watchCard(onChanged) {
 function describe(watch) {
   const [tone, health] = HEALTH[watch.status];
   const time = (label, moment) => moment && h("span", `${label} `, ago(moment));
-  const aboutPlace = (text) => text.replace(`${watch.place.label}: `, "");
+  const aboutPlace = (text) => unitsKept(text.replace(`${watch.place.label}: `, ""));
   return [
     h("div.title", h("h2", watch.place.label), h(`span.tag.${tone}`, health)),
     h("p.result", aboutPlace(watch.text)),
