@@ -37,9 +37,12 @@ _EVENTS: dict[str, type[Event]] = {
 class Client:
     """A list gives one page: pass its `next` as `cursor` for the one after. Threads can share a client."""
 
-    def __init__(self, url: str = "http://127.0.0.1:8750", key: str | None = None) -> None:
+    def __init__(
+        self, url: str = "http://127.0.0.1:8750", key: str | None = None, user: str | None = None
+    ) -> None:
+        """Where there are no API keys, `user` says whose questions, watches and preferences are meant."""
         self.url = url
-        self._transport = Transport(url, key)
+        self._transport = Transport(url, key, user)
 
     def ask(self, question: Question | str, wait: bool = True) -> Answer:
         """With `wait=False`, returns as soon as the question is safe."""

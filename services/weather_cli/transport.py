@@ -19,8 +19,8 @@ REPLY_SECONDS = 120
 class Transport:
     """Each request has a connection of its own, so threads can share this."""
 
-    def __init__(self, url: str, key: str | None) -> None:
-        self._url, self._parts = url, urlsplit(url)
+    def __init__(self, url: str, key: str | None, user: str | None) -> None:
+        self._url, self._parts, self._user = url, urlsplit(url), user
         if self._parts.scheme not in ("http", "https") or not self._parts.hostname:
             raise ValueError(f"{url!r} is not an http or https URL")
         self._headers = {"Content-Type": "application/json"}
@@ -39,6 +39,7 @@ class Transport:
         seconds: float | None = REPLY_SECONDS,
     ) -> Iterator[HTTPResponse]:
         """Yields the response whatever its status. `seconds` is the longest silence that is waited out."""
+        query = {"user": self._user, **query}
         given = urlencode({name: value for name, value in query.items() if value is not None})
         target = self._parts.path.rstrip("/") + path + (f"?{given}" if given else "")
         content = None if body is None else json.dumps(body).encode()

@@ -1,12 +1,13 @@
-"""Faults that `weather doctor` finds before it would start a stack."""
+"""Faults that `weather doctor` finds without a real stack."""
 
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.servers import serving
+from tests.support.servers import Reply, serving
 from tests.support.stack import environment_for, run_weather
 from weather_cli.stack.ports import Ports
+from weather_wire.questions import Answer
 
 
 def report(folder, environment):
@@ -43,3 +44,22 @@ def test_several_faults_are_found_at_once_each_with_its_fix(tmp_path):
     assert "Did you mean WEATHER_MODEL?" in text
     assert "Run `weather setup`." in text
     assert "secret" not in text
+
+
+def test_an_agent_that_is_busy_for_a_moment_has_no_fault(tmp_path):
+    answer = Answer(id="q", conversation="c", user="local", status="answered").model_dump()
+    busy = Reply({"detail": "Dapr's workflow engine did not answer in time."}, 503)
+    replies = {
+        "/v1/weather": [{"text": "Dry."}],
+        "/v1/questions": [busy, answer],
+        "/v1/conversations/c": [busy, Reply({"detail": "Already erased."}, 404)],
+        "/v1/watches": [{"watches": [], "next": None}],
+    }
+    health = {"ready": True, "waiting_for": None, "sample": False}
+
+    with serving(lambda request: replies.get(request.path, [health]).pop(0)) as url:
+        text = run_weather(tmp_path, environment_for(tmp_path, port=urlsplit(url).port), "doctor").stdout
+
+    assert "✓ Model" in text
+    assert "✗ Stack" not in text
+    assert not any(replies.values())

@@ -125,6 +125,23 @@ def test_the_client_reaches_conversations_the_profile_and_tools(client):
     assert client.run_tool("get_sun", {"places": ["Lima"]}, key="once").places[0].name == "Lima"
 
 
+def test_a_client_for_another_user_keeps_to_that_users_records(stack, client):
+    plant = Client(stack.url, user="plant")
+
+    *_, answer = plant.events(plant.ask("Weather in Lima", wait=False).id)
+
+    assert (answer.user, answer.status) == ("plant", "answered")
+    assert plant.health().ready
+    with pytest.raises(Refused, match="no question"):
+        client.answer(answer.id)
+
+
+def test_a_stack_is_found_without_being_named(stack):
+    program = "from weather_cli.connecting import connected\nwith connected(sample=True) as c: print(c.url)"
+
+    assert output_of(stack, [sys.executable, "-c", program]) == f"{stack.url}\n"
+
+
 def test_the_client_reaches_watches(client):
     watch = client.add_watch(Rule(kind="briefing", place="Dunedin", at="6:30"))
 

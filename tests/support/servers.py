@@ -65,7 +65,7 @@ def serving(respond):
                 for event in events:
                     self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
 
-        do_POST = do_GET
+        do_POST = do_DELETE = do_GET
 
         def log_message(self, *_):
             pass

@@ -53,6 +53,6 @@ def _by_trying(connection: Connection, lasts: bool) -> Iterator[Finding]:
             client = connection.persist(lambda client: client)
             yield (health := check_health(client, connection.home, lasts))
             if health.level == "ok":
-                yield from check_use(client, connection.settings.model, lasts)
+                yield from check_use(client, connection, lasts)
         except (SetupError, Unreachable) as error:
             yield Finding("fault", "Stack", str(error), f"The logs are in {connection.home.logs}")

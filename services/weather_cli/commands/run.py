@@ -25,10 +25,13 @@ def run(app_id: str, command: list[str], sample: bool) -> int:
     """Returns the command's exit code, as a shell would give it."""
     if mistake := _mistake_in(app_id, command):
         raise WrongUsage(mistake)
-    home = Home.of(load_settings(), sample)
+    settings = load_settings()
+    home = Home.of(settings, sample)
     status = home.status()
     if not status or status.is_for_one_question:
-        raise SetupError(f"There is no stack to join. Start one with `{command_line('up', sample)}`.")
+        has_missed_one = not sample and Home.of(settings, sample=True).status()
+        other = ", or join the sample one with --sample" if has_missed_one else ""
+        raise SetupError(f"There is no stack to join. Start one with `{command_line('up', sample)}`{other}.")
     for number in STOP_SIGNALS:
         signal.signal(number, lambda received, _: sys.exit(KILLED_BY_SIGNAL + received))
     with guest_sidecar(home, app_id) as sidecar:

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Iterator
 
-from weather_cli.asking import question_of
+from weather_cli.asking import answer_to, question_of
 from weather_cli.client import RETRY_SECONDS, Client
+from weather_cli.connecting import Connection
 from weather_cli.diagnosis import Finding
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.stack.home import Home
@@ -35,16 +36,20 @@ def check_weather(client: Client) -> Finding:
     return Finding("ok", "Weather", f"from {', '.join(dict.fromkeys(each.name for each in sources))}")
 
 
-def check_model(client: Client, configured: str | None) -> Finding:
+def check_model(connection: Connection) -> Finding:
     """Asks a real question, and erases it. The built-in reader makes nothing of it, so the model must."""
-    answer = client.ask(question_of("Reply with the word ready."))
-    client.erase_conversation(answer.conversation)
+    answer = answer_to(question_of("Reply with the word ready."), connection)
+    try:
+        connection.persist(lambda client: client.erase_conversation(answer.conversation))
+    except Refused as refusal:
+        if refusal.status != 404:  # erased by a try whose reply was lost
+            raise
     if answer.error:
         fix = f"Check WEATHER_MODEL, its key and WEATHER_MODEL_URL. {RESTART}"
         return Finding("fault", "Model", answer.error.message, fix)
     if replies := [step for step in answer.steps if step.kind == "model"]:
         return Finding("ok", "Model", f"{replies[0].name} replied in {replies[0].milliseconds / 1000:.1f} s")
-    if configured:
+    if configured := connection.settings.model:
         return Finding("note", "Model", f"The stack does not use {configured}.", RESTART)
     return Finding("ok", "Model", "none, so the built-in reader answers. WEATHER_MODEL sets one.")
 
@@ -64,10 +69,10 @@ def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
         yield Finding("ok", "Watches", f"{len(going)} being checked. {' '.join(listed.notes)}")
 
 
-def check_use(client: Client, configured_model: str | None, lasts: bool) -> Iterator[Finding]:
+def check_use(client: Client, connection: Connection, lasts: bool) -> Iterator[Finding]:
     try:
         yield check_weather(client)
-        yield check_model(client, configured_model)
+        yield check_model(connection)
         yield from check_watches(client, lasts)
     except Refused as refusal:
         fix = "Give this command the same WEATHER_API_KEYS as the stack." * (refusal.status in (401, 403))

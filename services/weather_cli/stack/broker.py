@@ -32,4 +32,5 @@ def own_broker(program: Path, home: Home, ports: Ports) -> tuple[Part, str]:
         "aof-use-rdb-preamble": "no",
     }
     file.write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
-    return Part("broker", [program, file], {}, stop_order=2), f"redis://:{password}@{LOOPBACK}:{port}"
+    # The user is named because `redis-cli -u` takes a missing one for a wrong one.
+    return Part("broker", [program, file], {}, stop_order=2), f"redis://default:{password}@{LOOPBACK}:{port}"

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -47,14 +48,15 @@ class Home:
 
     def status(self) -> StackStatus | None:
         """None unless the stack is running. A record left by one that was killed does not count."""
-        try:
-            with (self.folder / "stack.json").open() as record:
-                try:
-                    fcntl.flock(record, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    return StackStatus.model_validate_json(record.read())
-        except (FileNotFoundError, NotADirectoryError):
-            pass
+        path = self.folder / "stack.json"
+        with suppress(FileNotFoundError, NotADirectoryError), path.open() as record:
+            try:
+                fcntl.flock(record, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return StackStatus.model_validate_json(record.read())
+            # A restart of any part replaces the record, and unlocks the one that was opened here.
+            if not os.path.samestat(os.fstat(record.fileno()), path.stat()):
+                return self.status()
         return None
 
 

@@ -1,0 +1,28 @@
+"""The record by which commands find a running stack."""
+
+import fcntl
+import os
+
+from weather_cli.stack.home import Home
+from weather_wire.stack import StackStatus
+
+
+def status_with(pid):
+    return StackStatus(url="http://127.0.0.1:1", broker=None, processes={"agent": pid})
+
+
+def test_a_stack_is_found_even_as_it_replaces_its_record_and_not_once_it_has_ended(tmp_path, monkeypatch):
+    home = Home(tmp_path)
+    held = [home.announce(status_with(1))]
+
+    def restart_first(*arguments):
+        monkeypatch.undo()
+        held.append(home.announce(status_with(2)))
+        os.close(held.pop(0))
+        fcntl.flock(*arguments)
+
+    monkeypatch.setattr(fcntl, "flock", restart_first)
+
+    assert home.status() == status_with(2)
+    os.close(held.pop())
+    assert home.status() is None
