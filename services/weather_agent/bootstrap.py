@@ -6,6 +6,7 @@ import time
 
 from weather_agent.capacity import Capacity
 from weather_agent.checking import WeatherChecker
+from weather_agent.dapr.batching import BatchedState
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.state import DaprState
 from weather_agent.dapr.worker import Worker
@@ -64,7 +65,7 @@ async def main(settings: Settings) -> None:
     public_socket, sidecar_socket = listen((settings.host, settings.port)), listen(app_address())
 
     sidecar, workflows, listeners = Sidecar(), Workflows(), Listeners()
-    state, apps = DaprState(sidecar), ToolApps(sidecar, settings.tool_apps)
+    state, apps = BatchedState(DaprState(sidecar)), ToolApps(sidecar, settings.tool_apps)
     index, conversations, profiles = ConversationIndex(state), Conversations(state), Profiles(state)
     ledger, notices, relay = Ledger(state, index), Notices(state), Relay(state, listeners)
 
@@ -78,18 +79,19 @@ async def main(settings: Settings) -> None:
     reader = WeatherReader(Gazetteer(ensure_index()))
     queueing = Queueing(ledger, workflows, listeners)
     groundwork = Groundwork(conversations, reader, tools, listeners)
+    capacity = Capacity(listeners, settings.most_questions, settings.data_dir)
+    desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader, capacity)
+    mailbox = Mailbox(desk, ledger, sidecar)
     turns = Turns(
         ledger,
         queueing,
         groundwork,
         model,
         WeatherChecker(reader),
+        mailbox.publish_answer,
         settings.max_turns,
         settings.question_seconds,
     )
-    capacity = Capacity(listeners, settings.most_questions, settings.data_dir)
-    desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader, capacity)
-    mailbox = Mailbox(desk, ledger, sidecar)
     eraser = Eraser(state, index, desk, workflows)
     expiry = Expiry(profiles, conversations, eraser, workflows)
 

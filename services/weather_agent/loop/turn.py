@@ -7,6 +7,7 @@ tool calls only under the keys that they had the first time.
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,7 +23,7 @@ from weather_agent.loop.workflow import Outcome, TurnOrder
 from weather_agent.models.no_model import NoModel
 from weather_agent.models.protocol import Model, ModelBusy, ModelError
 from weather_agent.store.ledger import Ledger, Standing
-from weather_agent.store.records import Decision, Turn
+from weather_agent.store.records import Asked, Decision, Turn
 from weather_common.telemetry import span
 from weather_wire.events import Task
 from weather_wire.questions import Answer
@@ -40,13 +41,20 @@ class Turns:
     groundwork: Groundwork
     model: Model
     checker: Checker
+    publish: Callable[[Asked], Awaitable[None]]
     max_turns: int
     most_seconds: float
     _started: float = field(default_factory=time.time)
 
     async def take(self, order: TurnOrder) -> Outcome:
         with span(f"turn {order.number + 1}", order.asked.id, order.asked.traceparent):
-            return await self._take(order)
+            outcome = await self._take(order)
+        if outcome.next == "publish":
+            # This spares an activity. If the broker is away, the workflow keeps trying.
+            with suppress(Outage):
+                await self.publish(order.asked)
+                return Outcome(next="end")
+        return outcome
 
     async def _take(self, order: TurnOrder) -> Outcome:
         # Whoever scheduled this workflow may have crashed before storing its question.
