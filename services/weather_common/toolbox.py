@@ -166,6 +166,11 @@ class _PlainSchema(GenerateJsonSchema):
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
 
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        # A guard against control characters is still enforced, and tells a model nothing.
+        is_only_a_guard = r"\x00" in str(schema.get("pattern"))
+        return {"type": "string"} if is_only_a_guard else super().str_schema(schema)
+
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
         if not schema.get("default"):
             return self.generate_inner(schema["schema"])

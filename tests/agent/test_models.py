@@ -34,8 +34,9 @@ def test_a_200_that_holds_no_reply_is_an_outage(reply):
         decide(reply)
 
 
-def test_openais_key_is_not_sent_to_another_server(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai-only")
+@pytest.mark.parametrize("name", ["API_KEY", "ORG_ID", "PROJECT_ID", "CUSTOM_HEADERS"])
+def test_what_is_meant_for_openai_is_not_sent_to_another_server(monkeypatch, name):
+    monkeypatch.setenv(f"OPENAI_{name}", "X-Key: sk-for-openai-only")
     requests = []
 
     decide(calls(("get_weather", "")), requests=requests)

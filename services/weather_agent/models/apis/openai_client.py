@@ -1,6 +1,7 @@
 """The `openai` library as a transport. It does not check replies, so those who call this do."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,11 +13,18 @@ from pydantic_core import to_json
 from weather_agent.models.apis.failures import GARBLED, UNREACHABLE, sort_failure
 from weather_agent.models.protocol import ModelBusy
 from weather_common.model_choice import ModelChoice
+from weather_common.providers import PROVIDERS
+
+# The library turns these into headers for whichever server it calls, and has no option against that.
+_FOR_OPENAI_ALONE = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_CUSTOM_HEADERS")
 
 
 class OpenAiApi:
     def __init__(self, choice: ModelChoice) -> None:
         self._choice = choice
+        if choice.provider is not PROVIDERS["openai"]:
+            for name in _FOR_OPENAI_ALONE:
+                os.environ.pop(name, None)
         # Given no key, the library would send OPENAI_API_KEY to this server, whosever it is.
         # Retries are left to the workflow, whose waits survive a crash.
         self._client = openai.AsyncOpenAI(
