@@ -153,6 +153,7 @@ def test_times_as_they_are_spoken(chat, words, start):
         "on Arbor Day",
         "for Labor Day weekend",
         "in eleven years",
+        "on the 12",
         "the day before",
         "not tomorrow but Sunday",
     ],
@@ -194,6 +195,8 @@ def test_a_follow_up_about_the_days_ahead_leaves_the_past(chat):
         ("how about the weekend after", ["23 00"]),
         ("will it rain on the saturday morning", ["16 06"]),
         ("¿y el día siguiente?", ["17 00"]),
+        ("and two days later?", ["16 00"]),
+        ("¿y al día siguiente?", ["17 00"]),
         ("and Saturday?", ["09 00"]),
         ("and this evening?", ["08 18"]),
     ],
@@ -234,6 +237,34 @@ def test_a_new_place_in_a_comparison_is_set_beside_the_first(chat):
     assert names(chat("And Berlin?")) == ["Paris", "Berlin"]
 
 
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("Weather in Lyon on the 18th for 3 nights", (18, 22)),
+        ("Weather in Lyon from Monday for 2 days", (11, 13)),
+        ("Weather in Lyon on January 12 night", (12, 13)),
+        ("Any storms heading for Lyon?", (8, 9)),
+        ("When will it warm up in Lyon?", (8, 15)),
+    ],
+)
+def test_stretches(chat, text, days):
+    assert [(each.start.day, each.end.day) for each in chat(text).periods] == [days]
+
+
+def test_a_unit_that_is_ruled_out_is_not_used(chat):
+    assert "°C" in chat("How warm is it in Miami in celsius, not fahrenheit?").text
+
+
+def test_a_yes_to_rain_on_a_snowy_day_shows_the_rain(chat):
+    answer = chat("Will it rain in Bremen on Thursday?")
+
+    assert (answer.verdict, "snow and rain" in answer.text) == (True, True)
+
+
+def test_a_comparison_whose_other_side_is_not_read_is_not_made_with_today(chat):
+    assert chat("Was last weekend warmer than this one in Lyon?").periods == []
+
+
 def test_calmer_is_less_wind(chat):
     answer = chat("Is it less windy tomorrow in Cork?")
 
@@ -268,8 +299,9 @@ def test_we_are_is_not_the_past(chat):
     assert starts(chat("we’re in Lyon, hows the weather")) == ["08 10"]
 
 
-def test_no_warnings_far_ahead_is_not_passed_off_as_good_news(chat):
+def test_days_whose_warnings_cannot_be_known_are_not_passed_off_as_good_news(chat):
     assert "ask again nearer" in chat("Any warnings for Lyon on the 20th?").text
+    assert "only the warnings" in chat("Any warnings for Lyon from yesterday to Sunday?").text
     assert "ask again nearer" not in chat("Any warnings for Lyon tomorrow?").text
 
 

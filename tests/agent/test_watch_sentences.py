@@ -187,6 +187,8 @@ def test_two_conditions_at_once_are_not_split_into_two_watches(plan):
     ("text", "left"),
     [
         ("cancel the wind alert", ["1", "3"]),
+        ("get rid of the wind watch", ["1", "3"]),
+        ("turn the frost alert back on", ["1", "2", "3"]),
         ("turn off frost warnings", ["2", "3"]),
         ("don’t warn me about frost anymore", ["2", "3"]),
         ("stop the morning briefing", ["1", "2"]),

@@ -5,6 +5,7 @@ from weather_agent.reader.topics import WEATHER, Arguments
 from weather_agent.store.records import ToolCall
 from weather_common.when import NOW, parse_when
 
+DAYS_AHEAD = "next 7 days"
 _WITHOUT_UNITS = ("get_alerts", "get_air", "get_sun")
 _ONLY_AHEAD = ("by", "advice")
 
@@ -27,7 +28,7 @@ def _call(reading: Reading, tool: str, arguments: Arguments) -> ToolCall:
         )
         tool = "get_weather" if is_now and not is_about_the_day else "get_forecast"
     if tool == "get_forecast" and "pick" in arguments and is_now and len(reading.places) < 2:
-        arguments["when"] = "next 7 days"  # "Which day is the warmest?"
+        arguments["when"] = DAYS_AHEAD  # "Which day is the warmest?"
     shared = {
         "places": reading.places,
         "when": None if is_now else reading.when,

@@ -1,6 +1,9 @@
 """When a sentence must not be answered with weather, and what to say instead."""
 
+from itertools import dropwhile, pairwise
+
 from weather_agent.reader.sentence import Sentence
+from weather_agent.reader.topics import is_set_against_elsewhere
 from weather_common.when.words import is_a_count_of_time
 
 # How many words may be unknown beside a word like "forecast", and beside one like "hot".
@@ -34,7 +37,16 @@ def doubt_about(text: str, sentence: Sentence, is_in_conversation: bool, expects
     known = sum(token.is_word and token.role not in (None, "place") for token in sentence.tokens)
     if len(unknown) > min(known, UNKNOWN_BESIDE_SURE) or any(map(is_a_count_of_time, unknown)):
         return say("reader.unsure", words=" ".join(unknown[:5]))
+    if sentence.has("comparatives") and sentence.has("than") and not _has_other_side(sentence):
+        return say("reader.than_what")
     return say("reader.excluded") if sentence.follows("excluding", "place", "time") else None
+
+
+def _has_other_side(sentence: Sentence) -> bool:
+    """Which "warmer than this one" lacks."""
+    after = {each.role for each in dropwhile(lambda each: each.role != "than", sentence.tokens)}
+    is_elsewhere = len(sentence.places) > 1 or is_set_against_elsewhere(sentence)
+    return is_elsewhere or not after.isdisjoint(("time", "normal", "limit"))
 
 
 def vague_time(sentence: Sentence, has_earlier_days: bool) -> list[str]:
@@ -42,7 +54,19 @@ def vague_time(sentence: Sentence, has_earlier_days: bool) -> list[str]:
     times = sentence.values("time")
     holiday = sentence.words("holidays") if not times or times == ["weekend"] else []
     shift = [] if has_earlier_days else sentence.words("shifts")
-    return holiday or ([] if times else sentence.words("vague_times")) or shift
+    return holiday or ([] if times else sentence.words("vague_times") or _bare_dates(sentence)) or shift
+
+
+def _bare_dates(sentence: Sentence) -> list[str]:
+    """As in "on the 12" and "del 12 al 14"."""
+    return [
+        word.text
+        for lead, word in pairwise(sentence.tokens)
+        if lead.role in ("determiners", "weak_leads")
+        and word.role == "number"
+        and not sentence.has("units", "measures")
+        if word.key.isdigit() and len(word.key) <= 2
+    ]
 
 
 def _is_about_weather(sentence: Sentence, is_in_conversation: bool, expects_place: bool) -> bool:

@@ -1,5 +1,6 @@
 """Times that count from the days of the question before: "the day after", "the evenings", "that Saturday"."""
 
+import re
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -22,6 +23,8 @@ def in_earlier_days(
     if shifts := sentence.values("shifts"):
         edge = days[-1] if shifts[0].endswith("after") else days[0]
         return as_one_time([f"{shifts[0]} {edge}", *filter(None, [when])])
+    if later := re.fullmatch(r"(\d+) (day|week) later", words):
+        return str(days[0] + timedelta(**{f"{later[2]}s": int(later[1])}))
     # After a question about today or tonight, "in the morning" is the next one, as it is alone.
     if parse_hours(words) and days != [_asked_at(last).date()]:
         return f"{days[0]} to {days[-1]} {when}" if days[1:] else f"{days[0]} {when}"

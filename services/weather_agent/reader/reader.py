@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from weather_agent.errors import OverLimit
 from weather_agent.loop.transcript import Plan
-from weather_agent.reader.calls import calls_for
+from weather_agent.reader.calls import DAYS_AHEAD, calls_for
 from weather_agent.reader.doubts import doubt_about, vague_time
 from weather_agent.reader.follow_ups import chosen_place, completed_order, take_over
 from weather_agent.reader.orders import find_order
@@ -141,6 +141,8 @@ def _reading(sentence: Sentence, profile: Profile) -> Reading:
         asks[WEATHER]["tense"] = "past" if sentence.has("past") and not sentence.has("future") else "future"
     before, after = sentence.times()
     times = [*before, *([] if "than" in asks.get("compare_weather", {}) else after)]
+    if WEATHER in asks and not times and sentence.has("when") and sentence.has("future"):
+        times = [DAYS_AHEAD]  # "When will it warm up?"
     places = sentence.places or ["home"] * sentence.has("here")
     if "compare_weather" in asks and is_set_against_elsewhere(sentence):
         places = ["home", *places]

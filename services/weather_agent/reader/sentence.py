@@ -61,6 +61,8 @@ class Sentence:
         for limit in self.limits:
             self.tokens[limit.position].role = "limit"
         self._mark_holidays()
+        for unwanted in self.follows("excluding", "units"):  # "in Celsius, not Fahrenheit"
+            mark([unwanted], "plain", None)
         for season in self.follows("normal", "time"):  # "Is that normal for January?"
             if season.value in (*MONTHS, "this time"):
                 mark([season], "plain", None)

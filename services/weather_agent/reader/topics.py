@@ -127,8 +127,9 @@ def _weather(sentence: Sentence) -> Arguments:
     could_mislead = _verdict_could_mislead(sentence, checks)
     if sentence.limits:
         return arguments | ({"measure": sentence.limits[0].measure} if could_mislead else limit_of(sentence))
+    has_unread_limit = sentence.has("limits") and not sentence.follows("limits", "time")  # "over the weekend"
     wants_verdict = len(checks) == 1 and not (
-        could_mislead or _is_open(sentence) or sentence.has("stopping", "limits")
+        could_mislead or has_unread_limit or _is_open(sentence) or sentence.has("stopping")
     )
     if wants_verdict:
         arguments["check"] = checks[0]

@@ -208,6 +208,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
     ("(?:in next |next |this )?{length}(?: ahead)?", _next_days),
     (r"(?:in )?(?:last(?= \d)|past)(?: (?P<count>[1-9]\d?\d?))? (?P<unit>day|week|month)", _last_days),
     ("in {length}(?: time)?", _days_away),
+    ("{length} later", _days_away),
     ("(?:in )?{length} (?:from now|from today|(?P<ago>ago))", _days_away),
     ("{length} from (?P<name>tomorrow|{weekday})", _days_after),
     (r"(?P<year>\d\d\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", _date),
@@ -221,6 +222,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
 ]
 _COMPILED = [(re.compile(pattern.format(**_NAMES)), rule) for pattern, rule in _RULES]
 _YEARS_BACK = re.compile(r"(?:(?P<days>.+) (?:last year|(?=\d))|(?=\d))(?:(?P<count>\d\d?) year ago)?")
+_STAY = re.compile(r"(?:from )?(?P<start>.+) (?P<count>[1-9]|1\d) (?P<unit>day|night|week)")
 _SHIFTED = re.compile(r"(day|weekend|week) (after|before) (.+)")
 _RANGE = re.compile(r"(?:from )?(?:(?P<start>.+) )?to (?P<end>.+)|between (?P<start2>.+) and (?P<end2>.+)")
 
@@ -230,7 +232,17 @@ def parse_days(phrase: str) -> FindDays | None:
     for pattern, rule in _COMPILED:
         if match := pattern.fullmatch(phrase):
             return partial(rule, **match.groupdict())
-    return _parse_shifted(phrase) or _parse_years_back(phrase) or _parse_range(phrase)
+    return _parse_shifted(phrase) or _parse_years_back(phrase) or _parse_range(phrase) or _parse_stay(phrase)
+
+
+def _parse_stay(phrase: str) -> FindDays | None:
+    """ "Monday for 3 nights", which reaches into Thursday. "January 20 night" is none."""
+    match = _STAY.fullmatch(phrase)
+    if not match or match["start"].endswith(MONTHS) or not (find := parse_days(match["start"])):
+        return None
+    count, unit = match["count"], match["unit"]
+    length = int(count) + 1 if unit == "night" else _length(count, unit)
+    return lambda today: _run(find(today).first, length)
 
 
 def _parse_shifted(phrase: str) -> FindDays | None:

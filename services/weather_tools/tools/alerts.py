@@ -67,6 +67,8 @@ def _report(
         inquiry.notes.append(voice.say("alerts.incomplete", place=_name(place)))
     if periods and periods[0].start - voice.now > USUAL_NOTICE and not checked.alerts:
         inquiry.notes.append(voice.say("alerts.far_ahead"))
+    if periods and periods[0].start.date() < voice.now.date():
+        inquiry.notes.append(voice.say("alerts.past"))
     count = len(checked.alerts)
     lines = [voice.say(f"alerts.count.{min(count, 2)}", place=_name(place), count=count, when=when)]
     # Services word one hazard in many ways, so only a match, or no warning at all, is a sure answer.

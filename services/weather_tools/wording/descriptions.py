@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day, outlook_of
-from weather_tools.weather.readings import HOUR, SNOWY, WET, Outlook, Reading
+from weather_tools.weather.readings import HOUR, RAINY, SNOWY, WET, Outlook, Reading
 from weather_tools.wording.voice import Voice, sentence
 from weather_wire.questions import Period
 from weather_wire.watches import MeasureName
@@ -59,6 +59,8 @@ def describe_outlook(voice: Voice, outlook: Outlook, period: Period, measure: Me
 
 def _wet(voice: Voice, outlook: Outlook, period: Period) -> Iterator[str]:
     condition = voice.say(f"conditions.{outlook.condition}")
+    if outlook.condition not in RAINY and outlook.conditions & RAINY:  # or a "yes" to rain shows only snow
+        condition = voice.language.listed([condition, voice.say("conditions.rain")])
     start, end = outlook.wet_from, outlook.wet_until
     since = max(period.start, voice.now) if voice.now < period.end else period.start
     starts_later = start is not None and start > since.timestamp()
