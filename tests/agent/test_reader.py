@@ -21,6 +21,7 @@ def starts(answer):
         ("Weather in Walla Walla, Washington", ["Walla Walla"]),
         ("Is alot of rain due in Tulsa?", ["Tulsa"]),
         ("Weather in Oslo, including the wind", ["Oslo"]),
+        ("Weather in London, Paris", ["London", "Paris"]),
         ("Weather in Oslo and bergen", ["Oslo", "Bergen"]),
         ("Will it snow in Oslo for my flight?", ["Oslo"]),
         ("Find me a flight to Oslo", []),
@@ -263,6 +264,14 @@ def test_a_yes_to_rain_on_a_snowy_day_shows_the_rain(chat):
 
 def test_a_comparison_whose_other_side_is_not_read_is_not_made_with_today(chat):
     assert chat("Was last weekend warmer than this one in Lyon?").periods == []
+
+
+@pytest.mark.parametrize("place", ["Truro, Cornwall", "Richmond, North Yorkshire", "Dover, Kent"])
+def test_a_county_is_not_a_second_town(chat, place):
+    answer = chat(f"Weather in {place}")
+
+    assert answer.steps[0].arguments["places"] == [place]
+    assert {each.country_code for each in answer.places} <= {"GB"}
 
 
 def test_calmer_is_less_wind(chat):

@@ -65,6 +65,8 @@ class PlaceNames:
                 names.append(name)
                 position = name.last
             position += 1
+        if len(names) == 2 and self._is_its_county(*names):
+            names = [_Name(names[0].first, names[1].last, names[0].is_known)]
         for name in names:
             # The "west" of "west Texas" is no place of the user's own.
             for first in range(max(0, name.first - 2), name.first):
@@ -197,6 +199,17 @@ class PlaceNames:
             is_there = there and not (has_comma and are_cities and goes_on and is_dwarfed)
             return last if is_there or not name.is_known or not is_a_list else None
         return None
+
+    def _is_its_county(self, town: _Name, other: _Name) -> bool:
+        """The gazetteer has no counties, and "Dover, Kent" is no list with Kent, Washington in it."""
+        if [token.role for token in self._tokens[town.last + 1 : other.first]] != ["comma"]:
+            return False
+        first, second = (self._written(each.first, each.last) for each in (town, other))
+        is_plain = all(each.isalpha() or each in " .-'’" for each in first + second)
+        is_large = self._is_a_city(first) or self._gazetteer.regions_named(first)
+        return is_plain and not (
+            is_large and (self._is_a_city(second) or self._gazetteer.regions_named(second))
+        )
 
     def _is_a_city(self, name: str) -> bool:
         matches = self._gazetteer.towns_named(name)
