@@ -24,9 +24,11 @@ def mark_in(text: str) -> str | None:
 
 
 class Outside:
-    def __init__(self, history: History, session: ClientSession, sample_url: str, deep: Collection[str]):
+    def __init__(
+        self, history: History, session: ClientSession, sample_url: str, have_two_turns: Collection[str]
+    ):
         self._history, self._session, self._sample_url = history, session, sample_url
-        self._have_two_turns = deep
+        self._have_two_turns = have_two_turns
         self._troubles = Counter[tuple[str, str]]()
         self.temperature = MILD
         self._switching = asyncio.Lock()

@@ -46,8 +46,8 @@ async def stage(folder: Path, questions: Sequence[Question], rounds: Sequence[Ro
         session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(PATIENCE_SECONDS))
         await cleanup.enter_async_context(session)
         redis = await cleanup.enter_async_context(Redis.from_url(cluster.broker_url, decode_responses=True))
-        deep = {each.id for each in questions if each.has_two_turns}
-        outside = Outside(history, session, environment["WEATHER_UPSTREAM_URL"], deep)
+        have_two_turns = {each.id for each in questions if each.has_two_turns}
+        outside = Outside(history, session, environment["WEATHER_UPSTREAM_URL"], have_two_turns)
         await cleanup.enter_async_context(outside.serving(outside_port))
         clients = Clients(history, session, redis, cluster)
 

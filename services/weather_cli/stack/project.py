@@ -13,6 +13,7 @@ from weather_wire.topics import PUBSUB
 
 Resources = dict[tuple[str, str], dict[str, Any]]
 
+_KINDS = ("Component", "Configuration", "Resiliency", "Subscription", "HTTPEndpoint", "MCPServer")
 # What Dapr's pub/sub components call their consumer group.
 _GROUP = ("consumerid", "consumergroup")
 
@@ -37,7 +38,10 @@ def apps() -> list[App]:
 
 def own_resources(folder: Path | None) -> Resources:
     """The user's components, each of which replaces the packaged one of its kind and name."""
-    return dict(_read(folder)) if folder else {}
+    resources = dict(_read(folder)) if folder else {}
+    if folder and not resources:
+        raise SetupError(f"WEATHER_COMPONENTS: {folder} has no .yaml or .yml file with a Dapr resource.")
+    return resources
 
 
 def has_broker(resources: Resources) -> bool:
@@ -89,15 +93,17 @@ def _read(folder: Path) -> Iterator[tuple[tuple[str, str], dict[str, Any]]]:
         except (yaml.YAMLError, LookupError, TypeError) as error:
             # Not the error's own text, which quotes the line, and with it perhaps a password.
             mark = getattr(error, "problem_mark", None)
-            problem = (
-                f"line {mark.line + 1} is not YAML" if mark else "it needs apiVersion, kind and metadata.name"
-            )
+            needs = f"it needs apiVersion, metadata.name and a kind, one of {', '.join(_KINDS)}"
+            problem = f"line {mark.line + 1} is not YAML" if mark else needs
             raise SetupError(f"WEATHER_COMPONENTS: {path} is no Dapr resource: {problem}") from None
 
 
 def _identity(resource: dict[str, Any]) -> tuple[str, str]:
     # Dapr passes over one with no apiVersion, and would run with no state store at all.
     _, kind, metadata = itemgetter("apiVersion", "kind", "metadata")(resource)
+    # With a misspelt kind, the packaged store would quietly be used in place of the user's.
+    if kind not in _KINDS or not metadata["name"]:
+        raise LookupError
     return kind, metadata["name"]
 
 
