@@ -33,6 +33,19 @@ def test_a_chat_keeps_one_stack_through_ctrl_c_and_stops_it_on_leaving(tmp_path)
     assert "until `weather up --sample` runs" in following.stderr
 
 
+def test_weather_up_waits_for_the_stack_of_a_chat(tmp_path):
+    environment = environment_for(tmp_path)
+    with on_terminal(tmp_path, environment, "chat", "--sample") as chat:
+        chat.prompted()
+        with on_terminal(tmp_path, environment, "up", "--sample") as up:
+            up.until("such as `weather chat`")
+            chat.type("\x04")
+            assert chat.ended()[0] == 0
+            up.until("Try: weather ask --sample")
+            up.type("\x03")
+            assert up.ended()[0] == 0
+
+
 def test_doctor_says_that_watches_are_not_being_checked(tmp_path):
     environment = environment_for(tmp_path)
     run_weather(tmp_path, environment, "watch", "add", "--sample", "Warn me of frost in Oslo")

@@ -57,7 +57,7 @@ def test_no_process_is_left_behind(tmp_path, ending):
 
         stack.supervisor.send_signal(ending)
 
-        assert stack.supervisor.wait() == (0 if ending == signal.SIGINT else -ending)
+        assert stack.supervisor.wait(60) == (0 if ending == signal.SIGINT else -ending)
         eventually(lambda: not processes_in(tmp_path), seconds=10)
         assert stack.weather("status").returncode == 1
 

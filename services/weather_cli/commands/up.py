@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from weather_cli.stack.home import Home
 from weather_cli.stack.stack import AlreadyRunning, running_stack
-from weather_cli.stack.upkeep import upkeep
+from weather_cli.stack.upkeep import make_rounds
 from weather_cli.terminal import command_line, remark
 from weather_common.providers import PROVIDERS
 from weather_common.settings import Settings, load_settings
@@ -47,8 +47,8 @@ def _run(settings: Settings, sample: bool) -> None:
         remark(f"Data and logs are in {stack.home.folder}")
         remark(f"Ready on {stack.status.url}{', with sample data' if sample else ''}. Ctrl+C stops it.")
         remark(f'Try: {command_line("ask", sample)} "Will it rain in Lyon tomorrow?"')
-        with upkeep(stack.home, stack.status.broker if "broker" in stack.status.processes else None):
-            stack.wait_until_stopped()
+        own_broker_url = stack.status.broker if "broker" in stack.status.processes else None
+        make_rounds(stack.home, own_broker_url, stack.stopping)
     raise SystemExit(1)
 
 

@@ -32,8 +32,9 @@ class Stack:
         self._supervisor = supervisor
         self._announcement: int | None = None
         self._cannot_start: str | None = None
-        self._stopping = threading.Event()
-        self._tending = threading.Thread(target=self._tend, name="supervisor")
+        self.stopping = threading.Event()
+        # A daemon, or a Ctrl+C that comes just as it starts would leave it to hold the process for ever.
+        self._tending = threading.Thread(target=self._tend_until_stopping, name="supervisor", daemon=True)
 
     def wait_until_ready(self) -> None:
         started, explained = time.monotonic(), None
@@ -48,29 +49,32 @@ class Stack:
                 explained = missing
             time.sleep(TICK_SECONDS)
 
-    def wait_until_stopped(self) -> None:
-        self._tending.join()
-
     @contextmanager
     def tended(self) -> Iterator[None]:
         self._tending.start()
         try:
             yield
         finally:
-            self._stopping.set()
+            self.stopping.set()
             self._tending.join()
             if self._announcement is not None:
                 os.close(self._announcement)
 
+    def _tend_until_stopping(self) -> None:
+        try:
+            while not self.stopping.is_set():
+                # On a full disk this must go on, so that the parts are restarted once there is room.
+                with suppress(OSError):
+                    self._tend()
+                self.stopping.wait(TICK_SECONDS)
+        finally:
+            self.stopping.set()
+
     def _tend(self) -> None:
-        while not self._stopping.is_set():
-            # On a full disk this must go on, so that the parts are restarted once there is room.
-            with suppress(OSError):
-                for death in self._supervisor.tend():
-                    self._report(death)
-                if self._supervisor.pids != self.status.processes:
-                    self._announce(self._supervisor.pids)
-            self._stopping.wait(TICK_SECONDS)
+        for death in self._supervisor.tend():
+            self._report(death)
+        if self._supervisor.pids != self.status.processes:
+            self._announce(self._supervisor.pids)
 
     def _announce(self, pids: dict[str, int]) -> None:
         status = self.status.model_copy(update={"processes": pids})

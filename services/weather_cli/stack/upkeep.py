@@ -22,16 +22,20 @@ REWRITE_SECONDS = 86_400
 BROKER_SECONDS = 2
 
 
-@contextmanager
-def upkeep(home: Home, own_broker_url: str | None) -> Iterator[None]:
-    stopping = threading.Event()
-    rounds = threading.Thread(target=_make_rounds, args=(home, own_broker_url, stopping), name="upkeep")
-    rounds.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        rounds.join()
+def make_rounds(home: Home, own_broker_url: str | None, stopping: threading.Event) -> None:
+    rewritten_at = 0.0
+    while not stopping.is_set():
+        for log in home.logs.glob("*.log"):
+            with _tried(f"rotate {log}"):
+                rotate(log)
+        if own_broker_url:
+            with _tried("trim the broker"), _connect(own_broker_url) as redis:
+                trim_topics(redis, time.time())
+                # Redis does this only when its file has doubled. Until then trimmed text is still in it.
+                if time.time() > rewritten_at + REWRITE_SECONDS:
+                    redis.bgrewriteaof()
+                    rewritten_at = time.time()
+        stopping.wait(ROUND_SECONDS)
 
 
 def rotate(log: Path) -> None:
@@ -65,22 +69,6 @@ def _oldest_needed(redis: Redis, topic: str) -> Iterator[tuple[int, int]]:
 def _position(message_id: bytes) -> tuple[int, int]:
     milliseconds, sequence = message_id.split(b"-")
     return int(milliseconds), int(sequence)
-
-
-def _make_rounds(home: Home, broker_url: str | None, stopping: threading.Event) -> None:
-    rewritten_at = 0.0
-    while not stopping.is_set():
-        for log in home.logs.glob("*.log"):
-            with _tried(f"rotate {log}"):
-                rotate(log)
-        if broker_url:
-            with _tried("trim the broker"), _connect(broker_url) as redis:
-                trim_topics(redis, time.time())
-                # Redis does this only when its file has doubled. Until then trimmed text is still in it.
-                if time.time() > rewritten_at + REWRITE_SECONDS:
-                    redis.bgrewriteaof()
-                    rewritten_at = time.time()
-        stopping.wait(ROUND_SECONDS)
 
 
 def _connect(url: str) -> Redis:
