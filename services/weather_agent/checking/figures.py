@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from weather_agent.checking.words import worded
+from weather_common import units
 from weather_common.languages import languages
 
 
@@ -17,32 +18,34 @@ class Scale(NamedTuple):
     zero: float = 0
 
 
-CELSIUS, FAHRENHEIT = Scale("temperature"), Scale("temperature", 5 / 9, 32)
+CELSIUS = Scale("temperature")
+FAHRENHEIT = Scale("temperature", units.FAHRENHEIT.size, units.FAHRENHEIT.zero)
+_IMPERIAL = units.UNITS["imperial"]
 # The first that matches. A unit that can be several things has them all.
 _UNITS: dict[str, tuple[Scale, ...]] = {
     "(?:°|<degrees>)? ?(?:c|<celsius>)": (CELSIUS,),
     "(?:°|<degrees>)? ?(?:f|<fahrenheit>)": (FAHRENHEIT,),
     "°|<degrees>": (CELSIUS, FAHRENHEIT),
     "km/?h|kph|<kmh>": (Scale("speed"),),
-    "mph|<mph>": (Scale("speed", 1.609344),),
-    "m/s": (Scale("speed", 3.6),),
-    "kn|kt|<knots>": (Scale("speed", 1.852),),
+    "mph|<mph>": (Scale("speed", units.MPH.size),),
+    "m/s": (Scale("speed", units.METRES_A_SECOND.size),),
+    "kn|kt|<knots>": (Scale("speed", units.KNOTS.size),),
     "%|<percent>": (Scale("percent"),),
     "mm|<mm>": (Scale("length"),),
     "cm|<cm>": (Scale("length", 10),),
-    "inhg": (Scale("pressure", 33.86389),),
+    "inhg": (Scale("pressure", _IMPERIAL["pressure"].size),),
     "hpa|mbar|mb|<hpa>": (Scale("pressure"),),
-    "<inches>": (Scale("length", 25.4),),
+    "<inches>": (Scale("length", units.INCHES.size),),
     "km|<km>": (Scale("length", 1e6),),
-    "mi|<miles>": (Scale("length", 1_609_344),),
+    "mi|<miles>": (Scale("length", 1e6 * _IMPERIAL["distance"].size),),
     "m|<metres>": (Scale("length", 1_000),),
-    "ft|<feet>": (Scale("length", 304.8),),
+    "ft|<feet>": (Scale("length", 1_000 * _IMPERIAL["height"].size),),
 }
 _UNIT = "|".join(f"(?P<unit{number}>{pattern})" for number, pattern in enumerate(_UNITS))
 _ANY_UNIT = f"(?:{'|'.join(_UNITS)})(?![a-z])"
 _NUMBER = r"(?:(?<![a-z\d%°)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d+)?)"
 _FIGURE = (
-    rf"(?<![a-z\d.])(?:(?P<first>{_NUMBER})(?: ?[-/] ?|<up_to>))?"
+    rf"(?=[-\d])(?<![a-z\d.])(?:(?P<first>{_NUMBER})(?: ?[-/] ?|<up_to>))?"
     rf"(?P<number>{_NUMBER})(?:(?P<decade>'?s)\b| ?-?(?:{_UNIT})(?![a-z]))?"
 )
 
@@ -79,7 +82,9 @@ def _not_weather() -> re.Pattern[str]:
         rf"\b\d+(?:(?:-|<up_to>| <of> )\d+)?[ -](?:(?!{_ANY_UNIT})\w+ )?<counted>\b",
         r"pm ?(?:2[.,]5|10)|spf ?\d+|^[ #]*\d+[.)] ",
     )
-    return worded("|".join(patterns), re.MULTILINE)
+    # Trying each of them at every letter would take most of a check's time.
+    could_start = r"(?=\d|\b\w+\.? ?\d|^[ #])"
+    return worded(f"{could_start}(?:{'|'.join(patterns)})", re.MULTILINE)
 
 
 def plain(text: str) -> str:
