@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo run test check quick bench chaos soak eval eval-local lock
+.PHONY: setup demo run test check quick quick-agent quick-rest bench chaos soak eval eval-local lock
 
 setup: .venv/installed
 	$(BIN)/weather setup
@@ -28,9 +28,15 @@ check: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The tests that need no Dapr.
+# The tests that need no Dapr, in two halves side by side.
 quick: .venv/installed
-	$(BIN)/pytest --ignore tests/end_to_end --ignore tests/upgrades
+	@$(MAKE) --no-print-directory --jobs 2 quick-agent quick-rest
+
+quick-agent:
+	$(BIN)/pytest --quiet tests/agent
+
+quick-rest:
+	$(BIN)/pytest --quiet --ignore tests/agent --ignore tests/end_to_end --ignore tests/upgrades
 
 bench: setup
 	$(BIN)/python -m benchmarks

@@ -27,6 +27,12 @@ def pytest_sessionstart():
     gc.set_threshold(200_000)
 
 
+def pytest_sessionfinish():
+    # One round shows what was left open. Pytest and Python would make several more, for seconds.
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def gazetteer():
     with closing(Gazetteer(ensure_index())) as opened:
