@@ -1,6 +1,6 @@
 import os
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 from tests.support.servers import Reply
@@ -108,3 +108,23 @@ def test_a_place_is_erased_once_its_weather_is_of_no_more_use(tools, tmp_path):
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("cache.db*"))
 
     assert (b"12.3456" in stored, b"21.6543" in stored) == (False, True)
+
+
+def test_closing_waits_for_a_statement_that_is_under_way(tmp_path):
+    """SQLite's connection can crash the process if it is closed under another thread."""
+    cache, has_begun, may_end = Cache(tmp_path / "cache.db"), threading.Event(), threading.Event()
+
+    class SlowUrl:
+        def __conform__(self, protocol):
+            has_begun.set()
+            may_end.wait(10)
+            return "url"
+
+    cache.put("url", Kept(b"body", 0, 0, None, False))
+    with ThreadPoolExecutor(2) as threads:
+        getting = threads.submit(cache.get, SlowUrl())
+        has_begun.wait(10)
+        closed_early, _ = wait([threads.submit(cache.close)], timeout=0.1)
+        may_end.set()
+
+    assert (closed_early, getting.result().body) == (set(), b"body")

@@ -63,7 +63,8 @@ class Cache:
         self._run("DELETE FROM replies WHERE url = ?", url)
 
     def close(self) -> None:
-        self._db.close()
+        with self._one_at_a_time:
+            self._db.close()
 
     def _run(self, statement: str, *parameters: object) -> list[Any]:
         try:
