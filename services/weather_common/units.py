@@ -30,6 +30,11 @@ METRES_A_SECOND = Unit("m/s", 0, 3.6)
 KNOTS = Unit("kn", 0, 1.852)
 INCHES = Unit("in", 2, 25.4)
 """Of rain, and so in millimetres."""
+INCHES_OF_SNOW = Unit("in", 1, INCHES.size / 10)
+FEET = Unit("ft", 1, 0.3048)
+"""Of height, and so in metres."""
+METRES_OF_DISTANCE = Unit("m", 0, 0.001)
+FEET_OF_DISTANCE = Unit("ft", 0, FEET.size * METRES_OF_DISTANCE.size)
 
 UNITS: dict[Units, dict[Quantity, Unit]] = {
     "metric": {
@@ -47,10 +52,10 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
         "temperature": FAHRENHEIT,
         "speed": MPH,
         "rain": INCHES,
-        "snow": Unit("in", 1, INCHES.size / 10),
+        "snow": INCHES_OF_SNOW,
         "distance": Unit("mi", 1, MPH.size),
         "pressure": Unit("inHg", 2, 33.86389),
-        "height": Unit("ft", 1, 0.3048),
+        "height": FEET,
         "percent": Unit("%"),
         "index": Unit(""),
     },
@@ -61,7 +66,7 @@ _WRITTEN: dict[Quantity, tuple[Unit, ...]] = {
     "temperature": (UNITS["metric"]["temperature"], FAHRENHEIT),
     "speed": (UNITS["metric"]["speed"], MPH, METRES_A_SECOND, KNOTS),
     "rain": (UNITS["metric"]["rain"], Unit("cm", 1, 10), INCHES),
-    "snow": (UNITS["metric"]["snow"], Unit("mm", 0, 0.1), UNITS["imperial"]["snow"]),
+    "snow": (UNITS["metric"]["snow"], Unit("mm", 0, 0.1), INCHES_OF_SNOW),
 }
 
 _FAHRENHEIT_COUNTRIES = frozenset(

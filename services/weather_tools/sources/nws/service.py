@@ -1,6 +1,6 @@
 """What all of the NWS's replies share."""
 
-from weather_common.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, Unit
+from weather_common.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, METRES_OF_DISTANCE, Unit
 from weather_tools.fetching.errors import Service
 
 SERVICE = Service("US National Weather Service", "https://www.weather.gov/", at_once=24)
@@ -16,7 +16,7 @@ _UNITS = {
     "m_s-1": METRES_A_SECOND,
     "kt": KNOTS,
     "Pa": Unit("Pa", size=0.01),
-    "m": Unit("m", size=0.001),
+    "m": METRES_OF_DISTANCE,
 }
 
 

@@ -6,7 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from weather_common.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, MPH, Unit
+from weather_common.units import (
+    FAHRENHEIT,
+    FEET,
+    FEET_OF_DISTANCE,
+    INCHES,
+    INCHES_OF_SNOW,
+    KNOTS,
+    METRES_A_SECOND,
+    METRES_OF_DISTANCE,
+    MPH,
+)
 from weather_tools.weather.readings import WET, Condition, Forecast, Outlook, Reading
 
 HOURLY = {
@@ -58,13 +68,13 @@ _CONDITIONS = {code: condition for condition, codes in _WMO_CODES.items() for co
 # Metric is what is asked for, but each reply states its units, and a gateway may ask for others.
 _UNITS = {"°F": FAHRENHEIT, "mp/h": MPH, "mph": MPH, "m/s": METRES_A_SECOND, "kn": KNOTS}
 _UNITS_BY_FIELD = {
-    ("precipitation_mm", "inch"): Unit("inch", size=25.4),
-    ("snowfall_cm", "inch"): Unit("inch", size=2.54),
-    ("wave_height_m", "ft"): Unit("ft", size=0.3048),
-    ("swell_height_m", "ft"): Unit("ft", size=0.3048),
-    ("visibility_km", "ft"): Unit("ft", size=0.0003048),
-    ("visibility_km", "m"): Unit("m", size=0.001),
-    ("visibility_km", ""): Unit("m", size=0.001),
+    ("precipitation_mm", "inch"): INCHES,
+    ("snowfall_cm", "inch"): INCHES_OF_SNOW,
+    ("wave_height_m", "ft"): FEET,
+    ("swell_height_m", "ft"): FEET,
+    ("visibility_km", "ft"): FEET_OF_DISTANCE,
+    ("visibility_km", "m"): METRES_OF_DISTANCE,
+    ("visibility_km", ""): METRES_OF_DISTANCE,
 }
 
 
