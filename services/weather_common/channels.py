@@ -10,6 +10,7 @@ from weather_common.settings import parse_settings
 from weather_wire.questions import LOCAL_USER
 
 SETTING = "WEATHER_NOTIFY"
+_PLAIN_NAME = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,6 @@ class Channel:
         return bool(apprise.notify(text, title, body_format=NotifyFormat.TEXT))
 
 
-def setting_for(user: str) -> str:
-    return SETTING if user == LOCAL_USER else f"{SETTING}_{re.sub('[^A-Z0-9]', '_', user.upper())}"
-
-
 class Channels:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._by_setting = {
@@ -47,11 +44,25 @@ class Channels:
         }
         users = sorted(set(parse_settings(environment).api_keys.values()))
         for name in self._by_setting:
-            if len(owners := [user for user in users if setting_for(user) == name]) > 1:
+            if len(owners := [user for user in users if _named_after(user) == name]) > 1:
                 raise SetupError(f"{name}: it would get the notices of {' and '.join(owners)}. Rename one")
+        self._claimed = {_named_after(user): user for user in users}
 
     def of(self, user: str) -> list[Channel]:
-        return self._by_setting.get(setting_for(user), [])
+        return self._by_setting.get(self.setting_for(user), [])
+
+    def setting_for(self, user: str) -> str:
+        """No two users have the same, though a publisher can name any user and `Ann` looks like `ann`.
+
+        The short form goes to the user who has a key, or else to the plain spelling. Others get a suffix.
+        """
+        name = _named_after(user)
+        is_theirs = self._claimed[name] == user if name in self._claimed else _PLAIN_NAME.fullmatch(user)
+        return name if is_theirs else f"{name}__{blake2b(user.encode(), digest_size=8).hexdigest().upper()}"
+
+
+def _named_after(user: str) -> str:
+    return SETTING if user == LOCAL_USER else f"{SETTING}_{re.sub('[^A-Z0-9]', '_', user.upper())}"
 
 
 def _parse(name: str, value: str) -> list[Channel]:

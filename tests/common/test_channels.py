@@ -28,3 +28,20 @@ def test_two_users_never_share_a_channel_because_their_names_are_alike(users, se
 
     with pytest.raises(SetupError, match=f"WEATHER_NOTIFY_{setting}: it would get the notices of"):
         Channels({**keys, f"WEATHER_NOTIFY_{setting}": "json://127.0.0.1/"})
+
+
+ALIKE = ["ann-b", "Ann-B", "ann_b", "ann.b", "ann b", "ann--b", "李", "王", "local", "Local"]
+
+
+@pytest.mark.parametrize(("keys", "owner"), [("", "ann-b"), ("Ann.B:key", "Ann.B"), ("bob:key", "ann-b")])
+def test_a_channel_has_one_owner_whichever_names_publishers_use(keys, owner):
+    channels = Channels({"WEATHER_API_KEYS": keys, "WEATHER_NOTIFY_ANN_B": "json://127.0.0.1/"})
+
+    assert [user for user in [*ALIKE, "Ann.B"] if channels.of(user)] == [owner]
+
+
+@pytest.mark.parametrize("user", ALIKE)
+def test_the_setting_that_a_user_is_told_to_add_is_theirs_alone(user):
+    channels = Channels({Channels({}).setting_for(user): "json://127.0.0.1/"})
+
+    assert [each for each in ALIKE if channels.of(each)] == [user]

@@ -16,7 +16,6 @@ from weather_agent.watches.checks import Checks
 from weather_agent.watches.news import FAILING_AFTER
 from weather_agent.watches.schedule import Schedule
 from weather_agent.watches.workflows import WATCH_PLACE, Post
-from weather_common.channels import setting_for
 from weather_common.languages import Language, language
 from weather_common.toolbox import raise_for
 from weather_wire.findings import Brief
@@ -118,12 +117,13 @@ class WatchDesk:
         return found[0].record
 
     def _notes(self, user: str, schedule: Schedule, words: Language) -> list[str]:
-        services = list(dict.fromkeys(each.service for each in self.checks.courier.channels.of(user)))
+        channels = self.checks.courier.channels
+        services = list(dict.fromkeys(each.service for each in channels.of(user)))
         without = "watch.sample_channel" if self.checks.settings.sample else "watch.no_channel"
         notes = [
             words.say("watch.channels", channels=words.listed(services))
             if services
-            else words.say(without, setting=setting_for(user))
+            else words.say(without, setting=channels.setting_for(user))
         ]
         if schedule.stretch > 1:
             notes.append(
