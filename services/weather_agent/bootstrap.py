@@ -67,7 +67,7 @@ async def main(settings: Settings) -> None:
     sidecar, workflows, listeners = Sidecar(), Workflows(), Listeners()
     state, apps = BatchedState(DaprState(sidecar)), ToolApps(sidecar, settings.tool_apps)
     index, conversations, profiles = ConversationIndex(state), Conversations(state), Profiles(state)
-    ledger, notices, relay = Ledger(state, index), Notices(state), Relay(state, listeners)
+    ledger, notices = Ledger(state, index), Notices(state)
 
     watches = Watches(state, notices, settings.most_watches)
     courier = Courier(watches, notices, workflows, sidecar, channels, settings.is_for_one_question)
@@ -79,6 +79,7 @@ async def main(settings: Settings) -> None:
     reader = WeatherReader(Gazetteer(ensure_index()))
     queueing = Queueing(ledger, workflows, listeners)
     groundwork = Groundwork(conversations, reader, tools, listeners)
+    relay = Relay(state, listeners, groundwork)
     capacity = Capacity(listeners, settings.most_questions, settings.data_dir)
     desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader, capacity)
     mailbox = Mailbox(desk, ledger, sidecar)

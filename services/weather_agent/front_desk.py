@@ -1,6 +1,7 @@
 """Where every way in hands over its questions, and gets their answers."""
 
 import asyncio
+import logging
 import time
 import uuid
 from dataclasses import dataclass, field
@@ -8,20 +9,22 @@ from datetime import UTC, datetime
 
 from weather_agent.capacity import Capacity
 from weather_agent.dapr.workflows import Workflows
-from weather_agent.errors import Conflict, NotFound, QueueFull
+from weather_agent.errors import Conflict, NotFound, OverLimit, QueueFull
 from weather_agent.live.listeners import Listeners, Live
 from weather_agent.live.relay import Relay, show_saved
 from weather_agent.locks import KeyedLocks
 from weather_agent.loop import answers
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
-from weather_agent.loop.transcript import Reader, Transcript
+from weather_agent.loop.transcript import Reader
 from weather_agent.loop.workflow import ANSWER_QUESTION, GO
 from weather_agent.store.ledger import Ledger, Standing, brand_new
 from weather_agent.store.records import Asked, QuestionRecord, digest, question_key
 from weather_common.telemetry import span, traceparent
 from weather_wire.limits import WAITING_QUESTIONS
 from weather_wire.questions import LOCAL_USER, Answer, Question
+
+log = logging.getLogger(__name__)
 
 
 def _fill_in(question: Question, event: str | None) -> Asked:
@@ -82,14 +85,14 @@ class FrontDesk:
     async def cancel(self, user: str, question_id: str) -> Answer:
         standing = await self._standing(user, question_id)
         if not standing.record.answer:
-            transcript = Transcript(standing.record.asked, turns=standing.record.turns)
+            transcript = await self.groundwork.for_ending(standing.record)
             await self.queueing.finish(standing, transcript, answers.cancelled(transcript))
             await self.relay.tell_of_end(transcript.asked.key)
             await self.workflows.wake(transcript.asked.key, GO)
         return await self.answer_so_far(user, question_id)
 
     async def _accept(self, asked: Asked, is_brand_new: bool) -> Standing:
-        self.reader.check_limits(asked.text)
+        self._check_limits(asked)
         async with self._arrivals[asked.conversation_key]:
             standing = brand_new(asked) if is_brand_new else await self.ledger.look(asked)
             if not standing.is_accepted:
@@ -106,6 +109,15 @@ class FrontDesk:
         if standing.record.asked.text != asked.text:
             raise Conflict(f"The id {asked.id} already belongs to a question with another text.")
         return standing
+
+    def _check_limits(self, asked: Asked) -> None:
+        try:
+            self.reader.check_limits(asked.text)
+        except OverLimit:
+            raise
+        except Exception:
+            # Its turn will fail it. If this raised, the broker would bring its message again for ever.
+            log.exception("The reader failed on %s", asked.key)
 
     async def _standing(self, user: str, question_id: str) -> Standing:
         return await self.ledger.look((await self._record(user, question_id)).asked)

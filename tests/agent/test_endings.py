@@ -1,13 +1,17 @@
 """A question that ends without an answer says so in the asker's language."""
 
+import asyncio
 from functools import partial
 
 import pytest
 
+from tests.support.agent import Agent
 from tests.support.model_calls import ASKED
 from weather_agent.loop import answers
 from weather_agent.loop.transcript import Transcript
 from weather_wire.profiles import Profile
+
+IN_SPANISH = "¿Lloverá mañana en Sevilla?"
 
 
 @pytest.mark.parametrize(
@@ -21,6 +25,64 @@ from weather_wire.profiles import Profile
     ],
 )
 def test_in_spanish(reader, ending, words):
-    asked = ASKED.model_copy(update={"text": "¿Lloverá mañana en Sevilla?"})
+    asked = ASKED.model_copy(update={"text": IN_SPANISH})
 
     assert words in ending(Transcript(asked, plan=reader.read(asked, [], Profile()))).text
+
+
+class HangingTools:
+    async def offered(self, called):
+        await asyncio.Event().wait()
+
+
+class BrokenTools:
+    async def offered(self, called):
+        raise KeyError("a bug")
+
+
+class BrokenReader:
+    def read(self, *_):
+        raise KeyError("a bug")
+
+    check_limits = read
+
+
+def test_a_cancelled_question_is_told_so_in_its_language_and_leaves_no_reading_behind(reader):
+    async def scenario():
+        agent = Agent(reader)
+        asked = await agent.accept(IN_SPANISH)
+        return await agent.desk.cancel(asked.user, asked.id), agent.state.rows[f"{asked.conversation_key}-0"]
+
+    answer, exchange = asyncio.run(scenario())
+
+    assert (answer.text, exchange.value["reading"]) == ("Cancelada.", None)
+
+
+@pytest.mark.parametrize(
+    ("tools", "seconds", "words"),
+    [(HangingTools(), 0.01, "terminar en"), (BrokenTools(), 60, "Algo ha fallado")],
+)
+def test_a_turn_that_ends_before_its_tools_do_says_so_in_the_askers_language(reader, tools, seconds, words):
+    answer = asyncio.run(Agent(reader, tools, most_seconds=seconds).answer(IN_SPANISH))
+
+    assert words in answer.text
+
+
+def test_a_question_that_is_erased_elsewhere_ends_in_its_language_and_frees_its_id(reader):
+    async def scenario():
+        agent = Agent(reader)
+        asked = await agent.accept(IN_SPANISH)
+        followed = await agent.desk.follow(asked.user, asked.id)
+        agent.state.rows.clear()
+        for _ in range(2):
+            await agent.relay.tick()
+        return followed.answer.result().text, agent.listeners[asked.key].answer.done()
+
+    assert asyncio.run(scenario()) == ("Cancelada.", False)
+
+
+def test_a_question_that_breaks_the_reader_is_accepted_and_fails():
+    """Neither taken nor refused, it would come again for ever and hold up its topic."""
+    answer = asyncio.run(Agent(BrokenReader()).answer("Rain?"))
+
+    assert (answer.status, answer.error.code) == ("failed", "internal")

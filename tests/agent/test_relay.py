@@ -2,17 +2,15 @@
 
 import asyncio
 
+from tests.support.agent import Agent
 from tests.support.model_calls import ASKED
 from tests.support.state import MemoryState
-from weather_agent.live.listeners import Listeners, Progress
-from weather_agent.live.relay import Relay
+from weather_agent.live.listeners import Progress
 from weather_agent.loop import answers
 from weather_agent.loop.transcript import Transcript
-from weather_agent.store.conversation_index import ConversationIndex
-from weather_agent.store.ledger import Ledger
 
 
-def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_the_work():
+def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_the_work(reader):
     async def ticks():
         for _ in range(3):
             for relay in relays:
@@ -40,6 +38,8 @@ def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_th
         assert await asyncio.wait_for(work, 10) is None
         assert followed.answer.result() == cancelled
 
-    state, here, there = MemoryState(), Listeners(), Listeners()
-    ledger, relays = Ledger(state, ConversationIndex(state)), [Relay(state, here), Relay(state, there)]
+    state = MemoryState()
+    replicas = [Agent(reader, state=state) for _ in range(2)]
+    here, there = (each.listeners for each in replicas)
+    ledger, relays = replicas[0].ledger, [each.relay for each in replicas]
     asyncio.run(scenario())

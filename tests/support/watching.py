@@ -27,6 +27,9 @@ class Engine:
     async def wake(self, instance, event):
         pass
 
+    async def erase(self, instance):
+        pass
+
 
 class Watching(ExitStack):
     def __init__(self, tools, **settings):

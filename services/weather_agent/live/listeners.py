@@ -83,5 +83,11 @@ class Listeners:
         return list(self._lives.values())
 
     def tell(self, record: QuestionRecord) -> None:
-        if record.answer and (live := self._lives.pop(record.asked.key, None)):
-            live.end(record.answer)
+        if record.answer and (live := self._lives.get(record.asked.key)):
+            self.end(live, record.answer)
+
+    def end(self, live: Live, answer: Answer) -> None:
+        """It is forgotten at once, since its id can be erased and used again."""
+        if self._lives.get(live.key) is live:
+            del self._lives[live.key]
+        live.end(answer)

@@ -14,8 +14,8 @@ from weather_agent.dapr.state import State
 from weather_agent.errors import Outage
 from weather_agent.live.listeners import Listeners, Live, Progress
 from weather_agent.loop import answers
+from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.steps import steps_of
-from weather_agent.loop.transcript import Transcript
 from weather_agent.store.records import QuestionRecord, Record
 
 TICK_SECONDS = 0.25
@@ -30,7 +30,8 @@ class Signal(Record):
 
 
 class Relay:
-    def __init__(self, state: State, listeners: Listeners) -> None:
+    def __init__(self, state: State, listeners: Listeners, groundwork: Groundwork) -> None:
+        self._groundwork = groundwork
         self._state = state
         self._listeners = listeners
         self._written: WeakKeyDictionary[Live, Progress] = WeakKeyDictionary()
@@ -76,7 +77,8 @@ class Relay:
         found = {each.key: each.value for each in await self._state.read(keys) if each.value}
         for live in lives:
             if live.awaited and live.key not in found:  # erased before its end was seen here
-                live.end(answers.cancelled(Transcript(live.awaited)))
+                transcript = await self._groundwork.for_ending(QuestionRecord(asked=live.awaited, position=0))
+                self._listeners.end(live, answers.cancelled(transcript))
         unheard = []
         for live in (each for each in lives if each.key in found):
             record = QuestionRecord.model_validate(found[live.key])

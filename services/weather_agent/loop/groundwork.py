@@ -7,7 +7,7 @@ from weather_agent.errors import Outage
 from weather_agent.live.listeners import Listeners, Progress
 from weather_agent.loop.steps import steps_of
 from weather_agent.loop.tools import Tools
-from weather_agent.loop.transcript import Reader, Transcript
+from weather_agent.loop.transcript import Plan, Reader, Transcript
 from weather_agent.store.conversations import Conversations
 from weather_agent.store.records import Decision, QuestionRecord, Turn
 from weather_wire.events import Task
@@ -32,6 +32,15 @@ class Groundwork:
         if early and begun == record and (transcript := await early):
             return transcript
         return await self._gather(record)
+
+    async def for_ending(self, record: QuestionRecord) -> Transcript:
+        """For a question that is cut short: its saved turns, and of its plan only the language."""
+        transcript = Transcript(record.asked, turns=record.turns)
+        # The reader or the store may be what cut it short, and it must end all the same.
+        with suppress(Exception):
+            plan = self._reader.read(record.asked, *await self._conversations.before(record))
+            transcript.plan = Plan(language=plan.language)
+        return transcript
 
     def start_early(self, record: QuestionRecord) -> None:
         """Fetches while Dapr is still scheduling the workflow. A first turn only reads, so this is safe."""

@@ -9,7 +9,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from weather_agent.errors import Outage
@@ -72,7 +72,7 @@ class Turns:
         except Exception:
             # A bug must end its question, or the whole conversation would wait behind it.
             log.exception("Turn %d of %s failed", order.number, order.asked.key)
-            bare = Transcript(standing.record.asked)
+            bare = replace(await self.groundwork.for_ending(standing.record), turns=[])
             return await self.queueing.finish(standing, bare, answers.broken(bare))
 
     async def _think_and_save(self, standing: Standing, order: TurnOrder) -> Outcome:
@@ -80,12 +80,13 @@ class Turns:
         narrator = Narrator(live, self.checker, len(standing.record.turns))
 
         async def think() -> tuple[Transcript, Answer | Turn | Outcome]:
-            transcript = Transcript(standing.record.asked, turns=standing.record.turns)
+            transcript = None
             # Time in which the agent was down does not count, or an outage would fail what it was to keep.
             with suppress(TimeoutError):
                 async with asyncio.timeout(max(order.since, self._started) + self.most_seconds - time.time()):
                     transcript = await self.groundwork.for_turn(standing.record)
                     return transcript, await self._decide(transcript, order, narrator)
+            transcript = transcript or await self.groundwork.for_ending(standing.record)
             return transcript, answers.overdue(transcript, self.most_seconds)
 
         match await live.unless_ended(think()):
