@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from weather_agent.dapr.state import State, Write, until_unopposed
+from weather_agent.dapr.state import State, Stored, Write, until_unopposed
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import NotFound
 from weather_agent.front_desk import FrontDesk
@@ -26,26 +26,41 @@ class Eraser:
     workflows: Workflows
 
     async def erase(self, user: str, conversation: str) -> None:
-        """From the end, so that a crash leaves a shorter conversation, which can be erased again."""
-        (head,) = await self.state.read([conversation_key(user, conversation)])
+        """Questions that are still waiting are cancelled first."""
+
+        async def is_any_left() -> bool:
+            head, record = await self._head(user, conversation)
+            for waiting in reversed(record.waiting):
+                await self.desk.cancel(user, waiting)
+            if record.waiting or not head.value:
+                return bool(record.waiting)
+            return await self._shorten(user, conversation, head, record.length) > 0
+
+        head, _ = await self._head(user, conversation)
         if not head.value:
             raise NotFound(f"There is no conversation with the id {conversation}.")
-        while await until_unopposed(lambda: self._shorten(user, conversation)):
+        while await until_unopposed(is_any_left):
             pass
 
-    async def _shorten(self, user: str, conversation: str) -> bool:
-        """Whether any of it is left."""
-        (head,) = await self.state.read([conversation_key(user, conversation)])
-        record = ConversationRecord.model_validate(head.value or {})
-        for waiting in reversed(record.waiting):
-            await self.desk.cancel(user, waiting)
-        if record.waiting or not head.value:
-            return bool(record.waiting)
+    async def erase_unless_resumed(self, user: str, conversation: str, length: int) -> None:
+        """Stops as soon as the conversation has had a question since it was `length` long."""
 
-        left = max(0, record.length - EXCHANGES_AT_ONCE)
-        exchanges = await self.state.read(
-            [exchange_key(head.key, each) for each in range(left, record.length)]
-        )
+        async def shorten() -> int:
+            head, record = await self._head(user, conversation)
+            is_as_it_was = record == ConversationRecord(length=length)
+            return await self._shorten(user, conversation, head, length) if is_as_it_was else 0
+
+        while length:
+            length = await until_unopposed(shorten)
+
+    async def _head(self, user: str, conversation: str) -> tuple[Stored, ConversationRecord]:
+        (head,) = await self.state.read([conversation_key(user, conversation)])
+        return head, ConversationRecord.model_validate(head.value or {})
+
+    async def _shorten(self, user: str, conversation: str, head: Stored, length: int) -> int:
+        """Gives the length that is left. From the end, so that what a crash leaves can be erased again."""
+        left = max(0, length - EXCHANGES_AT_ONCE)
+        exchanges = await self.state.read([exchange_key(head.key, each) for each in range(left, length)])
         keys = [
             question_key(user, ExchangeRecord.model_validate(e.value).question_id)
             for e in exchanges
@@ -62,4 +77,4 @@ class Eraser:
             await self.state.write([*writes, Write(head, ConversationRecord(length=left))])
         else:
             await self.index.erase(user, conversation, along_with=[*writes, Write(head, None)])
-        return left > 0
+        return left

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Generator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,6 @@ from pydantic import BaseModel
 
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.erasing import Eraser
-from weather_agent.errors import NotFound
 from weather_agent.loop.workflow import GO, THROUGH_OUTAGES, wait_for_go
 from weather_agent.store.conversations import Conversations
 from weather_agent.store.profiles import Profiles
@@ -61,6 +59,5 @@ class Expiry:
     async def _erase_if_idle(self, user: str, conversation: str, oldest_kept: float) -> None:
         records = [each.record for each in await self.conversations.page(user, conversation, None)]
         times = (each.asked.accepted_at or each.asked.asked_at.timestamp() for each in records)
-        if all(each.answer for each in records) and max(times, default=0) < oldest_kept:
-            with suppress(NotFound):
-                await self.eraser.erase(user, conversation)
+        if records and all(each.answer for each in records) and max(times) < oldest_kept:
+            await self.eraser.erase_unless_resumed(user, conversation, records[-1].position + 1)

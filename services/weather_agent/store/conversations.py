@@ -45,6 +45,6 @@ class Conversations:
             *(ExchangeRecord.model_validate(each.value).question_id for each in finished if each.value),
         }
         questions = await self._state.read([question_key(user, each) for each in ids])
-        records = (QuestionRecord.model_validate(each.value) for each in questions)
+        records = (QuestionRecord.model_validate(each.value) for each in questions if each.value)
         in_page = (Standing(record, head) for record in records if record.position in positions)
         return sorted(in_page, key=lambda standing: standing.record.position)
