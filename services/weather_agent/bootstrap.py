@@ -22,14 +22,15 @@ from weather_agent.entrypoints.routes.profile import profile_routes
 from weather_agent.entrypoints.routes.questions import question_routes
 from weather_agent.entrypoints.routes.tools import tool_routes
 from weather_agent.entrypoints.routes.watches import notice_routes, watch_routes
-from weather_agent.erasing import Eraser
+from weather_agent.erasing.eraser import Eraser
+from weather_agent.erasing.expiry import EXPIRE_CONVERSATIONS, SWEEP, Expiry, Owner, expire_conversations
 from weather_agent.errors import Outage
-from weather_agent.expiry import EXPIRE_CONVERSATIONS, SWEEP, Expiry, Owner, expire_conversations
 from weather_agent.front_desk import FrontDesk
 from weather_agent.health import HealthCheck
 from weather_agent.live.listeners import Listeners
 from weather_agent.live.relay import Relay
 from weather_agent.loop import workflow
+from weather_agent.loop.deciding import Decider
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.tool_apps import ToolApps
@@ -83,29 +84,12 @@ async def main(settings: Settings) -> None:
     capacity = Capacity(listeners, settings.most_questions, settings.data_dir)
     desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader, capacity)
     mailbox = Mailbox(desk, ledger, sidecar)
-    turns = Turns(
-        ledger,
-        queueing,
-        groundwork,
-        model,
-        WeatherChecker(reader),
-        mailbox.publish_answer,
-        settings.max_turns,
-        settings.question_seconds,
-    )
+    decider = Decider(model, WeatherChecker(reader), settings.max_turns)
+    turns = Turns(ledger, queueing, groundwork, decider, mailbox.publish_answer, settings.question_seconds)
     eraser = Eraser(state, index, desk, workflows)
     expiry = Expiry(profiles, conversations, eraser, workflows)
 
-    worker = Worker()
-    worker.add_workflow(workflow.ANSWER_QUESTION, workflow.answer_question)
-    worker.add_activity(workflow.TAKE_TURN, workflow.TurnOrder, turns.take)
-    worker.add_activity(workflow.PUBLISH_ANSWER, Asked, mailbox.publish_answer)
-    worker.add_workflow(watching.WATCH_PLACE, watching.watch_place)
-    worker.add_activity(watching.CHECK_PLACE, watching.Post, checks.check_place)
-    worker.add_workflow(watching.DELIVER_NOTICE, watching.deliver_notice)
-    worker.add_activity(watching.SEND_NOTICE, watching.Sending, courier.send)
-    worker.add_workflow(EXPIRE_CONVERSATIONS, expire_conversations)
-    worker.add_activity(SWEEP, Owner, expiry.sweep)
+    worker = _worker(turns, mailbox, checks, courier, expiry)
 
     access, direct = Access(settings.api_keys, settings.requests_a_minute), DirectTools(tools, profiles)
     routers = [
@@ -126,6 +110,20 @@ async def main(settings: Settings) -> None:
 
     # Two ports, so that no caller of the API can pose as the broker, whose `user` is trusted.
     await asyncio.gather(serve({public_socket: api, sidecar_socket: create_subscriber(mailbox)}), work())
+
+
+def _worker(turns: Turns, mailbox: Mailbox, checks: Checks, courier: Courier, expiry: Expiry) -> Worker:
+    worker = Worker()
+    worker.add_workflow(workflow.ANSWER_QUESTION, workflow.answer_question)
+    worker.add_activity(workflow.TAKE_TURN, workflow.TurnOrder, turns.take)
+    worker.add_activity(workflow.PUBLISH_ANSWER, Asked, mailbox.publish_answer)
+    worker.add_workflow(watching.WATCH_PLACE, watching.watch_place)
+    worker.add_activity(watching.CHECK_PLACE, watching.Post, checks.check_place)
+    worker.add_workflow(watching.DELIVER_NOTICE, watching.deliver_notice)
+    worker.add_activity(watching.SEND_NOTICE, watching.Sending, courier.send)
+    worker.add_workflow(EXPIRE_CONVERSATIONS, expire_conversations)
+    worker.add_activity(SWEEP, Owner, expiry.sweep)
+    return worker
 
 
 def _model(settings: Settings) -> Model:

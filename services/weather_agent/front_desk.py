@@ -8,17 +8,18 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from weather_agent.capacity import Capacity
+from weather_agent.dapr.waiting import GO
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import Conflict, NotFound, OverLimit, QueueFull
 from weather_agent.live.listeners import Listeners, Live
 from weather_agent.live.relay import Relay, show_saved
-from weather_agent.locks import KeyedLocks
 from weather_agent.loop import answers
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Reader
-from weather_agent.loop.workflow import ANSWER_QUESTION, GO
+from weather_agent.loop.workflow import ANSWER_QUESTION
 from weather_agent.store.ledger import Ledger, Standing, brand_new
+from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.records import Asked, QuestionRecord, digest, question_key
 from weather_common.telemetry import span, traceparent
 from weather_wire.limits import WAITING_QUESTIONS
@@ -59,7 +60,7 @@ class FrontDesk:
         asked = _fill_in(question, event)
         live = self.listeners[asked.key]
         live.is_followed |= not event
-        standing = await self._accept(asked, is_brand_new=not (question.id or question.conversation))
+        standing = await self._accept(question, asked)
         live.keep_a_moment()
         return standing
 
@@ -67,7 +68,7 @@ class FrontDesk:
         """Accepts the question and waits for its answer."""
         asked = _fill_in(question, None)
         live = self.listeners[asked.key]
-        standing = await self._accept(asked, is_brand_new=not (question.id or question.conversation))
+        standing = await self._accept(question, asked)
         live.awaited = standing.record.asked
         return standing.record.answer or await asyncio.shield(live.answer)
 
@@ -91,8 +92,9 @@ class FrontDesk:
             await self.workflows.wake(transcript.asked.key, GO)
         return await self.answer_so_far(user, question_id)
 
-    async def _accept(self, asked: Asked, is_brand_new: bool) -> Standing:
+    async def _accept(self, question: Question, asked: Asked) -> Standing:
         self._check_limits(asked)
+        is_brand_new = not (question.id or question.conversation)
         async with self._arrivals[asked.conversation_key]:
             standing = brand_new(asked) if is_brand_new else await self.ledger.look(asked)
             if not standing.is_accepted:

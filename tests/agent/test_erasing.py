@@ -6,8 +6,8 @@ import time
 import pytest
 
 from tests.support.agent import Agent
-from weather_agent.erasing import EXCHANGES_AT_ONCE, Eraser
-from weather_agent.expiry import Expiry, Owner
+from weather_agent.erasing.eraser import EXCHANGES_AT_ONCE, Eraser
+from weather_agent.erasing.expiry import Expiry, Owner
 from weather_agent.store.profiles import Profiles
 from weather_wire.profiles import Profile
 

@@ -8,6 +8,7 @@ from weather_agent.capacity import Capacity
 from weather_agent.front_desk import FrontDesk
 from weather_agent.live.listeners import Listeners
 from weather_agent.live.relay import Relay
+from weather_agent.loop.deciding import Decider
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.turn import Turns
@@ -38,7 +39,7 @@ class Agent:
         self.desk = FrontDesk(
             ledger, self.engine, queueing, groundwork, self.listeners, self.relay, reader, capacity
         )
-        self._turns = Turns(ledger, queueing, groundwork, NoModel(), None, None, 5, most_seconds)
+        self._turns = Turns(ledger, queueing, groundwork, Decider(NoModel(), None, 5), None, most_seconds)
 
     async def accept(self, text, **fields):
         return (await self.desk.accept(Question(text=text, **fields))).record.asked

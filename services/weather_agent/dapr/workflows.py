@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 
 from dapr.ext.workflow.aio import DaprWorkflowClient
 from dapr.ext.workflow.logger import LoggerOptions
@@ -22,6 +23,7 @@ WAKE_SECONDS = 2
 STARTS_AT_ONCE = 2
 
 
+@cache  # its logger would keep a handler for each client that was ever made
 def sdk_logging() -> LoggerOptions:
     # The SDK adds a handler of its own, which would print every line a second time.
     return LoggerOptions(log_level="WARNING", log_handler=logging.NullHandler())

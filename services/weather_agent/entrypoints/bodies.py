@@ -17,12 +17,16 @@ async def read_body(request: Request, kind: type[Body]) -> Body:
     body = b""
     async for chunk in request.stream():
         body += chunk
-        if len(body) > BODY_BYTES:
-            raise HTTPException(413, f"A request body may have at most {BODY_BYTES // 1024} KB.")
+        check_size(len(body))
     try:
         return kind.model_validate_json(body.removeprefix(BOM_UTF8))
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
+
+
+def check_size(body_bytes: int) -> None:
+    if body_bytes > BODY_BYTES:
+        raise HTTPException(413, f"A request body may have at most {BODY_BYTES // 1024} KB.")
 
 
 def documented_body(kind: type[BaseModel]) -> dict[str, Any]:

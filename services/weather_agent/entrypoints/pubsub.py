@@ -22,7 +22,7 @@ from weather_wire.questions import Rejection
 log = logging.getLogger(__name__)
 
 
-class Delivery(BaseModel):
+class RawMessage(BaseModel):
     data_base64: Base64Bytes = b""
 
 
@@ -73,9 +73,9 @@ def create_subscriber(mailbox: Mailbox) -> FastAPI:
         return [{"pubsubname": topics.PUBSUB, **subscription}]
 
     @app.post("/questions")
-    async def deliver(delivery: Delivery) -> dict[str, str]:
+    async def deliver(message: RawMessage) -> dict[str, str]:
         try:
-            await mailbox.receive(delivery.data_base64)
+            await mailbox.receive(message.data_base64)
         except Outage as outage:
             log.warning("A message stays with the broker: %s", outage)
             return {"status": "RETRY"}

@@ -16,7 +16,7 @@ from weather_agent.live.listeners import Listeners, Live, Progress
 from weather_agent.loop import answers
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.steps import steps_of
-from weather_agent.store.records import QuestionRecord, Record
+from weather_agent.store.records import QuestionRecord, Record, progress_key, signal_key
 
 TICK_SECONDS = 0.25
 SIGNAL_SECONDS = 900
@@ -31,9 +31,9 @@ class Signal(Record):
 
 class Relay:
     def __init__(self, state: State, listeners: Listeners, groundwork: Groundwork) -> None:
-        self._groundwork = groundwork
         self._state = state
         self._listeners = listeners
+        self._groundwork = groundwork
         self._written: WeakKeyDictionary[Live, Progress] = WeakKeyDictionary()
         self._signalled: WeakSet[Live] = WeakSet()
         self._seen: WeakSet[Live] = WeakSet()
@@ -47,7 +47,7 @@ class Relay:
     async def tell_of_end(self, key: str) -> None:
         """Best effort. Without it a cancelled model call runs to its end, and its reply is dropped."""
         with suppress(Outage):
-            await self._state.jot({f"{key}-signal": Signal(has_ended=True)}, SIGNAL_SECONDS)
+            await self._state.jot({signal_key(key): Signal(has_ended=True)}, SIGNAL_SECONDS)
 
     async def tick(self) -> None:
         everyone = self._listeners.all()
@@ -61,7 +61,7 @@ class Relay:
         await self._write_progress([each for each in running if each.is_followed_elsewhere])
 
     async def _hear_signals(self, running: list[Live]) -> list[Live]:
-        signals = await self._state.read([f"{each.key}-signal" for each in running])
+        signals = await self._state.read([signal_key(each.key) for each in running])
         heard = {
             live: Signal.model_validate(signal.value)
             for live, signal in zip(running, signals, strict=True)
@@ -73,7 +73,7 @@ class Relay:
 
     async def _catch_up(self, lives: list[Live]) -> None:
         followed = [each for each in lives if each.is_followed]
-        keys = [*(each.key for each in lives), *(f"{each.key}-progress" for each in followed)]
+        keys = [*(each.key for each in lives), *(progress_key(each.key) for each in followed)]
         found = {each.key: each.value for each in await self._state.read(keys) if each.value}
         for live in lives:
             if live.awaited and live.key not in found:  # erased before its end was seen here
@@ -84,15 +84,15 @@ class Relay:
             record = QuestionRecord.model_validate(found[live.key])
             self._listeners.tell(record)
             if live.is_followed and not live.runners and not record.answer:
-                stored = found.get(f"{live.key}-progress")
+                stored = found.get(progress_key(live.key))
                 show_saved(live, record, Progress.model_validate(stored) if stored else None)
                 unheard += [live] * (live not in self._signalled)
-        await self._state.jot({f"{each.key}-signal": Signal() for each in unheard}, SIGNAL_SECONDS)
+        await self._state.jot({signal_key(each.key): Signal() for each in unheard}, SIGNAL_SECONDS)
         self._signalled.update(unheard)
 
     async def _write_progress(self, lives: list[Live]) -> None:
         moved = {each: each.progress for each in lives if self._written.get(each) is not each.progress}
-        values: dict[str, BaseModel] = {f"{live.key}-progress": each for live, each in moved.items()}
+        values: dict[str, BaseModel] = {progress_key(live.key): each for live, each in moved.items()}
         await self._state.jot(values, PROGRESS_SECONDS)
         self._written.update(moved)
 

@@ -27,35 +27,14 @@ def replied(transcript: Transcript) -> Answer:
 
 def replaced(transcript: Transcript) -> Answer:
     """For a model whose reply could not be shown, even when corrected."""
-    usable = _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]
+    usable = _worth_telling(transcript)
     if usable or _outages(transcript):
         return _concluded(transcript, tools_own_words(usable))
     return _failed(transcript, "unsupported_reply", _say(transcript, "no_reply"))
 
 
-def _concluded(transcript: Transcript, text: str) -> Answer:
-    if _with_results(transcript):
-        return _with_findings(transcript, text)
-    if outages := _outages(transcript):
-        return _failed(transcript, UNAVAILABLE, _paragraphs(outages))
-    answer = _bare(transcript, "answered", text)
-    if (
-        transcript.plan.asks_user
-        or any(run.result.asks_user for run in transcript.runs)
-        or text.endswith("?")
-    ):
-        answer.kind = "question"
-    return answer
-
-
-def _outages(transcript: Transcript) -> list[str]:
-    return [
-        error.message for run in transcript.runs if (error := run.result.error) and error.code == UNAVAILABLE
-    ]
-
-
 def without_model(transcript: Transcript, error: ModelError) -> Answer:
-    if found := _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]:
+    if found := _worth_telling(transcript):
         return _concluded(transcript, f"{tools_own_words(found)}\n{_say(transcript, 'no_model')} {error}")
     return _failed(transcript, error.code, str(error))
 
@@ -68,14 +47,6 @@ def out_of_turns(transcript: Transcript) -> Answer:
     unfinished = ", ".join(_each_once(call.name for call in transcript.calls_due))
     message = _say(transcript, "turn_limit", turns=len(transcript.turns), tools=unfinished)
     return _unfinished(transcript, "turn_limit", message)
-
-
-def _unfinished(transcript: Transcript, code: str, message: str) -> Answer:
-    if not (found := _with_results(transcript)):
-        return _failed(transcript, code, message)
-    answer = _with_findings(transcript, f"{message} {_say(transcript, 'found')}\n{tools_own_words(found)}")
-    answer.status, answer.verdict, answer.error = "failed", None, Failure(code=code, message=message)
-    return answer
 
 
 def overdue(transcript: Transcript, seconds: float) -> Answer:
@@ -115,6 +86,48 @@ def tools_own_words(runs: Iterable[ToolRun]) -> str:
     return _paragraphs(filter(None, [*leads, *bodies, *notes]))
 
 
+def with_leads(transcript: Transcript, text: str) -> str:
+    results = [run.result for run in _with_results(transcript, text)]
+    # A warning stands even if the model went on to fetch something else for that place.
+    places = {place.label for result in results for place in result.places}
+    warned = (run.result for run in transcript.runs if any(p.label in places for p in run.result.places))
+    leads = (lead for result in (*results, *warned) for lead in result.leads if lead not in text)
+    return _paragraphs([*leads, text])
+
+
+def _concluded(transcript: Transcript, text: str) -> Answer:
+    if _with_results(transcript):
+        return _with_findings(transcript, text)
+    if outages := _outages(transcript):
+        return _failed(transcript, UNAVAILABLE, _paragraphs(outages))
+    answer = _bare(transcript, "answered", text)
+    if (
+        transcript.plan.asks_user
+        or any(run.result.asks_user for run in transcript.runs)
+        or text.endswith("?")
+    ):
+        answer.kind = "question"
+    return answer
+
+
+def _outages(transcript: Transcript) -> list[str]:
+    return [
+        error.message for run in transcript.runs if (error := run.result.error) and error.code == UNAVAILABLE
+    ]
+
+
+def _unfinished(transcript: Transcript, code: str, message: str) -> Answer:
+    if not (found := _with_results(transcript)):
+        return _failed(transcript, code, message)
+    answer = _with_findings(transcript, f"{message} {_say(transcript, 'found')}\n{tools_own_words(found)}")
+    answer.status, answer.verdict, answer.error = "failed", None, Failure(code=code, message=message)
+    return answer
+
+
+def _worth_telling(transcript: Transcript) -> list[ToolRun]:
+    return _with_results(transcript) or [run for run in transcript.runs if run.result.asks_user]
+
+
 def _with_results(transcript: Transcript, reply: str = "") -> list[ToolRun]:
     """If the model fetched weather for itself, the reader's guess counts only where the reply names it."""
     turns = [
@@ -127,15 +140,6 @@ def _with_results(transcript: Transcript, reply: str = "") -> list[ToolRun]:
             run for run in guessed if any(p.name not in names and p.name in reply for p in run.result.places)
         ]
     return [*guessed, *chosen]
-
-
-def with_leads(transcript: Transcript, text: str) -> str:
-    results = [run.result for run in _with_results(transcript, text)]
-    # A warning stands even if the model went on to fetch something else for that place.
-    places = {place.label for result in results for place in result.places}
-    warned = (run.result for run in transcript.runs if any(p.label in places for p in run.result.places))
-    leads = (lead for result in (*results, *warned) for lead in result.leads if lead not in text)
-    return _paragraphs([*leads, text])
 
 
 def _with_findings(transcript: Transcript, text: str) -> Answer:

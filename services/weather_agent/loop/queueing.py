@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from weather_agent.dapr.waiting import GO
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.live.listeners import Listeners
 from weather_agent.loop.answers import to_remember
 from weather_agent.loop.transcript import Transcript
-from weather_agent.loop.workflow import ANSWER_QUESTION, GO, Outcome
+from weather_agent.loop.workflow import ANSWER_QUESTION, Outcome
 from weather_agent.metrics import count_answer
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import question_key

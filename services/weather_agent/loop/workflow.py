@@ -5,27 +5,18 @@ call activities and wait. The names and the order of its steps are part of what 
 """
 
 from collections.abc import Generator
-from datetime import UTC, timedelta
+from datetime import UTC
 from typing import Any, Literal
 
-from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy
+from dapr.ext.workflow import DaprWorkflowContext
 from pydantic import BaseModel
 
+from weather_agent.dapr.waiting import THROUGH_OUTAGES, wait_for_go
 from weather_agent.store.records import Asked
 
 ANSWER_QUESTION = "answer_question"
 TAKE_TURN = "take_turn"
 PUBLISH_ANSWER = "publish_answer"
-GO = "go"
-
-# An activity raises only when the store or the broker is away, and then it is tried for nearly five days.
-# No more attempts than this: the SDK raises the coefficient to their power, which would overflow.
-THROUGH_OUTAGES = RetryPolicy(
-    first_retry_interval=timedelta(seconds=1),
-    backoff_coefficient=1.1,
-    max_retry_interval=timedelta(minutes=1),
-    max_number_of_attempts=7_000,
-)
 
 
 class TurnOrder(BaseModel):
@@ -65,15 +56,6 @@ def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any
                 return
             case "end":
                 return
-
-
-def wait_for_go(context: DaprWorkflowContext, seconds: float) -> Generator[Any, Any, bool]:
-    """A durable timer, cut short when there is something to look at, as when the question ahead ends."""
-    try:
-        yield context.wait_for_external_event(GO, timeout=timedelta(seconds=seconds))
-    except TimeoutError:
-        return False
-    return True
 
 
 def _now(context: DaprWorkflowContext) -> float:

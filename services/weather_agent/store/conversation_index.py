@@ -11,7 +11,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from weather_agent.dapr.state import State, Stored, Write
-from weather_agent.locks import KeyedLocks
+from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.records import Asked, Record, digest
 from weather_wire.conversations import ConversationList, ConversationSummary
 from weather_wire.limits import PAGE_ITEMS

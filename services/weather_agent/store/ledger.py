@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from weather_agent.dapr.state import State, Stored, Write, until_unopposed
-from weather_agent.locks import KeyedLocks
 from weather_agent.store.conversation_index import ConversationIndex
+from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.records import (
     Asked,
     ConversationRecord,

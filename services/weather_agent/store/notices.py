@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from weather_agent.dapr.state import State, Stored, Write, until_unopposed
-from weather_agent.locks import KeyedLocks
+from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.watch_records import NoticeRecord, NoticesHead, notice_key, notices_key
 from weather_wire.limits import PAGE_ITEMS
 from weather_wire.watches import Notice, NoticeList

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from weather_agent.dapr.state import State, Write, until_unopposed
-from weather_agent.locks import KeyedLocks
+from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.records import ProfileRecord, profile_key
 from weather_wire.profiles import Profile
 

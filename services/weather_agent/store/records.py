@@ -24,6 +24,14 @@ def question_key(user: str, question_id: str) -> str:
     return f"question-{digest(user, question_id)}"
 
 
+def progress_key(question: str) -> str:
+    return f"{question}-progress"
+
+
+def signal_key(question: str) -> str:
+    return f"{question}-signal"
+
+
 def conversation_key(user: str, conversation_id: str) -> str:
     return f"conversation-{digest(user, conversation_id)}"
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from weather_agent.dapr.waiting import GO
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import NotFound, Outage
-from weather_agent.loop.workflow import GO
 from weather_agent.store.watch_records import WatchRecord, place_key, watch_key
 from weather_agent.store.watches import Watches
 from weather_agent.watches.checks import Checks

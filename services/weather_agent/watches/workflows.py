@@ -8,7 +8,7 @@ from typing import Any
 from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy, TaskFailedError
 from pydantic import BaseModel
 
-from weather_agent.loop.workflow import THROUGH_OUTAGES, wait_for_go
+from weather_agent.dapr.waiting import THROUGH_OUTAGES, wait_for_go
 
 WATCH_PLACE = "watch_place"
 CHECK_PLACE = "check_place"

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from weather_agent.entrypoints.access import User
-from weather_agent.erasing import Eraser
+from weather_agent.erasing.eraser import Eraser
 from weather_agent.errors import NotFound
 from weather_agent.loop import answers
 from weather_agent.store.conversation_index import CURSOR, ConversationIndex

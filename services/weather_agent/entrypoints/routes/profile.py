@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 
 from weather_agent.entrypoints.access import User
 from weather_agent.entrypoints.bodies import documented_body, read_body
-from weather_agent.expiry import Expiry
+from weather_agent.erasing.expiry import Expiry
 from weather_agent.store.profiles import Profiles
 from weather_wire.profiles import Profile
 

@@ -12,7 +12,9 @@ from weather_agent.store.records import (
     ExchangeRecord,
     conversation_key,
     exchange_key,
+    progress_key,
     question_key,
+    signal_key,
 )
 
 EXCHANGES_AT_ONCE = 50
@@ -69,9 +71,7 @@ class Eraser:
         for key in keys:
             # First, because a workflow that finds no record of its question stores it again.
             await self.workflows.erase(key)
-        questions = await self.state.read(
-            [key + part for key in keys for part in ("", "-progress", "-signal")]
-        )
+        questions = await self.state.read([*keys, *map(progress_key, keys), *map(signal_key, keys)])
         writes = [Write(each, None) for each in (*exchanges, *questions)]
         if left:
             await self.state.write([*writes, Write(head, ConversationRecord(length=left))])

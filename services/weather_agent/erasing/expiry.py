@@ -8,9 +8,9 @@ from typing import Any
 from dapr.ext.workflow import DaprWorkflowContext
 from pydantic import BaseModel
 
+from weather_agent.dapr.waiting import GO, THROUGH_OUTAGES, wait_for_go
 from weather_agent.dapr.workflows import Workflows
-from weather_agent.erasing import Eraser
-from weather_agent.loop.workflow import GO, THROUGH_OUTAGES, wait_for_go
+from weather_agent.erasing.eraser import Eraser
 from weather_agent.store.conversations import Conversations
 from weather_agent.store.profiles import Profiles
 from weather_agent.store.records import digest
