@@ -291,3 +291,16 @@ def test_old_warnings_never_stand_in_for_a_failing_feed(tools):
     tools.reply("alerts", Reply(recording("nws/alerts-point-outside-us-400.json"), 400))
 
     assert tools("get_alerts", ["Tulsa"]).error.code == "unavailable"
+
+
+@pytest.mark.parametrize("geometry", [{"type": "Circle", "coordinates": [1, 2]}, {"type": "Polygon"}])
+@pytest.mark.parametrize("place", ["Cork", "Nordland, Norway"])
+def test_an_outline_that_cannot_be_read_costs_no_weather(tools, place, geometry):
+    warning = {"properties": {"id": "1"}, "when": {"interval": [None, None]}, "geometry": geometry}
+    tools.reply("metalerts", {"features": [warning]})
+    tools.reply("feeds-(ireland|norway)", feed(coded("Somewhere", "FIPS", "EI04")))
+    tools.reply("FIPS/EI04.geojson", {"geometry": geometry})
+
+    result = tools("get_weather", [place])
+
+    assert (result.error, found(result)) == (None, ("could_not_check", []))

@@ -12,7 +12,11 @@ Outline = shapely.Geometry
 
 
 def from_geojson(geometry: dict[str, Any]) -> Outline:
-    return shapely.make_valid(shape(geometry))
+    """Raises ValueError for what is no outline."""
+    try:
+        return shapely.make_valid(shape(geometry))
+    except (shapely.errors.ShapelyError, LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"not an outline: {error}") from None
 
 
 def from_cap(polygon: str) -> Outline:

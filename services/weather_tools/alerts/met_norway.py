@@ -8,6 +8,7 @@ from weather_tools.alerts.alert import BY_COLOUR, Alert, Found, severity_of
 from weather_tools.alerts.fields import Moment, Text
 from weather_tools.alerts.geometry import Footprints, from_geojson
 from weather_tools.fetching.endpoint import Endpoint, Fetched, Fetcher
+from weather_tools.fetching.errors import SourceError
 from weather_tools.sources.met_norway import SERVICE
 from weather_wire.questions import Place
 
@@ -90,9 +91,12 @@ class MetNorwayAlerts:
         warnings = fetched.value
         if place.area and not place.area.is_country:
             footprint = self._footprints.of(place)
-            warnings = [
-                each
-                for each in warnings
-                if not each.geometry or footprint.touches(from_geojson(each.geometry))
-            ]
+            try:
+                warnings = [
+                    each
+                    for each in warnings
+                    if not each.geometry or footprint.touches(from_geojson(each.geometry))
+                ]
+            except ValueError:
+                raise SourceError(SERVICE, "garbled") from None
         return fetched.holding(Found([each.alert for each in warnings]))
