@@ -1,6 +1,6 @@
 """When a sentence must not be answered with weather, and what to say instead."""
 
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 
 from weather_agent.reader.sentence import Sentence
 from weather_agent.reader.topics import is_set_against_elsewhere
@@ -25,6 +25,8 @@ _TERSE = (
 
 def doubt_about(text: str, sentence: Sentence, is_in_conversation: bool, expects_place: bool) -> str | None:
     say, unknown = sentence.vocabulary.language.say, sentence.words(None)
+    if sentence.has("not_covered") and not sentence.has("other_topics", "weather", "forecast", "checks"):
+        return say("reader.not_covered", words=" ".join(sentence.words("not_covered")))
     if not _is_about_weather(sentence, is_in_conversation, expects_place):
         if sentence.has("thanks") and len(unknown) <= 2 and not sentence.has("other_topics", "open", "time"):
             return say("reader.thanks")
@@ -49,34 +51,19 @@ def _has_other_side(sentence: Sentence) -> bool:
     return is_elsewhere or not after.isdisjoint(("time", "normal", "limit"))
 
 
-def vague_time(sentence: Sentence, has_earlier_days: bool) -> list[str]:
-    """A holiday needs its date: the weekend of "Labor Day weekend" is not this one."""
-    times = sentence.values("time")
-    holiday = sentence.words("holidays") if not times or times == ["weekend"] else []
-    shift = [] if has_earlier_days else sentence.words("shifts")
-    return holiday or ([] if times else sentence.words("vague_times") or _bare_dates(sentence)) or shift
-
-
-def _bare_dates(sentence: Sentence) -> list[str]:
-    """As in "on the 12" and "del 12 al 14"."""
-    return [
-        word.text
-        for lead, word in pairwise(sentence.tokens)
-        if lead.role in ("determiners", "weak_leads")
-        and word.role == "number"
-        and not sentence.has("units", "measures")
-        if word.key.isdigit() and len(word.key) <= 2
-    ]
-
-
 def _is_about_weather(sentence: Sentence, is_in_conversation: bool, expects_place: bool) -> bool:
     unknown = sentence.words(None)
     has_setting = bool(sentence.places) or sentence.has("time", "here", "shifts")
     if sentence.is_surely_weather:
         is_weather = True
     elif sentence.names_a_topic:
+        # "How hot should chicken be?"
+        is_about_a_thing = sentence.follows("future", None) and sentence.has("open")
         is_said_of_something = (
-            has_setting or sentence.has("outdoors", "units", "future", "alerts") or not unknown
+            has_setting
+            or sentence.has("outdoors", "units", "alerts")
+            or (sentence.has("future") and not is_about_a_thing)
+            or not unknown
         )
         # Each further sign of weather makes room for one more word that is not known.
         signs = (
@@ -91,11 +78,14 @@ def _is_about_weather(sentence: Sentence, is_in_conversation: bool, expects_plac
     elif is_in_conversation:
         is_led_in = expects_place or sentence.has("follow_ups")
         may_be_unknown = 2 if is_led_in else bool(sentence.places) and not sentence.has("open", "when")
-        is_weather = (has_setting or sentence.has("units")) and len(unknown) <= may_be_unknown
+        is_weather = (has_setting or sentence.has("units") or sentence.asks_only_when) and len(
+            unknown
+        ) <= may_be_unknown
     else:  # "Cork now?" can be about nothing else here
         is_weather = has_setting and all(each.role in _TERSE for each in sentence.tokens)
     is_weather |= sentence.has("looks") and has_setting and not unknown  # "How does Sunday look?"
     is_an_errand = sentence.has("errands") and not (
         has_setting and sentence.has("weather", "forecast", "checks")
     )
-    return is_weather and not (is_an_errand or sentence.has("other_topics"))
+    is_a_conversion = sentence.has("number") and {"°C", "°F"} <= {*sentence.values("units")}
+    return is_weather and not (is_an_errand or is_a_conversion or sentence.has("other_topics"))

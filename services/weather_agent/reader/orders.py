@@ -14,7 +14,16 @@ from weather_common.when.words import plain
 Read = Callable[[str, str], Sentence]
 """From a text and its likelier language."""
 
-_SAYS_WHERE_WHEN_OR_HOW_MUCH = ("place", "time", "number", "limit", "holidays", "vague_times", "daylight")
+_SAYS_WHERE_WHEN_OR_HOW_MUCH = (
+    "place",
+    "time",
+    "number",
+    "limit",
+    "holidays",
+    "vague_times",
+    "daylight",
+    "own_places",
+)
 
 
 class Order(NamedTuple):
@@ -45,7 +54,9 @@ def find_order(
                 case "undo":
                     calls = [_change("cancel", _in_words(each)) for each in just_set]
                     return Order(code, calls) if calls else None
-                case "edit":
+                case "amend" if not just_set:
+                    return None
+                case "edit" | "amend":
                     return Order(
                         code, [], vocabulary.language.say("reader.no_edit"), ("set_watch", "change_watches")
                     )

@@ -24,6 +24,7 @@ _ORDINARY = (
     "own_places",
     "activities",
     "looks",
+    "not_covered",
 )
 _ENDS_A_PHRASE = ("time", "stop", "comma", "units", "future", "weather", "forecast", *_LEADS)
 
@@ -238,7 +239,9 @@ class PlaceNames:
 
     def _written(self, first: int, last: int) -> str:
         written = self._text[self._tokens[first].start : self._tokens[last].end]
-        return _SPACED_INITIALS.sub("", " ".join(written.split())).removesuffix("'s").removesuffix("’s")
+        written = _SPACED_INITIALS.sub("", " ".join(written.split()))
+        is_possessive = written.endswith(("'s", "’s")) and not self._is_a_city(written)  # St. John's
+        return written[:-2] if is_possessive else written
 
 
 def _could_be_a_name(span: Sequence[Token]) -> bool:

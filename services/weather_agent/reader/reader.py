@@ -5,9 +5,17 @@ from itertools import takewhile
 
 from weather_agent.errors import OverLimit
 from weather_agent.loop.transcript import Plan
-from weather_agent.reader.calls import DAYS_AHEAD, calls_for
-from weather_agent.reader.doubts import doubt_about, vague_time
-from weather_agent.reader.follow_ups import chosen_place, completed_order, take_over
+from weather_agent.reader.calls import DAYS_AHEAD, DAYS_BACK, calls_for
+from weather_agent.reader.doubts import doubt_about
+from weather_agent.reader.follow_ups import (
+    choose_among_earlier,
+    chosen_place,
+    completed_order,
+    is_recent,
+    take_from_unread,
+    take_over,
+)
+from weather_agent.reader.loose_ends import question_back
 from weather_agent.reader.orders import find_order
 from weather_agent.reader.preferences import Stated, find_preference
 from weather_agent.reader.reading import Reading
@@ -55,7 +63,7 @@ class WeatherReader:
                 self._read_question(asked, history, profile, last, earlier).reading or {}
             )
         reading.orders = order.calls
-        return _plan(reading)
+        return _plan(reading, asked)
 
     def _read_question(
         self,
@@ -82,16 +90,12 @@ class WeatherReader:
         if not stated and expects_place and earlier.preference and not sentence.names_a_topic:
             stated = _answered(earlier, [chosen] if chosen else sentence.places)
         doubt = None if chosen else doubt_about(text, sentence, bool(earlier.asks), expects_place)
-        vague = vague_time(sentence, has_earlier_days=bool(last and last.places))
-        if stated and (doubt or vague or not sentence.names_a_topic):
-            return _plan(Reading(language=stated.language, preference=stated.arguments))
+        back = None if chosen else question_back(sentence, self._gazetteer, bool(last and last.places))
+        if stated and (doubt or back or not sentence.names_a_topic):
+            return _plan(Reading(language=stated.language, preference=stated.arguments), asked)
         language = sentence.vocabulary.language
         if doubt:
             return Plan(reply=doubt, language=language.code)
-        if vague:
-            reply = language.say("reader.vague_time", words=" ".join(vague))
-            stored = _reading(sentence, Profile()).model_dump(exclude_defaults=True)
-            return Plan(reply=reply, asks_user=True, reading=stored, language=language.code)
 
         reading = _reading(sentence, profile)
         reading.places = [chosen] if chosen else reading.places
@@ -101,17 +105,16 @@ class WeatherReader:
                 reading.units or stated.arguments.get("units"),
             )
             reading.places = reading.places or [each for each in [stated.arguments.get("home")] if each]
-        reading.places = reading.places or self._mentioned_in_passing(history, reading.language)
+        for unread in takewhile(lambda each: not (each.reading or each.places), reversed(history)):
+            said = self._sentence(unread.question, reading.language, (), False)
+            take_from_unread(reading, said, is_just_said=unread is history[-1] and is_recent(unread, asked))
         if last:
             take_over(reading, sentence, asked, last)
-        return _plan(reading)
-
-    def _mentioned_in_passing(self, history: list[ExchangeRecord], language: str) -> list[str]:
-        """The "there" of "What is the weather there?", after "Find me a hotel in Lyon"."""
-        for exchange in takewhile(lambda each: not (each.reading or each.places), reversed(history)):
-            if places := self._sentence(exchange.question, language, (), False).destinations:
-                return places
-        return []
+            choose_among_earlier(reading, sentence, [each for each in history if is_recent(each, asked)])
+        if back:
+            stored = reading.model_dump(exclude_defaults=True)
+            return Plan(reply=back, asks_user=True, reading=stored, language=language.code)
+        return _plan(reading, asked)
 
     def is_on_another_topic(self, text: str) -> bool:
         sentence = self._sentence(text, "en", (), False)
@@ -135,14 +138,19 @@ class WeatherReader:
 
 def _reading(sentence: Sentence, profile: Profile) -> Reading:
     asks = asks_of(sentence)
-    if WEATHER in asks and sentence.has(
-        "past", "future", "forecast", "weak_measures", "picks", "comparatives"
-    ):
-        asks[WEATHER]["tense"] = "past" if sentence.has("past") and not sentence.has("future") else "future"
+    if WEATHER in asks and sentence.is_past:
+        asks[WEATHER]["tense"] = "past"
+    elif WEATHER in asks and sentence.has("future", "forecast", "weak_measures", "picks", "comparatives"):
+        asks[WEATHER]["tense"] = "future"
     before, after = sentence.times()
     times = [*before, *([] if "than" in asks.get("compare_weather", {}) else after)]
-    if WEATHER in asks and not times and sentence.has("when") and sentence.has("future"):
-        times = [DAYS_AHEAD]  # "When will it warm up?"
+    if (
+        WEATHER in asks
+        and not times
+        and sentence.has("when")
+        and (sentence.is_past or sentence.has("future"))
+    ):
+        times = [DAYS_BACK if sentence.is_past else DAYS_AHEAD]  # "When will it warm up?"
     places = sentence.places or ["home"] * sentence.has("here")
     if "compare_weather" in asks and is_set_against_elsewhere(sentence):
         places = ["home", *places]
@@ -168,10 +176,10 @@ def _answered(earlier: Reading, places: list[str]) -> Stated | None:
     )
 
 
-def _plan(reading: Reading) -> Plan:
+def _plan(reading: Reading, asked: Asked) -> Plan:
     saving = (
         [] if reading.preference is None else [ToolCall(name="set_preferences", arguments=reading.preference)]
     )
     stored = reading.model_dump(exclude_defaults=True)
-    calls = [*saving, *calls_for(reading), *reading.orders]
+    calls = [*saving, *calls_for(reading, asked.asked_at), *reading.orders]
     return Plan(calls=calls, reading=stored, language=reading.language, is_an_order=bool(reading.orders))

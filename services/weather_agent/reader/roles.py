@@ -27,7 +27,9 @@ def with_roles(text: str, vocabulary: Vocabulary) -> list[Token]:
             mark(span, *meaning)
         elif _NUMBER.fullmatch(span[0].key):
             mark(span, "number", span[0].key.replace("−", "-"))
-        elif plain(span[0].key).isdigit() and _is_unit(tokens, position + 1, vocabulary):  # "ten degrees"
+        elif plain(span[0].key).isdigit() and (
+            _is_unit(tokens, position + 1, vocabulary) or tokens[position - 1].role in ("minus", "limits")
+        ):  # "ten degrees", "below ten"
             mark(span, "number", plain(span[0].key))
         elif not span[0].role and not any(map(str.isalnum, span[0].key)):
             mark(span, "comma" if span[0].key in ",;" else "stop", None)

@@ -51,6 +51,7 @@ class Sentence:
         saved_names: Sequence[str] = (),
         expects_place: bool = False,
     ) -> None:
+        self.text = text
         self.vocabulary, self.tokens = in_likeliest_language(text, vocabularies)
         self._mark_saved(saved_names)
         self._mark_than()
@@ -64,7 +65,7 @@ class Sentence:
         for unwanted in self.follows("excluding", "units"):  # "in Celsius, not Fahrenheit"
             mark([unwanted], "plain", None)
         for season in self.follows("normal", "time"):  # "Is that normal for January?"
-            if season.value in (*MONTHS, "this time"):
+            if season.value == "this time" or (season.value in MONTHS and not self.has("open")):
                 mark([season], "plain", None)
         parts = self.vocabulary.language.place_parts
         self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, parts, expects_place).mark()
@@ -85,7 +86,14 @@ class Sentence:
         means = self.vocabulary.language.means
         return [each.text for each in self.tokens if each.role != "place" and means(each.key, name)]
 
-    def follows(self, role: str, *others: str) -> list[Token]:
+    def has_loose(self, name: str) -> bool:
+        return any(self.is_among(each, name) for each in self.tokens)
+
+    def is_among(self, token: Token, name: str) -> bool:
+        """Not counting a word that was read as part of a place or a time."""
+        return token.role not in ("place", "time") and self.vocabulary.language.means(token.key, name)
+
+    def follows(self, role: str, *others: str | None) -> list[Token]:
         """The words with one of those other roles that come next after one with that role."""
         words = [each for each in self.tokens if each.role not in _BEFORE_A_NOUN or each.role == role]
         return [b for a, b in pairwise(words) if a.role == role and b.role in others]
@@ -109,6 +117,21 @@ class Sentence:
         return any(means(a.key, "pointers") and b.role == "time" for a, b in pairwise(self.tokens))
 
     @property
+    def is_past(self) -> bool:
+        """Which "It rained all day. Is it dry on Monday?" is not."""
+        rest = list(
+            dropwhile(lambda each: each.role != "past" and not self.is_among(each, "past_forms"), self.tokens)
+        )
+        later = dropwhile(lambda each: each.role not in ("stop", "comma"), rest)
+        return bool(rest) and not self.has("future") and all(each.role != "present" for each in later)
+
+    @property
+    def asks_only_when(self) -> bool:
+        return self.has("when") and all(
+            each.role in ("when", "place_joins", "position_leads", "stop") for each in self.tokens
+        )
+
+    @property
     def names_weather(self) -> bool:
         return self.has(*_TOPICS, "weak_checks", "weak_measures", "comparatives")
 
@@ -125,7 +148,8 @@ class Sentence:
         found = []
         for before, token in zip([None, *self.tokens], self.tokens, strict=False):
             # "On my way to work" names no place, and "at work" does.
-            is_own = token.role == "own_places" and before and before.role in _BEFORE_A_PLACE
+            leads = _BEFORE_A_NOUN if self.is_among(token, "possessives") else _BEFORE_A_PLACE
+            is_own = token.role == "own_places" and before and before.role in leads
             if token.value and (token.role == "place" or is_own):
                 found.append(token.value)
         is_elsewhere_too = bool(found) and self.has("than", "place_joins")
@@ -155,7 +179,10 @@ class Sentence:
             [token.value for token in part if token.role == "time" and token.value]
             for part in (self.tokens[:cut], self.tokens[cut:])
         )
-        return before, after
+        # "Out on the 15th, back on the 19th" is all of those days.
+        between = list(dropwhile(lambda each: each.role != "time", self.tokens))
+        is_a_trip = len(before) == 2 and any(self.is_among(each, "returning") for each in between)
+        return [trip] if is_a_trip and parse_when(trip := " to ".join(before)) else before, after
 
     def _mark_than(self) -> None:
         """In some languages one word is both "what" and "than", as Spanish "que" is."""

@@ -88,8 +88,12 @@ def _comparison(sentence: Sentence) -> dict[str, Arguments]:
         return {"compare_weather": asks} if words or not sentence.has("future") else {}
     if not words or sentence.limits or (is_open and not sentence.has("than")):
         return {}
+    if len(sentence.places) == 2 and not sentence.has("than"):
+        return {}  # "Is it warmer in Lima or Quito?" has no yes or no
     if (len(sentence.places) == 2 and not (before and after)) or is_set_against_elsewhere(sentence):
         return {"compare_weather": {"is_it": words[0]}}
+    if before == ["later"] and not after:
+        return {WEATHER: {"by": "hour"}}
     if sentence.has("future") and not before and not after:
         return {}  # "Will it get colder?" is about the days ahead, not about yesterday
     # "Will it be warmer tomorrow?" means than today, and "Is it warmer?" than yesterday.
@@ -110,7 +114,7 @@ def _next_time(sentence: Sentence) -> dict[str, Arguments]:
     asks_when = sentence.has("when") or any(
         a.role == "upcoming" and b.role in ("checks", "weak_checks") for a, b in pairs
     )
-    if not asks_when or sentence.has("past", "picks") or not (checks or sentence.limits):
+    if not asks_when or sentence.is_past or sentence.has("picks") or not (checks or sentence.limits):
         return {}
     if sentence.limits:
         return {"find_next": limit_of(sentence)}
@@ -128,8 +132,9 @@ def _weather(sentence: Sentence) -> Arguments:
     if sentence.limits:
         return arguments | ({"measure": sentence.limits[0].measure} if could_mislead else limit_of(sentence))
     has_unread_limit = sentence.has("limits") and not sentence.follows("limits", "time")  # "over the weekend"
+    wants_figures = sentence.has("units") and not sentence.has("present", "future")  # "Wind in mph"
     wants_verdict = len(checks) == 1 and not (
-        could_mislead or has_unread_limit or _is_open(sentence) or sentence.has("stopping")
+        could_mislead or wants_figures or has_unread_limit or _is_open(sentence) or sentence.has("stopping")
     )
     if wants_verdict:
         arguments["check"] = checks[0]
@@ -150,12 +155,21 @@ def _weather(sentence: Sentence) -> Arguments:
 
 def _verdict_could_mislead(sentence: Sentence, checks: list[str]) -> bool:
     """A "yes" says that one thing happens at some time. It does not say that it lasts, or fails to happen."""
-    is_lasting = sentence.words_among("lasting") and checks not in (["dry"], ["sunny"], ["warm"], ["nice"])
+    if checks in (["dry"], ["sunny"], ["warm"], ["nice"]):  # these are judged over all or most of the days
+        is_of_many_days = re.search(r"week|month|\d day", plain(" ".join(sentence.values("time"))))
+        is_other_span = bool(is_of_many_days and sentence.has_loose("days"))  # "Any dry days next week?"
+    else:
+        is_other_span = bool(sentence.words_among("lasting"))
     settings = [role for role, _ in groupby(t.role for t in sentence.tokens if t.role in ("place", "time"))]
     has_a_time_for_each_place = len(settings) > 3
     has_two_measures = len({each.measure for each in sentence.limits}) > 1
+    has_unread_edge = sentence.has_loose("edges")
     return bool(
-        is_lasting or has_a_time_for_each_place or has_two_measures or sentence.has("turning", "excluding")
+        is_other_span
+        or has_a_time_for_each_place
+        or has_two_measures
+        or sentence.has("turning", "excluding")
+        or has_unread_edge
     )
 
 

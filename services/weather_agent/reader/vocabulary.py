@@ -15,6 +15,7 @@ from weather_common.when.words import WEEKDAYS
 Value = TypeVar("Value")
 
 _SHORTEST_MISSPELT = 8
+_LONGEST_MONTH = 31
 _OFTEN_MISSPELT = (*WEEKDAYS, "tomorrow", "yesterday", "weekend", "afternoon")
 _AROUND_A_SENTENCE = ' .!?;¿¡"“”'
 
@@ -56,8 +57,9 @@ class Vocabulary:
             name: re.compile(each, re.IGNORECASE) for name, each in language.briefing_words.items()
         }
         self.patterns = {
-            name: re.compile("|".join(language.patterns[name]), re.IGNORECASE)
-            for name in ("courtesies", "asides", "conditions", "both", "unwatchable", "commands")
+            name: re.compile("|".join(patterns), re.IGNORECASE)
+            for name, patterns in language.patterns.items()
+            if name not in ("preferences", "rewordings")
         }
         pairs = (each.split(" => ") for each in language.patterns["rewordings"])
         self._rewordings = [(re.compile(wording, re.IGNORECASE), plainly) for wording, plainly in pairs]
@@ -101,8 +103,17 @@ class Vocabulary:
             found = self._in_english.longest_at(tokens, position) or ((1, key) if is_english else None)
             if not (found := found or self._misspelt_day(key)):
                 return
+            is_a_date = self._is_a_date(tokens, position)
             position += found[0]
-            yield position, found[1]
+            yield position, found[1] + "th" * is_a_date
+
+    def _is_a_date(self, tokens: Sequence[Token], position: int) -> bool:
+        """As the 12 of "el 12" is, where English has "the 12th"."""
+        key, after = tokens[position].key, [each.key for each in tokens[position + 1 : position + 2]]
+        is_a_day = (
+            key.isdecimal() and 1 <= int(key) <= _LONGEST_MONTH and after not in (["%"], ["am"], ["pm"])
+        )
+        return is_a_day and position > 0 and self.language.means(tokens[position - 1].key, "date_leads")
 
     def _misspelt_day(self, key: str) -> tuple[int, str] | None:
         found = process.extractOne(key, list(self._days), scorer=OSA.distance, score_cutoff=1)

@@ -13,7 +13,7 @@ from weather_wire.watches import Rule
 _CHECK_OF = {"umbrella": "rain", "warmer": "warm", "colder": "cold"}
 _CHECK_OF_MEASURE = {"rain": "rain", "snow": "snow", "gusts": "windy", "wind": "windy"}
 _IN_NO_RULE = (
-    *("other_topics", "errands", "turning", "excluding", "holidays", "vague_times", "shifts"),
+    *("other_topics", "not_covered", "errands", "turning", "excluding", "holidays", "vague_times", "shifts"),
     *("air", "sea", "sun", "normal", "picks"),
 )
 

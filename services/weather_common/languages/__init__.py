@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from importlib.resources import files
 from operator import getitem
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 class Language:
     code: str
     words: dict[str, Any]
+    word_lists: dict[str, str]
     patterns: dict[str, list[str]]
     orders: dict[str, list[str]]
     briefing_words: dict[str, str]
@@ -36,14 +37,21 @@ class Language:
         return rest if rest and first in self._phrases("determiners") else f"{first} {rest}".strip()
 
     def means(self, name: str, role: str) -> bool:
-        return self.bare(name) in map(self.bare, self._phrases(role))
+        return self.bare(name) in self._bare_phrases[role]
 
     def means_home(self, name: str) -> bool:
         """Tools are told "home" in English too, whatever the question's language."""
         return any(each.means(name, "home") for each in (self, language()))
 
+    @cached_property
+    def _bare_phrases(self) -> dict[str, frozenset[str]]:
+        lists = (name for name, each in (self.words | self.word_lists).items() if isinstance(each, str))
+        return {name: frozenset(map(self.bare, self._phrases(name))) for name in lists}
+
     def _phrases(self, role: str) -> list[str]:
-        return [phrase.strip() for phrase in self.words[role].split(",")]
+        return [
+            phrase.strip() for phrase in (self.words.get(role) or self.word_lists[role]).split(",") if phrase
+        ]
 
     def listed(self, items: Sequence[str], conjunction: str = "and") -> str:
         if len(items) < 2:
@@ -58,6 +66,7 @@ def language(code: str = "en") -> Language:
     return Language(
         code,
         content["words"],
+        content["word_lists"],
         content["patterns"],
         content["orders"],
         content["briefing_words"],

@@ -53,6 +53,11 @@ _HOLIDAYS = {
     "st patrick day": (3, 17),
     "halloween": (10, 31),
 }
+_PARTS_OF_A_WEEK = {"early": slice(3), "mid": slice(1, 4), "late": slice(3, None)}
+_PARTS_OF_A_MONTH = {
+    **{"early": slice(10), "mid": slice(10, 20), "late": slice(20, None), "last week": slice(-7, None)},
+    **{f"{week + 1}th week": slice(7 * week, 7 * week + 7) for week in range(4)},
+}
 # Just after a date has passed, people still mean that one and not next year's.
 _RECENT = timedelta(days=30)
 
@@ -223,7 +228,9 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
 _COMPILED = [(re.compile(pattern.format(**_NAMES)), rule) for pattern, rule in _RULES]
 _YEARS_BACK = re.compile(r"(?:(?P<days>.+) (?:last year|(?=\d))|(?=\d))(?:(?P<count>\d\d?) year ago)?")
 _STAY = re.compile(r"(?:from )?(?P<start>.+) (?P<count>[1-9]|1\d) (?P<unit>day|night|week)")
+_PART = re.compile(r"(?:in |at )?(early|mid|late|[1-4]th week|last week) (?:in )?(.+)")
 _SHIFTED = re.compile(r"(day|weekend|week) (after|before) (.+)")
+_AROUND = re.compile(r"(weekend|week) (.*\dth.*|\d+ [a-z]+|[a-z]+ \d+)")
 _RANGE = re.compile(r"(?:from )?(?:(?P<start>.+) )?to (?P<end>.+)|between (?P<start2>.+) and (?P<end2>.+)")
 
 
@@ -232,7 +239,36 @@ def parse_days(phrase: str) -> FindDays | None:
     for pattern, rule in _COMPILED:
         if match := pattern.fullmatch(phrase):
             return partial(rule, **match.groupdict())
-    return _parse_shifted(phrase) or _parse_years_back(phrase) or _parse_range(phrase) or _parse_stay(phrase)
+    parsers = (_parse_shifted, _parse_years_back, _parse_range, _parse_part, _parse_around, _parse_stay)
+    return next(filter(None, (parse(phrase) for parse in parsers)), None)
+
+
+def _parse_part(phrase: str) -> FindDays | None:
+    """ "Early next week", "the end of the month", "the first week of May"."""
+    if not (match := _PART.fullmatch(phrase)) or not (find := parse_days(match[2])):
+        return None
+    part, whole = match[1], match[2].split()
+    is_a_week = whole[-1] == "week" and len(whole) <= 2 and "week" not in part
+    is_a_month = {"month", *MONTHS} & {*whole} and not re.search(r"\b\d\d?(th)?\b| to ", match[2])
+    if not (is_a_week or is_a_month):
+        return None
+
+    def within(today: Today) -> Days:
+        last = find(today).last
+        first = last - timedelta(days=6) if is_a_week else last.replace(day=1)
+        days = [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+        chosen = days[(_PARTS_OF_A_WEEK if is_a_week else _PARTS_OF_A_MONTH)[part]]
+        return Days(chosen[0], chosen[-1])
+
+    return within
+
+
+def _parse_around(phrase: str) -> FindDays | None:
+    """ "The weekend of the 16th", "the week of 18 January"."""
+    if not (match := _AROUND.fullmatch(phrase)) or not (find := parse_days(match[2])):
+        return None
+    rule = _week if match[1] == "week" else _weekend
+    return lambda today: rule(Today(find(today).first, looking_back=False), "this")
 
 
 def _parse_stay(phrase: str) -> FindDays | None:

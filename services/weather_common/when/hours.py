@@ -22,7 +22,8 @@ PARTS_OF_DAY = {
 _CLOCK = r"(?:\d\d?(?::[0-5]\d)?(?:[ap]m)?|noon|midnight)"
 _PART = re.compile(rf"(?:in |at |early |late )?({'|'.join(PARTS_OF_DAY)})")
 _MOMENT = re.compile(rf"(at |by |after |before |(?!\d+$))({_CLOCK})(?: (?:in|at) (\w+))?")
-_RANGE = re.compile(rf"(?:from |between |(?!\d+ to \d+$))({_CLOCK}) (?:to|and) ({_CLOCK})")
+# Spanish has the same words for "at 5" and for the "to 5" of a range.
+_RANGE = re.compile(rf"(?:from |between |(?!\d+ to \d+$|.* at ))({_CLOCK}) (?:to|and|at) ({_CLOCK})")
 
 
 def parse_hours(phrase: str, part_of_day: str | None = None) -> Hours | None:

@@ -18,6 +18,8 @@ _NIGHT_IS_OVER = 4
 
 _NOW = re.compile(r"(?:right |just )?now|currently|at (?:this )?moment|at present")
 _NEXT_HOURS = re.compile(r"(?:in )?(?:next|this)(?: ([1-9]\d{0,2}))? hour|([1-9]\d{0,2}) hour|(soon)")
+_LAST_HOURS = re.compile(r"(?:in )?(?:last|past)(?: ([1-9]\d{0,2}))? hour")
+_AGO = re.compile(r"(\d{1,3}) (hour|minute) ago")
 _AWAY = re.compile(r"in (\d{1,3}) (hour|minute)(?: time| from now)?|(\d{1,3}) (hour|minute) from now")
 _PART = "|".join(PARTS_OF_DAY)
 _SPELLED_OUT = [
@@ -25,6 +27,9 @@ _SPELLED_OUT = [
     for pattern, replacement in (
         (r"^(?:later|earlier) (?=\w)|(?<=night) night$|^night (?=tonight)", ""),
         (r"^later$", "today"),
+        (r"^ago (\d+ \w+)$|^(\d+ \w+) ago today$", r"\1\2 ago"),
+        (r"^([a-z]+day|tomorrow) week$", r"1 week from \1"),
+        (r"^(today|tomorrow) (?=\d+ to \d+$)", r"\1 from "),
         (r"^by (?=[a-z]+day$|tomorrow$|weekend$)", "to "),
         (rf"^((?:next|last|past) \d+) ({_PART})$", r"\1 day \2"),
         (r"\btonight\b", "today night"),
@@ -68,6 +73,14 @@ def _from_now(offset: timedelta, hours: int) -> When:
     return resolve
 
 
+def _until_now(hours: int) -> When:
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        end = NOW(now)[0].start
+        return [period(end - hours * HOUR, end, now.tzinfo)]
+
+    return resolve
+
+
 NOW = _from_now(timedelta(), 0)
 
 
@@ -87,6 +100,10 @@ def _parse_one(phrase: str) -> When | None:
         return NOW
     if match := _NEXT_HOURS.fullmatch(phrase):
         return _from_now(timedelta(), 3 if match[3] else int(match[1] or match[2] or 1))
+    if match := _LAST_HOURS.fullmatch(phrase):
+        return _until_now(int(match[1] or 1))
+    if match := _AGO.fullmatch(phrase):
+        return _from_now(-timedelta(**{f"{match[2]}s": int(match[1])}), 0)
     if match := _AWAY.fullmatch(phrase):
         return _from_now(timedelta(**{f"{match[2] or match[4]}s": int(match[1] or match[3])}), 0)
     if days := parse_days(phrase):
@@ -113,7 +130,11 @@ def _halves(phrase: str) -> Iterator[tuple[str, str]]:
 
 
 def _parse_list(phrase: str) -> When | None:
-    parts = [_parse_one(part) for part in re.split(" (?:and|or) ", phrase)]
+    said = re.split(" (?:and|or) ", phrase)
+    # In "tomorrow morning and evening", the day is that of both.
+    days = (day for part in said for day, hours in _halves(part) if parse_hours(hours) and parse_days(day))
+    day = next(days, "")
+    parts = [_parse_one(f"{day} {part}" if day and parse_hours(part) else part) for part in said]
     if len(parts) < 2 or not all(parts):
         return None
 

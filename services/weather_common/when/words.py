@@ -28,6 +28,7 @@ _OTHER_WAYS_TO_SAY = {
     "christmas": "xmas",
     "night": "overnight",
     "noon": "midday lunchtime noontime",
+    "afternoon": "arvo",
     "evening": "dinnertime suppertime",
     "weekend": "wknd",
     "rest": "remainder",
@@ -62,7 +63,7 @@ LEFT_OUT = frozenset(
 _GRAMMAR_WORDS = """this next last past ago ahead from to between and or in at by after before rest now right
     just currently moment present soon later earlier early late time noon midnight daytime weekly extended
     am pm oclock end new eve halloween half quarter lunch dinner supper valentine valentines st patrick
-    patricks boxing"""
+    patricks boxing sun start beginning middle mid midweek"""
 _VOCABULARY = frozenset({*_SAME_AS, *_SAME_AS.values(), *LEFT_OUT, *WEEKDAYS, *_GRAMMAR_WORDS.split()})
 
 _REWRITES = [
@@ -80,6 +81,13 @@ _REWRITES = [
         (r"(?<=\d{4}-\d\d-\d\d) ?(/|\.\.) ?", " to "),
         (r"(?<![\d-])(\d\d?(?::\d\d|[ap]m|th)?)[-–](?=\d\d?(?![\d-]))", r"\1 to "),  # 2-5pm
         (r"\bweek[- ]end", "weekend"),
+        (r"\b(?:start|beginning) of\b", "early"),
+        (r"\bmiddle of\b|\bmid-?(?=week|\b)", "mid "),
+        (r"\bend of\b", "late"),
+        (
+            r"\b(fri|sat)\w* (?:(and|or|to|through) )?sun\b",
+            lambda found: f"{found[1]} {found[2] or 'and'} sunday",
+        ),
         (r"-(?=day|hour|week)|_", " "),  # 5-day
         (r"\b(?:a )?few (?=h)", "4 "),
         (r"\ban? (?=few|couple|fortnight)|\.(?= |$)", ""),
@@ -90,8 +98,9 @@ _LATER_REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\b([2-5])0 \+ ([1-9](?:th)?)\b", r"\1\2"),
+        (r"\bat ([01]\d|2[0-3])([0-5]\d)\b", r"at \1:\2"),
         (r"(?<=\d) ?oclock\b", ":00"),
-        (r"^(?:at )?half past (\d\d?)\b", r"at \1:30"),
+        (r"^(?:at half|(?:at )?half past) (\d\d?)\b(?! hour)", r"at \1:30"),
         (r"^(?:at )?quarter past (\d\d?)\b", r"at \1:15"),
         (r"\b(at \d\d?) (15|30|45)\b", r"\1:\2"),
         (r"(?<=\d) (?=[ap]m\b)", ""),

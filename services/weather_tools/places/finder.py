@@ -1,10 +1,11 @@
 """Finds the one place that a name means, or says what is needed to tell."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from babel import Locale
 from tzfpy import get_tz
 
 from weather_common.languages import Language
@@ -137,8 +138,16 @@ def _label(candidate: Candidate, language: Language) -> str:
     is_repeat = (
         fold(candidate.region or "").startswith(fold(candidate.name)) and candidate.country_code != "US"
     )
-    parts = (candidate.name, candidate.region if needs_region and not is_repeat else None, candidate.country)
+    countries = _countries(language.code)
+    country = countries.get(candidate.country_code or "", candidate.country)
+    parts = (candidate.name, candidate.region if needs_region and not is_repeat else None, country)
     label = ", ".join(dict.fromkeys(filter(None, parts)))
-    return (
-        language.say("place.stands_for", town=label, region=candidate.area.name) if candidate.area else label
-    )
+    if area := candidate.area:
+        return language.say("place.stands_for", town=label, region=countries.get(area.code, area.name))
+    return label
+
+
+@cache
+def _countries(language_code: str) -> Mapping[str, str]:
+    """By their codes. The gazetteer's own names are English."""
+    return {} if language_code == "en" else dict(Locale(language_code).territories)

@@ -8,6 +8,8 @@ from weather_wire.questions import Area
 
 AIRPORT_WEIGHT = 5_000
 MAJOR_AIRPORT_WEIGHT = 50_000
+# Whoever takes the trouble to write "San José" seldom means San Jose.
+ACCENTS_WEIGHT = 10
 # A shorter name is too often one letter away from some other.
 SHORTEST_RESPELT = 5
 LONG_NAME = 9
@@ -59,7 +61,10 @@ def respelt_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -
 
 def _matched(gazetteer: Gazetteer, match: Match, name: str) -> Candidate:
     is_short_form = fold(match.town.name).startswith(f"{fold(name)} ")  # Newcastle upon Tyne
-    candidate = as_candidate(gazetteer, match.town, match.town.fame)
+    has_its_accents = not name.isascii() and name.casefold() == match.town.name.casefold()
+    candidate = as_candidate(
+        gazetteer, match.town, match.town.fame * (ACCENTS_WEIGHT if has_its_accents else 1)
+    )
     return candidate._replace(is_other_name=not (match.is_own_name or is_short_form))
 
 

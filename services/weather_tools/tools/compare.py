@@ -7,13 +7,15 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from weather_common.toolbox import ToolError, tool
+from weather_common.when.hours import Hours
+from weather_common.when.phrases import clock_period
 from weather_tools.arguments import InUnits, Places, WhenWords
 from weather_tools.fetching.errors import SourceError
-from weather_tools.gathering import Stretch, weather_for
+from weather_tools.gathering import LONGEST_PAST, Stretch, weather_for
 from weather_tools.inquiry import Inquiry, Report
-from weather_tools.sources.open_meteo.forecast import NORMAL_YEARS
+from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS, NORMAL_YEARS
 from weather_tools.weather.measures import MEASURES
-from weather_tools.weather.outlooks import outlook_for
+from weather_tools.weather.outlooks import last_day, outlook_for
 from weather_tools.weather.readings import Outlook
 from weather_tools.weather.timetable import days_of
 from weather_tools.wording.spans import describe_span
@@ -61,15 +63,15 @@ def compare_weather(
     fields = (*MEASURES[_MEANING[is_it or "warmer"][0]].reading_fields, "precipitation_mm")
     if than is None and len(inquiry.places) + len(inquiry.problems) != 2:
         raise ToolError(inquiry.language.say("compare.needs_two"))
+    if than and than.lower() == NORMAL and not is_it and (far := _beyond_the_forecast(inquiry, when)):
+        return inquiry.result([_typical(inquiry, *pair) for pair in _with_normals(inquiry, far)])
     sides = list(_sides(inquiry, weather_for(inquiry, when, fields)))
     if than is None:
         pairs = [(sides[0], sides[1])] if len(sides) == 2 else []
+    elif than.lower() == NORMAL:
+        pairs = list(_with_normals(inquiry, sides))
     else:
-        others = (
-            _normals(inquiry, sides)
-            if than.lower() == NORMAL
-            else _sides(inquiry, weather_for(inquiry, than, fields))
-        )
+        others = _sides(inquiry, weather_for(inquiry, than, fields))
         pairs = [(side, other) for other in others for side in sides if side.place == other.place]
     reports = [_report(inquiry, is_it, *pair) for pair in pairs]
     result = inquiry.result(reports, wants_verdict=is_it is not None)
@@ -85,7 +87,31 @@ def _sides(inquiry: Inquiry, stretches: dict[Place, Stretch]) -> Iterator[_Side]
         yield _Side(place, f"{place.label}, {voice.span(stretch.periods)}", stretch.periods, days)
 
 
-def _normals(inquiry: Inquiry, sides: list[_Side]) -> Iterator[_Side]:
+def _beyond_the_forecast(inquiry: Inquiry, when: str) -> list[_Side]:
+    """A side with no figures for each place, or none at all if the forecast reaches the time anywhere."""
+    sides = []
+    for place in inquiry.places:
+        voice, periods = inquiry.voice(place), inquiry.periods(place, when)
+        if (periods[0].start.date() - voice.now.date()).days < FORECAST_DAYS:
+            return []
+        # Normals are of whole days, whatever hours were asked about.
+        days = clock_period(
+            periods[0].start.date(), last_day(periods[-1], voice.zone), Hours(0, 24), voice.zone
+        )
+        if days.end - days.start > LONGEST_PAST:
+            return []
+        sides.append(_Side(place, f"{place.label}, {voice.period(days)}", [days], []))
+    return sides
+
+
+def _typical(inquiry: Inquiry, asked: _Side, normal: _Side) -> Report:
+    voice = inquiry.voice(asked.place)
+    inquiry.notes.append(voice.say("compare.not_a_forecast", days=FORECAST_DAYS))
+    text = f"{asked.label}. {normal.label}: {describe_span(voice, normal.days)}"
+    return Report(asked.place, text, asked.periods, {"is_typical": True})
+
+
+def _with_normals(inquiry: Inquiry, sides: list[_Side]) -> Iterator[tuple[_Side, _Side]]:
     for side in sides:
         try:
             normals = inquiry.use(inquiry.world.open_meteo.normals(inquiry.world.upstream, side.place))
@@ -94,9 +120,8 @@ def _normals(inquiry: Inquiry, sides: list[_Side]) -> Iterator[_Side]:
             continue
         voice = inquiry.voice(side.place)
         days = [normals.on(day.start.date()) for day in days_of(side.periods, voice.now)]
-        yield _Side(
-            side.place, voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1]), [], days
-        )
+        label = voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])
+        yield side, _Side(side.place, label, [], days)
 
 
 def _report(inquiry: Inquiry, is_it: Comparative | None, one: _Side, other: _Side) -> Report:
