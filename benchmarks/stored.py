@@ -13,7 +13,7 @@ QUESTIONS = WORKLOADS["common, 1 model call"]
 FEW, MANY = 100, 100_000
 SECONDS = 3
 
-# Each question's record, its conversation and its exchange. Not its workflow, which is purged in an hour.
+# Each question's record, its conversation and its exchange. Not its workflow, which is soon purged.
 ORIGINALS = """
     CREATE TEMP TABLE originals AS SELECT * FROM state
     WHERE key GLOB 'weather-agent||question-*' OR key GLOB 'weather-agent||conversation-*'

@@ -12,7 +12,8 @@ spec:
   # Nothing collects traces unless an exporter is added here, and making them costs time.
   tracing:
     samplingRate: "0"
-  # An answer lives in its own record, so a finished workflow is only of use for debugging.
+  # An answer lives in its own record, so a finished workflow is only of use for debugging. Until it is
+  # purged, its timer takes room in the scheduler's memory.
   workflow:
     stateRetentionPolicy:
-      anyTerminal: 1h
+      anyTerminal: 10m

@@ -23,7 +23,7 @@ LEAST_KNOWN = 0.75
 
 
 def spans_looked_at(brief: Brief, now: float) -> list[Span]:
-    start = now - HOUR + 1
+    start = int(now) - HOUR + 1  # takes in the present hour, to the end of its last second
     if not brief.periods:
         return [Span(start=start, end=now + HOUR * ((brief.rule.ahead_hours or AHEAD_HOURS) + BEYOND_HOURS))]
     ahead = (each for each in brief.periods if each.end.timestamp() > now)
