@@ -57,6 +57,16 @@ def test_one_notice_while_it_lasts_or_wobbles_and_another_when_it_is_clearly_wor
     assert told == [["triggered"], [], [], [], [], [], [], ["worsened"], [], []]
 
 
+def test_a_check_in_the_last_second_of_an_hour_sees_that_an_event_is_over(watching, tools):
+    tools.now += 899.5
+    tools.switch(weather={"temperature_c": -5})
+    watching.add(place="Lyon", check="freezing")
+
+    told = kinds_through(watching, "temperature_c", [-5, 12, 12, -5])
+
+    assert told == [["triggered"], [], [], ["triggered"]]
+
+
 def test_an_event_that_was_clearly_called_off_is_news_when_it_returns(watching, tools):
     tools.switch(weather={"wind_kmh": 50})
     watching.add(place="Cork", measure="gusts", above=60)

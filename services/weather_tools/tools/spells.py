@@ -15,7 +15,7 @@ from weather_tools.gathering import Stretch, weather_for
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.weather.checks import CHECKS, Check
 from weather_tools.weather.outlooks import outlook_of, summarise
-from weather_tools.weather.readings import HOUR, Reading
+from weather_tools.weather.readings import HOUR, Reading, from_this_hour
 from weather_tools.weather.spells import best_window, spells
 from weather_tools.weather.sun import is_daylight
 from weather_tools.wording.descriptions import describe_outlook
@@ -122,7 +122,7 @@ def _holds(test: Check, in_daylight_at: Place | None, hour: Reading) -> bool | N
 
 
 def _hours_left(stretch: Stretch, voice: Voice) -> Iterator[Reading]:
-    since = 0 if stretch.is_past else voice.now.timestamp() - HOUR + 1
+    since = 0 if stretch.is_past else from_this_hour(voice.now.timestamp())
     for each in stretch.periods:
         yield from stretch.forecast.hours_between(max(each.start.timestamp(), since), each.end.timestamp())
 

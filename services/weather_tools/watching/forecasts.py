@@ -7,7 +7,7 @@ from weather_common.when.phrases import period
 from weather_tools.watching.conditions import Judged, judge, topic_of
 from weather_tools.watching.wording import describe_condition
 from weather_tools.weather.outlooks import summarise
-from weather_tools.weather.readings import HOUR, Forecast
+from weather_tools.weather.readings import HOUR, Forecast, from_this_hour
 from weather_tools.wording.descriptions import describe_outlook
 from weather_tools.wording.voice import Voice
 from weather_wire.findings import Brief, Event, Finding, Span
@@ -23,7 +23,7 @@ LEAST_KNOWN = 0.75
 
 
 def spans_looked_at(brief: Brief, now: float) -> list[Span]:
-    start = int(now) - HOUR + 1  # takes in the present hour, to the end of its last second
+    start = from_this_hour(now)
     if not brief.periods:
         return [Span(start=start, end=now + HOUR * ((brief.rule.ahead_hours or AHEAD_HOURS) + BEYOND_HOURS))]
     ahead = (each for each in brief.periods if each.end.timestamp() > now)

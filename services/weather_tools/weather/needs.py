@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Protocol
 
-from weather_tools.weather.readings import CURRENT_SECONDS, HOUR, Forecast, Reading
+from weather_tools.weather.readings import CURRENT_SECONDS, HOUR, Forecast, Reading, from_this_hour
 from weather_wire.questions import Period
 
 
@@ -57,7 +57,7 @@ class Current:
         own = [forecast.current] if forecast.current else []
         usable = [
             each
-            for each in (*own, *forecast.hours_between(self.now - HOUR + 1, self.now + HOUR))
+            for each in (*own, *forecast.hours_between(from_this_hour(self.now), self.now + HOUR))
             if each.temperature_c is not None
         ]
         return next((each for each in usable if self._is_timely(each)), usable[0] if usable else None)

@@ -102,3 +102,8 @@ class Forecast:
     def hours_between(self, start: float, end: float) -> list[Reading]:
         at = attrgetter("at")
         return self.hours[bisect_left(self.hours, start, key=at) : bisect_left(self.hours, end, key=at)]
+
+
+def from_this_hour(now: float) -> float:
+    """A start for a span that takes in the hour under way, in any zone, even in its last second."""
+    return int(now) - HOUR + 1

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from weather_tools.weather.readings import HOUR
+from weather_tools.weather.readings import from_this_hour
 from weather_wire.questions import Period
 
 AIR_DAYS = 7
@@ -28,7 +28,7 @@ class Series(NamedTuple):
     columns: dict[str, list[float | None]]
 
     def highest(self, period: Period, now: float) -> dict[str, float | None]:
-        start = max(period.start.timestamp(), min(now, period.end.timestamp()) - HOUR + 1)
+        start = max(period.start.timestamp(), from_this_hour(min(now, period.end.timestamp())))
         rows = slice(bisect_left(self.times, start), bisect_left(self.times, period.end.timestamp()))
         return {
             name: max((value for value in column[rows] if value is not None), default=None)
