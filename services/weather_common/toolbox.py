@@ -3,14 +3,14 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+from pydantic_core import core_schema, to_json
 
 from weather_common.errors import explain
 from weather_common.telemetry import span
@@ -18,7 +18,7 @@ from weather_wire.tools import UNAVAILABLE, Call, Catalogue, ToolRequest, ToolRe
 
 log = logging.getLogger(__name__)
 
-ToolFunction = Callable[..., ToolResult | str | Awaitable[ToolResult | str]]
+ToolFunction = Callable[..., object]
 
 
 class ToolError(Exception):
@@ -107,7 +107,7 @@ class Toolbox:
         available = {**self._provided, Call: request.call}
         arguments |= {parameter: available[kind] for parameter, kind in signature.filled_in.items()}
         try:
-            result = await signature.call(**arguments)
+            return _as_result(await signature.call(**arguments))
         except ToolError as error:
             return error.as_result()
         except self._passes_on:
@@ -116,7 +116,12 @@ class Toolbox:
             # The exception's own text may hold a secret, so it goes only to the log.
             log.exception("Tool %s failed on call %s", name, request.call.key)
             return Unavailable(f"The {name} tool failed. Its app's log says why.").as_result()
-        return ToolResult(text=result) if isinstance(result, str) else result
+
+
+def _as_result(returned: object) -> ToolResult:
+    if isinstance(returned, ToolResult):
+        return returned
+    return ToolResult(text=returned if isinstance(returned, str) else to_json(returned).decode())
 
 
 def _call(function: ToolFunction, /, **arguments: object) -> object:
@@ -134,9 +139,12 @@ class _Signature:
         )
         hints = get_type_hints(tool.function, include_extras=True)
         self.filled_in = {name: hint for name, hint in hints.items() if any(hint is f for f in fillable)}
+        parameters = inspect.signature(tool.function).parameters
+        if untyped := [name for name in parameters if name not in hints]:
+            raise TypeError(f"The tool {tool.function.__name__} needs a type hint for {', '.join(untyped)}.")
         fields: dict[str, Any] = {
             name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in inspect.signature(tool.function).parameters.items()
+            for name, parameter in parameters.items()
             if name not in self.filled_in
         }
         self.is_listed = tool.is_listed

@@ -77,3 +77,26 @@ def test_a_tool_that_lets_stop_iteration_out_fails_and_does_not_hang():
     call = Call(user="local", key="k", asked_at=0)
 
     assert asyncio.run(Toolbox([first], {}).run("first", ToolRequest(arguments={}, call=call))).error
+
+
+@pytest.mark.parametrize(
+    ("returned", "text"),
+    [({"open": [1, "é"]}, '{"open":[1,"é"]}'), (7, "7"), (object(), "The look tool failed.")],
+)
+def test_whatever_else_a_tool_returns_goes_as_json_or_is_its_failure(returned, text):
+    @tool(reads_only=True)
+    def look():
+        return returned
+
+    request = ToolRequest(arguments={}, call=Call(user="u", key="k", asked_at=datetime.now(UTC)))
+
+    assert asyncio.run(Toolbox([look], {}).run("look", request)).text.startswith(text)
+
+
+def test_a_parameter_with_no_type_is_named():
+    @tool(reads_only=True)
+    def look(queue, limit: int):
+        return ""
+
+    with pytest.raises(TypeError, match=r"look needs a type hint for queue\."):
+        Toolbox([look], {})
