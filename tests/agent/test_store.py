@@ -108,3 +108,16 @@ def test_conversations_are_listed_newest_first_each_once_even_as_more_arrive():
     assert [each.id for page in pages for each in page.conversations] == [
         str(n) for n in reversed(range(2_250))
     ]
+
+
+def test_older_conversations_are_listed_when_a_whole_page_of_newer_ones_was_erased():
+    async def scenario():
+        state = MemoryState()
+        index = ConversationIndex(state)
+        for number in range(120):
+            await index.add(asked(str(number), str(number)), [])
+        for number in range(2, 120):
+            await index.erase("local", str(number), [])
+        return await index.newest("local", None)
+
+    assert [each.id for each in asyncio.run(scenario()).conversations] == ["1", "0"]

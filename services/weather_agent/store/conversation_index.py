@@ -65,6 +65,12 @@ class ConversationIndex:
             await self._state.write(writes)
 
     async def newest(self, user: str, cursor: str | None) -> ConversationList:
+        page = await self._page(user, cursor)
+        while page.next and not page.conversations:  # all of them were erased
+            page = await self._page(user, page.next)
+        return page
+
+    async def _page(self, user: str, cursor: str | None) -> ConversationList:
         limits = [int(count) for count in cursor.split(".")] if cursor else [None] * LANES
         lanes = await asyncio.gather(*(self._lane(user, lane, limit) for lane, limit in enumerate(limits)))
         remaining = [count for count, _ in lanes]
