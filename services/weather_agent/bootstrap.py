@@ -71,7 +71,7 @@ async def main(settings: Settings) -> None:
     ledger, notices = Ledger(state, index), Notices(state)
 
     watches = Watches(state, notices, settings.most_watches)
-    courier = Courier(watches, notices, workflows, sidecar, channels, settings.is_for_one_question)
+    courier = Courier(watches, notices, workflows, sidecar, channels, settings.is_for_the_occasion)
     checks = Checks(watches, apps, courier, settings, time.time)
     watch_desk = WatchDesk(watches, checks, workflows)
 

@@ -39,7 +39,9 @@ def run_process(main: Callable[[Settings], Awaitable[None]], service: str = "too
 def app_address() -> Address:
     """Where this app's sidecar calls it."""
     if "APP_PORT" not in os.environ:
-        raise SetupError("APP_PORT is not set: start this app with `weather up` or `dapr run -f .`")
+        raise SetupError(
+            "APP_PORT is not set: start this app with `weather up`, `weather run` or `dapr run -f .`"
+        )
     return "127.0.0.1", int(os.environ["APP_PORT"])
 
 

@@ -102,7 +102,7 @@ class Settings(BaseModel):
     most_questions: int = Field(1_000, ge=1)
     requests_a_minute: int = Field(600, ge=1)
     most_watches: int = Field(1_000, ge=0)
-    is_for_one_question: bool = False
+    is_for_the_occasion: bool = False
     """Set for a stack that a command starts for the occasion, and that ends with it."""
     sample: bool = False
     """Set by `weather up --sample` for the apps that it starts."""

@@ -148,7 +148,8 @@ class Gazetteer:
         return [WarningArea(*row) for row in rows]
 
     def close(self) -> None:
-        self._db.close()
+        with self._one_at_a_time:
+            self._db.close()
 
     def _select(self, query: str, *parameters: object) -> list[Any]:
         with self._one_at_a_time:

@@ -13,6 +13,6 @@ class StackStatus(BaseModel):
     url: str
     broker: str | None
     processes: dict[str, int]
-    is_for_one_question: bool = False
+    is_for_the_occasion: bool = False
     sample_url: str | None = None
     """Where the sample weather and its switches are, on a sample stack."""

@@ -56,7 +56,7 @@ class Checks:
 
     async def check(self, keys: Sequence[str], schedule: Schedule) -> list[float]:
         """Does whatever is due for these watches of one place, and returns when each needs more."""
-        if self.settings.is_for_one_question:
+        if self.settings.is_for_the_occasion:
             return []
         now, found = self.clock(), await self.watches.read(keys)
 

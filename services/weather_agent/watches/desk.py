@@ -80,7 +80,7 @@ class WatchDesk:
     async def keep_running(self) -> None:
         """Gives every watched place a workflow, and wakes it: the interval may have been changed, or the
         process that stored a place's first watch may have died before it started one."""
-        while not self.checks.settings.is_for_one_question:
+        while not self.checks.settings.is_for_the_occasion:
             self._needs_reviving.clear()
             try:
                 for where, place in (await self.watches.places()).items():
@@ -129,7 +129,7 @@ class WatchDesk:
             notes.append(
                 words.say("watch.stretched", minutes=round(schedule.seconds * schedule.stretch / 60))
             )
-        if self.checks.settings.is_for_one_question:
+        if self.checks.settings.is_for_the_occasion:
             notes.append(words.say("watch.not_running", option=" --sample" * self.checks.settings.sample))
         return notes
 

@@ -38,7 +38,7 @@ def _findings(sample: bool) -> Iterator[Finding]:
         return
     settings = connection.settings
     running = find_stack(settings, sample)
-    lasts = bool(running and not running.is_for_one_question)
+    lasts = bool(running and not running.is_for_the_occasion)
     needs = [*check_settings(settings), check_data(connection.home), *check_programs(settings)]
     yield from needs
     if not lasts and not sample:

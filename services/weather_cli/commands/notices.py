@@ -69,7 +69,7 @@ def try_channels(sample: bool, as_json: bool) -> int:
 
 def _lasting_stack(settings: Settings, sample: bool) -> Client | None:
     status = find_stack(settings, sample)
-    return client_at(status.url, settings) if status and not status.is_for_one_question else None
+    return client_at(status.url, settings) if status and not status.is_for_the_occasion else None
 
 
 def _newer_than(last: int | None, client: Client | None) -> list[Notice]:

@@ -28,7 +28,7 @@ def run(app_id: str, command: list[str], sample: bool) -> int:
     settings = load_settings()
     home = Home.of(settings, sample)
     status = home.status()
-    if not status or status.is_for_one_question:
+    if not status or status.is_for_the_occasion:
         has_missed_one = not sample and Home.of(settings, sample=True).status()
         other = ", or join the sample one with --sample" if has_missed_one else ""
         raise SetupError(f"There is no stack to join. Start one with `{command_line('up', sample)}`{other}.")

@@ -33,7 +33,7 @@ def _run_when_free(settings: Settings, sample: bool) -> None:
             return _run(settings, sample)
         except AlreadyRunning:
             other = home.status()
-            if (other and not other.is_for_one_question) or time.monotonic() > deadline:
+            if (other and not other.is_for_the_occasion) or time.monotonic() > deadline:
                 raise
         if other and not has_explained:
             remark("Another command, such as `weather chat`, has a stack here. Waiting for it to end.")

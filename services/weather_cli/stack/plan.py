@@ -51,7 +51,7 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
     environment.pop("WEATHER_COMPONENTS", None)
     environment |= {"WEATHER_PORT": str(port), "WEATHER_DATA_DIR": os.fspath(home.folder)}
     environment["PYTHONUTF8"] = "1"  # as `.env` is, whatever the locale
-    environment["WEATHER_IS_FOR_ONE_QUESTION"] = str(for_the_occasion)
+    environment["WEATHER_IS_FOR_THE_OCCASION"] = str(for_the_occasion)
     sample_port = ports.take()
     sample_url = f"http://{LOOPBACK}:{sample_port}" if sample else None
     if sample_url:
@@ -74,7 +74,7 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
         url=settings.model_copy(update={"port": port}).url,
         broker=broker_url,
         processes={},
-        is_for_one_question=for_the_occasion,
+        is_for_the_occasion=for_the_occasion,
         sample_url=sample_url,
     )
     return Plan(parts, status)
