@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.chat import Chat
+from tests.support.servers import Reply
 from tests.support.watching import Watching
 from weather_wire.profiles import Profile
 
@@ -38,6 +39,7 @@ def spans(answer):
         ("will it snow after monday", "after monday"),
         ("snow in vancouver at 3pm eastern?", "3pm eastern"),
         ("viento el sábado de 10 a 14", "10 14"),
+        ("what was the weather on this date in 1990", "this date in 1990"),
         ("forecast for MLK day", "MLK day"),
     ],
 )
@@ -86,6 +88,11 @@ def test_the_rest_of_a_question_waits_for_its_place(chat, reply, place):
         ("what was it like a week ago today", ["01 00-02 00"]),
         ("¿qué tiempo hizo hace tres días?", ["05 00-06 00"]),
         ("¿llueve mañana y pasado?", ["09 00-10 00", "10 00-11 00"]),
+        ("weather from 10pm tonight to 6am", ["08 22-09 06"]),
+        ("any snow friday night into saturday morning", ["08 18-09 12"]),
+        ("how warm will it be this time next week", ["15 00-16 00"]),
+        ("weather sun morning", ["10 06-10 12"]),
+        ("¿qué temperatura habrá a las 3 de la madrugada?", ["09 03-09 04"]),
         ("qué tiempo hará del 12 al 15", ["12 00-16 00"]),
         ("el tiempo el sábado 16", ["16 00-17 00"]),
         ("el tiempo mañana de las 9 a las 12", ["09 09-09 12"]),
@@ -121,6 +128,8 @@ def test_no_yes_or_no_where_it_would_answer_something_else(chat, text):
     [
         "who sang here comes the sun",
         "whats 20c in fahrenheit",
+        "how do tornadoes form",
+        "whats a good name for a snow leopard",
         "how hot should chicken be",
         "im feeling under the weather today",
         "no tengo tiempo para nada hoy",
@@ -145,6 +154,18 @@ def test_what_only_sounds_like_weather_gets_none(chat, text):
 )
 def test_labels(chat, text, label):
     assert [each.label for each in chat(text).places] == [label]
+
+
+def test_a_county_picks_its_town_from_the_search(chat, tools):
+    dover = {"name": "Dover", "feature_code": "PPL", "timezone": "UTC", "latitude": 51.1, "longitude": 1.3}
+    hits = [
+        dover
+        | {"id": 1, "country_code": "US", "admin1": "Delaware", "admin2": "Sussex", "population": 39_000},
+        dover | {"id": 2, "country_code": "GB", "admin1": "England", "admin2": "Kent", "population": 31_000},
+    ]
+    tools.reply("geocoding", Reply({"results": hits}))
+
+    assert [each.region for each in chat("weather in Dover, Kent").places] == ["England"]
 
 
 def test_the_day_of_a_declined_question_carries_over(chat):

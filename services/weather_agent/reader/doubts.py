@@ -9,6 +9,18 @@ from weather_common.when.words import is_a_count_of_time
 # How many words may be unknown beside a word like "forecast", and beside one like "hot".
 UNKNOWN_BESIDE_SURE = 4
 UNKNOWN_BESIDE_WEAK = 1
+_OF_THE_MOMENT = (
+    "weather",
+    "forecast",
+    "measures",
+    "air",
+    "sun",
+    "alerts",
+    "future",
+    "past",
+    "present",
+    "outdoors",
+)
 _TERSE = (
     "place",
     "time",
@@ -55,14 +67,18 @@ def _is_about_weather(sentence: Sentence, is_in_conversation: bool, expects_plac
     unknown = sentence.words(None)
     has_setting = bool(sentence.places) or sentence.has("time", "here", "shifts")
     if sentence.is_surely_weather:
-        is_weather = True
+        is_about_a_thing = sentence.follows("checks", None) or sentence.follows("hazards", None)
+        is_here_and_now = has_setting or sentence.has(*_OF_THE_MOMENT)
+        is_weather = is_here_and_now or not (
+            is_about_a_thing and sentence.has("open")
+        )  # "How do tornadoes form?"
     elif sentence.names_a_topic:
         # "How hot should chicken be?"
-        is_about_a_thing = sentence.follows("future", None) and sentence.has("open")
+        is_about_a_thing = sentence.follows("future", None)
         is_said_of_something = (
             has_setting
             or sentence.has("outdoors", "units", "alerts")
-            or (sentence.has("future") and not is_about_a_thing)
+            or (sentence.has("future") and not (is_about_a_thing and sentence.has("open")))
             or not unknown
         )
         # Each further sign of weather makes room for one more word that is not known.

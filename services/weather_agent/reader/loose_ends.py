@@ -3,12 +3,14 @@
 import re
 from itertools import dropwhile, pairwise, takewhile
 
-from weather_agent.reader.sentence import Sentence
+from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.tokens import Token
+from weather_common.when.words import plain
 from weather_gazetteer import Gazetteer
 
 _BETWEEN = ("determiners", "weak_leads")
 _DATES_OR_HOURS = re.compile(r"\d\d?(-\d\d?)?")
+_WHOLE_BY_THEMSELVES = ("day", "tonight", "tomorrow", "week", "weekend")
 # Shorter words are too often the name of some village.
 _SHORTEST_VILLAGE = 5
 
@@ -17,7 +19,12 @@ def question_back(sentence: Sentence, gazetteer: Gazetteer, has_earlier_days: bo
     say = sentence.vocabulary.language.say
     if words := _vague_time(sentence, has_earlier_days):
         return say("reader.vague_time", words=" ".join(words))
-    if words := _half_read_time(sentence) or _loose_figures(sentence) or _found(sentence, "other_clocks"):
+    if words := (
+        _half_read_time(sentence)
+        or _times_that_do_not_join(sentence)
+        or _loose_figures(sentence)
+        or _found(sentence, "other_clocks")
+    ):
         return say("reader.half_read_time", words=" ".join(words))
     words = _found(sentence, "offsets")
     if sentence.places in ([], ["home"]):
@@ -63,6 +70,16 @@ def _half_read_time(sentence: Sentence) -> list[str]:
             ):
                 return [each.text for each in clause[: times[-1] + 1]]
     return []
+
+
+def _times_that_do_not_join(sentence: Sentence) -> list[str]:
+    """With no "and" between them, "this date in 1990" is one time, and not today as well as that year."""
+    # Only the first word of a phrase has its value. A bare list of days, "sat mon", is a list all the same.
+    goes_on = any(each.value for each in sentence.follows("time", "time"))
+    before, _ = sentence.times()
+    is_a_list = all(plain(each).endswith(_WHOLE_BY_THEMSELVES) for each in before)
+    is_split = len(before) == 2 and as_one_time(before) == " and ".join(before)
+    return sentence.words("time") if goes_on and is_split and not is_a_list else []
 
 
 def _spot(sentence: Sentence) -> list[str]:

@@ -35,7 +35,9 @@ _SPELLED_OUT = [
         (r"\btonight\b", "today night"),
         (r"\blast night\b", "yesterday night"),
         (rf"\bthis ({_PART})\b", r"today \1"),
-        (r"\bthis time\b", "today"),
+        (r"^(?:at )?this time next week$", "in 7 day"),
+        (r"^(?:at )?this time last week$", "7 day ago"),
+        (r"\bthis (?:time|date)\b", "today"),
     )
 ]
 
@@ -92,7 +94,7 @@ def parse_when(words: str) -> When | None:
     phrase = plain(words)
     for pattern, replacement in _SPELLED_OUT:
         phrase = pattern.sub(replacement, phrase)
-    return _parse_one(phrase) or _parse_list(phrase)
+    return _parse_one(phrase) or _parse_list(phrase) or _parse_stretch(phrase)
 
 
 def _parse_one(phrase: str) -> When | None:
@@ -141,6 +143,26 @@ def _parse_list(phrase: str) -> When | None:
     def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
         periods = {each for part in parts if part for each in part(now, looking_back)}
         return sorted(periods, key=lambda each: each.start)
+
+    return resolve
+
+
+def _parse_stretch(phrase: str) -> When | None:
+    """ "Friday night to Saturday morning", "10pm tonight to 6am"."""
+    first, _, second = phrase.removeprefix("from ").partition(" to ")
+    opening, closing = _parse_one(first), _parse_one(second)
+    if not (opening and closing):
+        return None
+
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        start = opening(now, looking_back)[0].start
+        last = closing(now, looking_back)[-1]
+        if last.end <= start:
+            last = closing(start.astimezone(now.tzinfo))[-1]
+        end = last.start if last.end - last.start == HOUR else last.end  # "to 6am" stops at 06:00
+        if end <= start:
+            raise ValueError("no such hours")
+        return [Period(start=start, end=end)]
 
     return resolve
 

@@ -38,7 +38,7 @@ _OTHER_WAYS_TO_SAY = {
     "hour": "hr hrs",
     "minute": "min mins",
     "2 week": "fortnight",
-    "to": "through thru till til until - –",
+    "to": "through into thru till til until - –",
     "this": "coming upcoming current",
     "last": "previous",
     "next": "following",
@@ -63,7 +63,7 @@ LEFT_OUT = frozenset(
 _GRAMMAR_WORDS = """this next last past ago ahead from to between and or in at by after before rest now right
     just currently moment present soon later earlier early late time noon midnight daytime weekly extended
     am pm oclock end new eve halloween half quarter lunch dinner supper valentine valentines st patrick
-    patricks boxing sun start beginning middle mid midweek"""
+    patricks boxing date sun start beginning middle mid midweek"""
 _VOCABULARY = frozenset({*_SAME_AS, *_SAME_AS.values(), *LEFT_OUT, *WEEKDAYS, *_GRAMMAR_WORDS.split()})
 
 _REWRITES = [
