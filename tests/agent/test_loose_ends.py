@@ -40,6 +40,7 @@ def spans(answer):
         ("snow in vancouver at 3pm eastern?", "3pm eastern"),
         ("viento el sábado de 10 a 14", "10 14"),
         ("what was the weather on this date in 1990", "this date in 1990"),
+        ("weather the morning after", "morning after"),
         ("forecast for MLK day", "MLK day"),
     ],
 )
@@ -93,6 +94,9 @@ def test_the_rest_of_a_question_waits_for_its_place(chat, reply, place):
         ("how warm will it be this time next week", ["15 00-16 00"]),
         ("weather sun morning", ["10 06-10 12"]),
         ("¿qué temperatura habrá a las 3 de la madrugada?", ["09 03-09 04"]),
+        ("any frost mon or tues night", ["11 18-12 06", "12 18-13 06"]),
+        ("rain tomorrow b4 noon?", ["09 00-09 12"]),
+        ("is it warmer than normal next week", ["11 00-18 00"]),
         ("qué tiempo hará del 12 al 15", ["12 00-16 00"]),
         ("el tiempo el sábado 16", ["16 00-17 00"]),
         ("el tiempo mañana de las 9 a las 12", ["09 09-09 12"]),
@@ -145,6 +149,8 @@ def test_what_only_sounds_like_weather_gets_none(chat, text):
     ("text", "label"),
     [
         ("weather in St. John’s", "St. John's, Newfoundland and Labrador, Canada"),
+        ("any tornado watches in oklahoma", "Oklahoma City, Oklahoma, United States (for Oklahoma)"),
+        ("weather in new york", "New York City, New York, United States"),
         ("Oslo's weather", "Oslo, Norway"),
         ("weather in Aurora, Colorado", "Aurora, Colorado, United States"),
         ("el tiempo en san josé", "San José, Costa Rica"),

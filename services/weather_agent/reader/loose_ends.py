@@ -63,6 +63,8 @@ def _half_read_time(sentence: Sentence) -> list[str]:
             clause = list(
                 takewhile(lambda each: each.role not in ("stop", "comma"), sentence.tokens[position:])
             )
+            if not clause[1:] and position and sentence.tokens[position - 1].role == "time":
+                return [sentence.tokens[position - 1].text, token.text]  # "the morning after"
             times = [at for at, each in enumerate(clause) if each.role == "time"]
             # "Before my run tomorrow" is some time tomorrow.
             if times and (

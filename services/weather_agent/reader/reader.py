@@ -143,7 +143,8 @@ def _reading(sentence: Sentence, profile: Profile) -> Reading:
     elif WEATHER in asks and sentence.has("future", "forecast", "weak_measures", "picks", "comparatives"):
         asks[WEATHER]["tense"] = "future"
     before, after = sentence.times()
-    times = [*before, *([] if "than" in asks.get("compare_weather", {}) else after)]
+    is_against_a_time = asks.get("compare_weather", {}).get("than", "normal") != "normal"
+    times = before if is_against_a_time else [*before, *after]
     if (
         WEATHER in asks
         and not times

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from weather_common.when.days import FindDays, Today, parse_days
 from weather_common.when.hours import PARTS_OF_DAY, Hours, parse_hours
-from weather_common.when.words import plain
+from weather_common.when.words import WEEKDAYS, plain
 from weather_wire.questions import Period
 
 HOUR = timedelta(hours=1)
@@ -22,11 +22,13 @@ _LAST_HOURS = re.compile(r"(?:in )?(?:last|past)(?: ([1-9]\d{0,2}))? hour")
 _AGO = re.compile(r"(\d{1,3}) (hour|minute) ago")
 _AWAY = re.compile(r"in (\d{1,3}) (hour|minute)(?: time| from now)?|(\d{1,3}) (hour|minute) from now")
 _PART = "|".join(PARTS_OF_DAY)
+_WEEKDAY = "|".join(WEEKDAYS)
 _SPELLED_OUT = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"^(?:later|earlier) (?=\w)|(?<=night) night$|^night (?=tonight)", ""),
         (r"^later$", "today"),
+        (rf"^({_WEEKDAY}) (and|or) ((?:{_WEEKDAY}) ({_PART}))$", r"\1 \4 \2 \3"),
         (r"^ago (\d+ \w+)$|^(\d+ \w+) ago today$", r"\1\2 ago"),
         (r"^([a-z]+day|tomorrow) week$", r"1 week from \1"),
         (r"^(today|tomorrow) (?=\d+ to \d+$)", r"\1 from "),

@@ -31,6 +31,7 @@ _OTHER_WAYS_TO_SAY = {
     "afternoon": "arvo",
     "evening": "dinnertime suppertime",
     "weekend": "wknd",
+    "before": "b4",
     "rest": "remainder",
     "now": "presently rn atm",
     "month": "monthly",

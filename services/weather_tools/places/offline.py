@@ -16,7 +16,9 @@ LONG_NAME = 9
 
 
 def offline_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
-    matches = towns_in(gazetteer, name, qualifiers)
+    # GeoNames has "Oklahoma" for Oklahoma City, but whoever asks for its warnings means the state.
+    is_a_state = any(each.code.startswith("US.") for each in gazetteer.regions_named(name))
+    matches = [each for each in towns_in(gazetteer, name, qualifiers) if each.is_own_name or not is_a_state]
     towns = [_matched(gazetteer, match, name) for match in matches]
     regions = [
         region
