@@ -16,6 +16,9 @@ from weather_agent.errors import Outage
 
 STORE = "statestore"
 ATTEMPTS = 8
+# When a query breaks off, Dapr's SQL stores report the keys that it had not reached as missing, and no error.
+# So every read also asks for this key, which is always there and sorts after all others.
+END_MARK = "zz-end-mark"
 
 Result = TypeVar("Result")
 
@@ -65,12 +68,20 @@ class DaprState:
     async def read(self, keys: Sequence[str]) -> list[Stored]:
         if not keys:
             return []
-        items = (await self._sidecar.call(f"state/{STORE}/bulk", {"keys": keys})).json()
-        # A key that could not be read must never pass for one that does not exist.
+        found = await self._read_with_end_mark(keys)
+        if END_MARK not in found:  # a new store has none yet
+            (await self._sidecar.call(f"state/{STORE}", [{"key": END_MARK, "value": True}])).json()
+            found = await self._read_with_end_mark(keys)
+        if END_MARK not in found:
+            raise Outage("The state store broke off a read.")
+        return [found.get(key, Stored(key)) for key in keys]
+
+    async def _read_with_end_mark(self, keys: Sequence[str]) -> dict[str, Stored]:
+        items = (await self._sidecar.call(f"state/{STORE}/bulk", {"keys": [*keys, END_MARK]})).json()
         if errors := [item["error"] for item in items if item.get("error")]:
             raise Outage(f"The state store could not be read: {errors[0]}")
-        found = {item["key"]: Stored(item["key"], item.get("data"), item.get("etag")) for item in items}
-        return [found.get(key, Stored(key)) for key in keys]
+        rows = (Stored(item["key"], item.get("data"), item.get("etag")) for item in items)
+        return {each.key: each for each in rows if each.value is not None}
 
     async def write(self, writes: Sequence[Write]) -> None:
         operations = [

@@ -76,7 +76,7 @@ class Relay:
         keys = [*(each.key for each in lives), *(progress_key(each.key) for each in followed)]
         found = {each.key: each.value for each in await self._state.read(keys) if each.value}
         for live in lives:
-            if live.awaited and live.key not in found:  # erased before its end was seen here
+            if live.awaited and live.key not in found and await self._is_erased(live):
                 transcript = await self._groundwork.for_ending(QuestionRecord(asked=live.awaited, position=0))
                 self._listeners.end(live, answers.cancelled(transcript))
         unheard = []
@@ -89,6 +89,11 @@ class Relay:
                 unheard += [live] * (live not in self._signalled)
         await self._state.jot({signal_key(each.key): Signal() for each in unheard}, SIGNAL_SECONDS)
         self._signalled.update(unheard)
+
+    async def _is_erased(self, live: Live) -> bool:
+        """Looks again: rows may come in any order, so even the end mark does not prove a long read whole."""
+        (stored,) = await self._state.read([live.key])
+        return not stored.value
 
     async def _write_progress(self, lives: list[Live]) -> None:
         moved = {each: each.progress for each in lives if self._written.get(each) is not each.progress}
