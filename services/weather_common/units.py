@@ -74,8 +74,10 @@ _FAHRENHEIT_COUNTRIES = frozenset(
 )
 
 
-def system_of(symbol: str) -> Units:
-    """Of a unit, or of a system's own name."""
+def system_of(symbol: str) -> Units | None:
+    """Of a unit, or of a system's own name. Knots and m/s are used beside either."""
+    if symbol in (KNOTS.symbol, METRES_A_SECOND.symbol):
+        return None
     is_imperial = symbol in ("imperial", *(each.symbol for each in UNITS["imperial"].values()))
     return "imperial" if is_imperial else "metric"
 

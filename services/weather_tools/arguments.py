@@ -64,8 +64,8 @@ class Topic:
         """Those of a reading that must be known, besides the usual ones."""
         return MEASURES[self.measure].reading_fields if self.measure else ()
 
-    def verdict(self, outlooks: Sequence[Outlook]) -> bool | None:
-        return self.check.verdict(outlooks) if self.check else None
+    def verdict(self, outlooks: Sequence[Outlook], days_unknown: int = 0) -> bool | None:
+        return self.check.verdict(outlooks, days_unknown) if self.check else None
 
 
 def in_metric(value: float | None, measure: MeasureName, units: Units) -> float | None:

@@ -30,6 +30,8 @@ class Stretch(NamedTuple):
     forecast: Forecast
     periods: list[Period]
     is_past: bool
+    days_beyond: int = 0
+    """How many more days were asked about than the forecast reaches."""
 
     def outlooks(self, periods: list[Period], now: datetime) -> dict[Period, Outlook]:
         if not self.is_past:
@@ -51,7 +53,7 @@ def weather_for(
     inquiry: Inquiry, when: str, fields: tuple[str, ...] = (), looking_back: bool = False
 ) -> dict[Place, Stretch]:
     """The forecast or the past, whichever the words turn out to mean at each place."""
-    past, ahead = {}, {}
+    past, ahead, beyond = {}, {}, {}
     for place in inquiry.places:
         periods, now = inquiry.periods(place, when, looking_back), inquiry.voice(place).now
         try:
@@ -59,13 +61,14 @@ def weather_for(
                 past[place] = _recorded_part(inquiry, place, periods)
             else:
                 ahead[place] = within_reach(inquiry, place, periods, FORECAST_DAYS)
+                beyond[place] = _days_after(ahead[place][-1].end, periods)
         except NothingToFetch as problem:
             inquiry.problems.append(problem)
     needs = {
         place: Ahead(each, inquiry.voice(place).now.timestamp(), fields) for place, each in ahead.items()
     }
     found = {
-        place: Stretch(each, ahead[place], False)
+        place: Stretch(each, ahead[place], False, beyond[place])
         for place, each in _from_the_sources(inquiry, needs, ahead).items()
     }
     records = side_by_side(
@@ -96,6 +99,11 @@ def within_reach(inquiry: Inquiry, place: Place, periods: list[Period], days: in
         for each in coming
         if each.start < reach.end
     ]
+
+
+def _days_after(end: datetime, periods: list[Period]) -> int:
+    left = (each.end - max(each.start, end) for each in periods if each.end > end)
+    return sum(max(1, round(each / timedelta(days=1))) for each in left)
 
 
 def _recorded_part(inquiry: Inquiry, place: Place, periods: list[Period]) -> list[Period]:

@@ -36,6 +36,8 @@ class Report:
     periods: list[Period]
     data: dict[str, Any] = field(default_factory=dict)
     verdict: bool | None = None
+    so_far: bool | None = None
+    """The verdict for the part of the period that the forecast reaches."""
 
 
 class Inquiry:
@@ -103,10 +105,10 @@ class Inquiry:
         if not reports:
             raise self.worst_problem()
         lines = [report.text for report in reports]
-        verdicts = {report.verdict for report in reports}
-        is_unanimous = len(verdicts) == 1 and not self.problems
+        openings = [self._opening(report) for report in reports]
+        is_unanimous = len(set(openings)) == 1 and not self.problems
         if wants_verdict:
-            prefixed = [f"{self.yes_or_no(report.verdict)} {report.text}" for report in reports]
+            prefixed = [f"{opening} {line}" for opening, line in zip(openings, lines, strict=True)]
             lines = [prefixed[0], *lines[1:]] if is_unanimous else prefixed
         notes = [*map(str, self.problems), *self.notes, *[self.language.say("sample")] * self._is_sample]
         leads, notes = list(dict.fromkeys(self.leads)), list(dict.fromkeys(notes))
@@ -119,14 +121,16 @@ class Inquiry:
             leads=leads,
             notes=notes,
             data={"units": self.units, "places": figures},
-            verdict=verdicts.pop() if is_unanimous else None,
+            verdict=reports[0].verdict if is_unanimous else None,
             places=[report.place for report in reports],
             periods=list(dict.fromkeys(period for report in reports for period in report.periods)),
             sources=list(self._sources.values()),
         )
 
-    def yes_or_no(self, verdict: bool | None) -> str:
-        return self.language.say({True: "yes", False: "no", None: "cannot_tell"}[verdict])
+    def _opening(self, report: Report) -> str:
+        if report.verdict is None and report.so_far is not None:
+            return self.language.say("yes_so_far" if report.so_far else "no_so_far")
+        return self.language.say({True: "yes", False: "no", None: "cannot_tell"}[report.verdict])
 
     def worst_problem(self) -> ToolError:
         """For when no place could be answered. A warning is passed on even then."""

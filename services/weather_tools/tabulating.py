@@ -44,9 +44,9 @@ def tabulate(
         data = {"periods": [outlook_figures(each, period, voice.zone) for period, each in rows.items()]}
         if len(stretches) <= MOST_PLACES_DRAWN:
             data |= hourly_figures(stretch.forecast, stretch.periods, voice.zone)
-        reports.append(
-            Report(place, "\n".join(lines), stretch.periods, data, topic.verdict(list(days.values())))
-        )
+        known = list(days.values())
+        verdict, so_far = topic.verdict(known, stretch.days_beyond), topic.verdict(known)
+        reports.append(Report(place, "\n".join(lines), stretch.periods, data, verdict, so_far))
     if len(stretches) > 1 and (topic.pick or not topic.check):
         outlooks = {place: list(days.values()) for place, days in days_by_place.items()}
         summary = describe_pick(voice, topic.pick or "warmest", outlooks)

@@ -37,8 +37,8 @@ _TERSE = (
 
 def doubt_about(text: str, sentence: Sentence, is_in_conversation: bool, expects_place: bool) -> str | None:
     say, unknown = sentence.vocabulary.language.say, sentence.words(None)
-    if sentence.has("not_covered") and not sentence.has("other_topics", "weather", "forecast", "checks"):
-        return say("reader.not_covered", words=" ".join(sentence.words("not_covered")))
+    if (lacking := _not_covered(sentence)) and not sentence.has("other_topics"):
+        return say("reader.not_covered", words=" ".join(lacking))
     if not _is_about_weather(sentence, is_in_conversation, expects_place):
         if sentence.has("thanks") and len(unknown) <= 2 and not sentence.has("other_topics", "open", "time"):
             return say("reader.thanks")
@@ -54,6 +54,12 @@ def doubt_about(text: str, sentence: Sentence, is_in_conversation: bool, expects
     if sentence.has("comparatives") and sentence.has("than") and not _has_other_side(sentence):
         return say("reader.than_what")
     return say("reader.excluded") if sentence.follows("excluding", "place", "time") else None
+
+
+def _not_covered(sentence: Sentence) -> list[str]:
+    words = sentence.words("not_covered")
+    is_the_reason = sentence.has("checks", "weak_checks") and {*words} <= {*sentence.words_among("sights")}
+    return sentence.matches("not_measured")[:1] or ([] if is_the_reason else words)
 
 
 def _has_other_side(sentence: Sentence) -> bool:
@@ -104,4 +110,5 @@ def _is_about_weather(sentence: Sentence, is_in_conversation: bool, expects_plac
         has_setting and sentence.has("weather", "forecast", "checks")
     )
     is_a_conversion = sentence.has("number") and {"°C", "°F"} <= {*sentence.values("units")}
-    return is_weather and not (is_an_errand or is_a_conversion or sentence.has("other_topics"))
+    is_general = sentence.matches("general_knowledge") and not sentence.has("time", "outdoors", "here")
+    return is_weather and not (is_an_errand or is_a_conversion or is_general or sentence.has("other_topics"))

@@ -67,7 +67,7 @@ def _limit(side: Side, value: float, tokens: Sequence[Token], position: int, las
     measure = _measure(tokens, last, symbol)
     if not (symbol and measure in _QUANTITY_OF and (unit := written_unit(symbol, _QUANTITY_OF[measure]))):
         return Limit(side, value, measure, position, None)
-    units = system_of(symbol)
+    units = system_of(symbol) or "metric"
     usual = UNITS[units][_QUANTITY_OF[measure]]
     return Limit(side, round(usual.from_metric(unit.to_metric(value)), 2), measure, position, units)
 

@@ -3,6 +3,7 @@
 import re
 from itertools import dropwhile, pairwise, takewhile
 
+from weather_agent.reader.place_names import is_subject
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.tokens import Token
 from weather_common.when.words import plain
@@ -13,6 +14,7 @@ _DATES_OR_HOURS = re.compile(r"\d\d?(-\d\d?)?")
 _WHOLE_BY_THEMSELVES = ("day", "tonight", "tomorrow", "week", "weekend")
 # Shorter words are too often the name of some village.
 _SHORTEST_VILLAGE = 5
+_TOPICS_AFTER_A_PLACE = ("checks", "weak_checks", "air", "sun", "sea", "alerts")
 
 
 def question_back(sentence: Sentence, gazetteer: Gazetteer, has_earlier_days: bool) -> str | None:
@@ -23,17 +25,13 @@ def question_back(sentence: Sentence, gazetteer: Gazetteer, has_earlier_days: bo
         _half_read_time(sentence)
         or _times_that_do_not_join(sentence)
         or _loose_figures(sentence)
-        or _found(sentence, "other_clocks")
+        or sentence.matches("other_clocks")
     ):
         return say("reader.half_read_time", words=" ".join(words))
-    words = _found(sentence, "offsets")
+    words = sentence.matches("offsets")
     if sentence.places in ([], ["home"]):
         words = words or _spot(sentence) or _village(sentence, gazetteer)
     return say("reader.vague_place", words=" ".join(words)) if words else None
-
-
-def _found(sentence: Sentence, pattern: str) -> list[str]:
-    return [each[0] for each in sentence.vocabulary.patterns[pattern].finditer(sentence.text)]
 
 
 def _vague_time(sentence: Sentence, has_earlier_days: bool) -> list[str]:
@@ -118,10 +116,14 @@ def _village(sentence: Sentence, gazetteer: Gazetteer) -> list[str]:
         *(b for a, b in pairwise(words) if a.role in ("weather", "forecast", "weak_leads")),
         *(a for a, b in pairwise(words) if b.role in ("weather", "forecast", "measures", "time")),
     ]
+    tokens, language = sentence.tokens, sentence.vocabulary.language
+    subjects = [each for at, each in enumerate(tokens) if is_subject(tokens, at, language)]
+    first = [a for a, b in pairwise(tokens[:2]) if b.role in _TOPICS_AFTER_A_PLACE]
+    beside += [each for each in (*subjects, *first) if not sentence.is_among(each, "everyday")]
     return [
         each.text
         for each in beside
-        if each.role is None and len(each.key) >= _SHORTEST_VILLAGE
+        if each.role is None and len(each.key) >= _SHORTEST_VILLAGE - (each in subjects)  # "is vail cold"
         if any(match.is_own_name for match in gazetteer.towns_named(each.text))
     ][:1]
 

@@ -1,12 +1,13 @@
 """Finds the place names in a question. Which town a name means is for the tools to say."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from weather_agent.reader.roles import mark
 from weather_agent.reader.tokens import Token
+from weather_common.languages import Language
 from weather_common.when.words import is_a_count_of_time
 from weather_gazetteer import WELL_KNOWN, Gazetteer, towns_in
 
@@ -27,6 +28,7 @@ _ORDINARY = (
     "not_covered",
 )
 _ENDS_A_PHRASE = ("time", "stop", "comma", "units", "future", "weather", "forecast", *_LEADS)
+_SAID_OF_A_PLACE = ("checks", "weak_checks", "comparatives", "looks", "stop")
 
 _SPACED_INITIALS = re.compile(r"(?<=\b\w\.) (?=\w\.)")
 
@@ -43,9 +45,9 @@ class _Name:
 
 class PlaceNames:
     def __init__(
-        self, text: str, tokens: list[Token], gazetteer: Gazetteer, parts: Container[str], expects_place: bool
+        self, text: str, tokens: list[Token], gazetteer: Gazetteer, language: Language, expects_place: bool
     ) -> None:
-        self._parts = parts
+        self._language = language
         self._is_all_lower_case = text[1:].islower()
         self._text = text
         self._tokens = tokens
@@ -71,7 +73,10 @@ class PlaceNames:
         for name in names:
             # The "west" of "west Texas" is no place of the user's own.
             for first in range(max(0, name.first - 2), name.first):
-                if " ".join(token.key for token in self._tokens[first : name.first]) in self._parts:
+                if (
+                    " ".join(token.key for token in self._tokens[first : name.first])
+                    in self._language.place_parts
+                ):
                     name.first = first
             mark(self._tokens[name.first : name.last + 1], "place", self._written(name.first, name.last))
         return {self._written(name.first, name.last) for name in names if not name.is_known}
@@ -119,6 +124,9 @@ class PlaceNames:
                 and len(span[0].key) > 2
                 and self._ends_phrase(last)
             )
+            is_alone |= span[0].role == "not_covered" and (  # "aurora weather", but not "aurora forecast"
+                self._is_region(last + 1) or any(token.role == "weather" for token in self._tokens)
+            )
             return (is_code or is_alone) and self._size(start, last) >= (
                 WELL_KNOWN if span[1:] else _UNMISTAKABLE
             )
@@ -126,6 +134,8 @@ class PlaceNames:
         is_announced = lead == "sure" and span[0].role != "determiners"
         if is_capitalised or is_announced or self._is_region(last + 1):
             return self._size(start, last) > 0
+        if start == last and self._is_an_everyday_word(start):
+            return False
         if (
             lead
             and self._is_all_lower_case
@@ -136,9 +146,20 @@ class PlaceNames:
             return self._size(start, last, is_doubtful=True) >= least
         follows_determiner = start > 0 and self._tokens[start - 1].role == "determiners"
         is_likely = (
-            lead or self._expects_place or span[1:] or self._ends_phrase(last)
+            lead
+            or self._expects_place
+            or span[1:]
+            or self._ends_phrase(last)
+            or is_subject(self._tokens, start, self._language)
         ) and not follows_determiner
         return self._size(start, last, is_doubtful=True) >= (WELL_KNOWN if is_likely else _UNMISTAKABLE)
+
+    def _is_an_everyday_word(self, position: int) -> bool:
+        """As in "on my mobile" and "mobile homes", but not "the mobile forecast" or "is mobile dry"."""
+        after = [each.role for each in self._tokens[position + 1 : position + 2]]
+        follows_determiner = position > 0 and self._tokens[position - 1].role == "determiners"
+        is_a_thing = after == [None] or (follows_determiner and after not in (["weather"], ["forecast"]))
+        return is_a_thing and self._language.means(self._tokens[position].key, "everyday")
 
     def _size(self, start: int, last: int, is_doubtful: bool = False) -> int:
         name = self._written(start, last)
@@ -242,6 +263,18 @@ class PlaceNames:
         written = _SPACED_INITIALS.sub("", " ".join(written.split()))
         is_possessive = written.endswith(("'s", "’s")) and not self._is_a_city(written)  # St. John's
         return written[:-2] if is_possessive else written
+
+
+def is_subject(tokens: Sequence[Token], position: int, language: Language) -> bool:
+    """Whether a word stands where "it" would: "is truckee getting snow", "will vail be cold"."""
+    return (
+        position > 0
+        and language.means(tokens[position - 1].key, "subject_leads")
+        and all(
+            each.role in _SAID_OF_A_PLACE or language.means(each.key, "subject_verbs")
+            for each in tokens[position + 1 : position + 2]
+        )
+    )
 
 
 def _could_be_a_name(span: Sequence[Token]) -> bool:

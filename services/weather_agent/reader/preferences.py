@@ -67,7 +67,8 @@ def _arguments(
     arguments: dict[str, Any] = match.groupdict()
     if "units" in arguments:
         units = [each.value for each in with_roles(arguments["units"], vocabulary) if each.role == "units"]
-        return {"units": system_of(units[0])} if units and units[0] else None
+        system = system_of(units[0]) if units and units[0] else None
+        return {"units": system} if system else None
     name = with_roles(arguments.get("name") or arguments.get("forget") or "", vocabulary)
     if any(each.role not in _IN_A_NAME for each in name) or [each.role for each in name] == ["plain"]:
         return None

@@ -21,6 +21,7 @@ from weather_agent.reader.preferences import Stated, find_preference
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import WEATHER, asks_of, is_length, is_set_against_elsewhere
+from weather_agent.reader.usual_units import in_usual_units
 from weather_agent.reader.vocabulary import Vocabulary
 from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
 from weather_common.languages import languages
@@ -46,7 +47,8 @@ class WeatherReader:
         earlier = Reading.model_validate(last.reading if last else {})
 
         def read(text: str, language: str, expects_place: bool = False) -> Sentence:
-            return self._sentence(text, language, tuple(profile.places), expects_place)
+            sentence = self._sentence(text, language, tuple(profile.places), expects_place)
+            return in_usual_units(sentence, profile, last.places if last else [], self._gazetteer)
 
         is_just_done = last and last is history[-1] and not last.asks_user
         just_set = [each for each in earlier.orders if is_just_done and each.name == "set_watch"]
@@ -97,6 +99,9 @@ class WeatherReader:
         if doubt:
             return Plan(reply=doubt, language=language.code)
 
+        saving = stated.arguments if stated else {}
+        preferred = profile.model_copy(update={each: saving[each] for each in {"units", "home"} & {*saving}})
+        sentence = in_usual_units(sentence, preferred, last.places if last else [], self._gazetteer)
         reading = _reading(sentence, profile)
         reading.places = [chosen] if chosen else reading.places
         if stated:  # the two run side by side, so the question cannot count on what is being saved

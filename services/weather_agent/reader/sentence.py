@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from itertools import dropwhile, pairwise
+from typing import Self
 
 from weather_agent.reader.limits import find_limits
 from weather_agent.reader.place_names import PlaceNames
@@ -52,6 +54,7 @@ class Sentence:
         expects_place: bool = False,
     ) -> None:
         self.text = text
+        self._usual_units: Units | None = None
         self.vocabulary, self.tokens = in_likeliest_language(text, vocabularies)
         self._mark_saved(saved_names)
         self._mark_than()
@@ -67,8 +70,8 @@ class Sentence:
         for season in self.follows("normal", "time"):  # "Is that normal for January?"
             if season.value == "this time" or (season.value in MONTHS and not self.has("open")):
                 mark([season], "plain", None)
-        parts = self.vocabulary.language.place_parts
-        self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, parts, expects_place).mark()
+        language = self.vocabulary.language
+        self.unlisted_places = PlaceNames(text, self.tokens, gazetteer, language, expects_place).mark()
 
     def has(self, *roles: str | None) -> bool:
         return any(token.role in roles for token in self.tokens)
@@ -85,6 +88,9 @@ class Sentence:
         """Those that are in one of the language's further lists, whatever their role."""
         means = self.vocabulary.language.means
         return [each.text for each in self.tokens if each.role != "place" and means(each.key, name)]
+
+    def matches(self, pattern: str) -> list[str]:
+        return [each[0] for each in self.vocabulary.patterns[pattern].finditer(self.text)]
 
     def has_loose(self, name: str) -> bool:
         return any(self.is_among(each, name) for each in self.tokens)
@@ -103,8 +109,18 @@ class Sentence:
         is_fahrenheit = any(
             each.measure == "temperature" and each.value > _SURELY_FAHRENHEIT for each in self.limits
         )
-        named = self.values("units")
-        return system_of(named[-1]) if named else "imperial" if is_fahrenheit else None
+        named = list(filter(None, map(system_of, self.values("units"))))
+        return named[-1] if named else "imperial" if is_fahrenheit else self._usual_units
+
+    def with_limits_in(self, units: Units) -> Self:
+        """A copy, since one sentence is shared by all who say it."""
+        other = copy(self)
+        other._usual_units = units
+        other.limits = [
+            each._replace(value=each.value_in(units), units=units) if each.units else each
+            for each in self.limits
+        ]
+        return other
 
     @property
     def is_surely_weather(self) -> bool:

@@ -170,6 +170,7 @@ def _verdict_could_mislead(sentence: Sentence, checks: list[str]) -> bool:
         or has_two_measures
         or sentence.has("turning", "excluding")
         or has_unread_edge
+        or (checks == ["freezing"] and sentence.has_loose("surfaces"))
     )
 
 

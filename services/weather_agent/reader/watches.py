@@ -21,7 +21,7 @@ _IN_NO_RULE = (
 def unread_words(sentence: Sentence) -> list[str]:
     """Those that no rule has room for. Any of them could be the last of "when the fog lifts"."""
     after_limits = {limit.position + 1 for limit in sentence.limits}
-    return [
+    return sentence.matches("not_measured") or [
         token.text
         for position, token in enumerate(sentence.tokens)
         if token.role in (None, *_IN_NO_RULE)

@@ -43,6 +43,7 @@ class _Side(NamedTuple):
     label: str
     periods: list[Period]
     days: list[Outlook]
+    days_beyond: int = 0
 
 
 @tool(reads_only=True)
@@ -84,7 +85,8 @@ def _sides(inquiry: Inquiry, stretches: dict[Place, Stretch]) -> Iterator[_Side]
         voice = inquiry.voice(place)
         # Whole days, hours gone by included, so that today can be set beside yesterday.
         days = [outlook_for(stretch.forecast, day) for day in days_of(stretch.periods, voice.now)]
-        yield _Side(place, f"{place.label}, {voice.span(stretch.periods)}", stretch.periods, days)
+        label = f"{place.label}, {voice.span(stretch.periods)}"
+        yield _Side(place, label, stretch.periods, days, stretch.days_beyond)
 
 
 def _beyond_the_forecast(inquiry: Inquiry, when: str) -> list[_Side]:
@@ -139,4 +141,5 @@ def _report(inquiry: Inquiry, is_it: Comparative | None, one: _Side, other: _Sid
         basis = voice.say(f"compare.{name}" + "_total" * is_total)
         lines.insert(0, voice.say("compare.against", basis=basis, first=shown[0], second=shown[1]))
     data = {"comparison": {"figure": field, "first": first, "second": second}}
-    return Report(one.place, "\n".join(lines), [*one.periods, *other.periods], data, verdict)
+    in_all = None if one.days_beyond or other.days_beyond else verdict
+    return Report(one.place, "\n".join(lines), [*one.periods, *other.periods], data, in_all, verdict)

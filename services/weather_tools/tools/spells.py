@@ -109,9 +109,8 @@ def find_window(
             is_sure &= None not in map(suits, usable)
             text = voice.say("window.none", hours=hours, when=voice.span(stretch.periods))
             text = text if is_sure else f"{text} {voice.say('weather.partial')}"
-            reports.append(
-                Report(place, f"{place.label}: {text}", stretch.periods, verdict=False if is_sure else None)
-            )
+            verdict = False if is_sure and not stretch.days_beyond else None
+            reports.append(Report(place, f"{place.label}: {text}", stretch.periods, verdict=verdict))
     return inquiry.result(reports)
 
 

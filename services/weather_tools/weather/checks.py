@@ -24,8 +24,8 @@ class Check:
     needs: Literal["any", "all", "most"] = "any"
     """How many of several days must pass."""
 
-    def verdict(self, outlooks: Sequence[Outlook]) -> bool | None:
-        results = [self.on(outlook) for outlook in outlooks]
+    def verdict(self, outlooks: Sequence[Outlook], days_unknown: int = 0) -> bool | None:
+        results = [*map(self.on, outlooks), *[None] * days_unknown]
         enough = {"any": 1, "all": len(results), "most": len(results) // 2 + 1}[self.needs]
         if results and results.count(True) >= enough:
             return True
@@ -34,7 +34,7 @@ class Check:
     def on(self, outlook: Outlook) -> bool | None:
         result = self.test(outlook)
         # Missing hours cannot undo what the others show, but they could hide it.
-        is_proven = outlook.is_complete or result is (self.needs == "any")
+        is_proven = outlook.is_complete or (self.needs, result) in (("any", True), ("all", False))
         return result if is_proven else None
 
 

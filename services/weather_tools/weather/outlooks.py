@@ -62,7 +62,10 @@ def _work_out(forecast: Forecast, period: Period, from_now: float) -> Outlook:
     start, end = period.start.timestamp(), period.end.timestamp()
     hours = forecast.hours_between(start, end)
     ahead = [hour for hour in hours if hour.at >= from_now]
-    known = sum(hour.temperature_c is not None or hour.condition is not None for hour in ahead)
+    with_temperature = sum(hour.temperature_c is not None for hour in ahead)
+    with_sky = sum(hour.condition is not None or hour.precipitation_mm is not None for hour in ahead)
+    # A figure that no hour has is seen to be missing. One that only some have would pass for the whole.
+    known = min(filter(None, (with_temperature, with_sky)), default=0)
     is_complete = known >= (end - from_now) // HOUR
     if not is_whole_day(period):
         return summarise(ahead)._replace(is_complete=is_complete)
