@@ -57,7 +57,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    # As Ctrl+C, so that PostgreSQL is stopped too.
+    # As Ctrl+C, so that PostgreSQL is stopped too. A shell's background job starts out ignoring that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         sys.exit(main())
