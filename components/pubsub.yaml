@@ -15,6 +15,9 @@ spec:
     # sidecar was holding come again after newer ones.
     - name: concurrency
       value: "1"
+    # A backlog must wait in Redis. What waits in the sidecar times out there, and the repeats crowd out the rest.
+    - name: queueDepth
+      value: "4"
     # Milliseconds. A message that is not accepted in this time stays pending and comes again.
     - name: processingTimeout
       value: "3000"

@@ -16,6 +16,8 @@ spec:
         name: REDIS_PASSWORD
     - name: concurrency
       value: "1"
+    - name: queueDepth
+      value: "4"
     - name: processingTimeout
       value: "3000"
     - name: redeliverInterval
