@@ -74,7 +74,7 @@ def main():
     options = parser.parse_args()
     if not options.questions.is_file():
         raise SystemExit(f"There is no {options.questions}. Name a question file: make eval QUESTIONS=FILE")
-    conversations, settings = list(read_conversations(options.questions)), load_settings()
+    conversations, settings = read_conversations(options.questions), load_settings()
     chosen = {
         name: value
         for name, value in os.environ.items()

@@ -51,10 +51,16 @@ def is_set_aside(line):
 
 
 def read_conversations(path):
-    for text in path.read_text("utf-8-sig").splitlines():
-        line = json.loads(text) if text.strip() else []
-        if conversation := _own(line) if isinstance(line, list) else _public(line):
-            yield conversation
+    conversations = []
+    for number, text in enumerate(path.read_bytes().splitlines(), start=1):
+        try:
+            line = json.loads(text) if text.strip() else []
+            conversations.append(_own(line) if isinstance(line, list) else _public(line))
+        except (ValueError, LookupError, TypeError) as error:
+            raise SystemExit(f"{path}, line {number}, is not a question in JSON: {error!r}") from None
+    if not any(conversations):
+        raise SystemExit(f"{path} has no questions.")
+    return [each for each in conversations if each]
 
 
 def _own(turns):
