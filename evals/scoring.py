@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 
 from evals.expected_periods import acceptable_spans
 
-_FIGURE = re.compile(r"(-?\d+(?:\.\d+)?) ?(?:°|degrees|%|mm\b|cm\b|km/h|mph)")
+_FIGURE = re.compile(r"(-?\d+(?:\.\d+)?) ?(°|degrees|%|mm\b|cm\b|km/h|mph)")
+_FROM_THE_OTHER_SYSTEM = {"mm": 25.4, "cm": 2.54, "km/h": 1.609, "mph": 1 / 1.609}
 
 
 def outcome(case, answer):
@@ -39,7 +40,12 @@ def unsupported_figures(case, answer):
         re.search(r"er than|difference", answer["text"])
     )
     written = _FIGURE.findall(re.sub(r"(?<=[\dCF])-", " ", answer["text"].replace("−", "-")))
-    return [each for each in written if all(abs(float(each) - value) > 0.6 for value in allowed)]
+
+    def is_supported(figure, unit):
+        converted = [each * _FROM_THE_OTHER_SYSTEM.get(unit, 1) for each in given]
+        return any(abs(float(figure) - value) <= 0.6 for value in allowed + converted)
+
+    return [figure for figure, unit in written if not is_supported(figure, unit)]
 
 
 def _plain(text):
