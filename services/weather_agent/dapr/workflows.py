@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 # Long enough to sit out a killed scheduler, whose lease takes 24 s to pass on.
 START_SECONDS = 30
 WAKE_SECONDS = 2
-# More at once only fight over SQLite's write lock, which triples the slowest waits.
-STARTS_AT_ONCE = 2
+# More at once only fight over SQLite's write lock, which lengthens the slowest waits.
+STARTS_AT_ONCE = 4
 
 
 @cache  # its logger would keep a handler for each client that was ever made

@@ -30,6 +30,8 @@ class Parts:
         self.environment = {
             # Dapr's four programs share this machine. Each taking every core makes them spin for work.
             "GOMAXPROCS": str(max(1, (os.cpu_count() or 1) // 2)),
+            # Their heaps are small, so by default they collect garbage very often.
+            "GOGC": "200",
             **self.environment,
             "DAPR_HOST_IP": LOOPBACK,
         }
