@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import http, stored, streams, terminal, tools, watches
+from benchmarks import doors, http, stored, streams, terminal, tools, watches
 from benchmarks.peers import contest
 from tests.support.stack import weather_up
 
@@ -18,6 +18,7 @@ def faces(folder):
 
 BENCHMARKS = {
     "peers": lambda _: contest.run(options),
+    "doors": doors.run,
     "faces": faces,
     "watches": watches.run,
     "tools": tools.run,
