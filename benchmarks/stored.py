@@ -2,16 +2,16 @@
 
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
-from benchmarks.http import REPEATS, WORKLOADS, instant_model, measure, spread
+from benchmarks.http import WORKLOADS, instant_model, measure, spread
 from tests.support.stack import environment_for, weather_up
 from weather_agent.store.records import digest
 from weather_cli.stack.archive import DATABASE
 
 QUESTIONS = WORKLOADS["common, 1 model call"]
 FEW, MANY = 100, 100_000
-SECONDS = 3
+RUNS, SECONDS = 7, 2
 
 # Each question's record, its conversation and its exchange. Not its workflow, which is soon purged.
 ORIGINALS = """
@@ -43,7 +43,11 @@ def count(database):
         ]
 
 
-def row(folder, environment, stored):
+@contextmanager
+def stack_holding(stored, folder, model_url):
+    """Yields the stack, and the first cells of its row."""
+    folder.mkdir()
+    environment = environment_for(folder, model="instant", model_url=model_url)
     with weather_up(folder, environment) as stack:
         for number in range(FEW):
             stack.ask(QUESTIONS[number % len(QUESTIONS)])
@@ -53,14 +57,19 @@ def row(folder, environment, stored):
     with weather_up(folder, environment) as stack:
         for text in QUESTIONS:
             stack.ask(text)
-        medians = [asyncio.run(measure(stack.url, QUESTIONS, 1, SECONDS))[0] for _ in range(REPEATS)]
-    return f"| {size} | {spread(medians)} |"
+        yield stack, size
 
 
 def run(folder):
-    print(f"\nOne client, instant model. Median (range) of {REPEATS} runs of {SECONDS} s.\n")
+    print(f"\nOne client, instant model. Median (range) of {RUNS} runs of {SECONDS} s, in turns.\n")
     print("| Questions stored at the start | state.db, MB | Median wait, ms |\n|---|---|---|")
-    with instant_model() as url:
-        for stored in (FEW, MANY):
-            (own := folder / str(stored)).mkdir()
-            print(row(own, environment_for(own, model="instant", model_url=url), stored), flush=True)
+    with (
+        instant_model() as url,
+        stack_holding(FEW, folder / "few", url) as few,
+        stack_holding(MANY, folder / "many", url) as many,
+    ):
+        medians = {few: [], many: []}
+        for stack, size in [few, many] * RUNS:
+            medians[stack, size].append(asyncio.run(measure(stack.url, QUESTIONS, 1, SECONDS)).median)
+    for (_, size), each in medians.items():
+        print(f"| {size} | {spread(each)} |")
