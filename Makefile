@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo run test check quick quick-agent quick-rest bench chaos soak eval eval-local lock
+.PHONY: setup demo run test check quick quick-first quick-rest bench chaos soak eval eval-local lock
 
 setup: .venv/installed
 	$(BIN)/weather setup
@@ -29,14 +29,15 @@ check: .venv/installed
 	$(BIN)/mypy
 
 # The tests that need no Dapr, in two halves side by side.
+FIRST_HALF := tests/agent tests/common tests/test_properties.py
 quick: .venv/installed
-	@$(MAKE) --no-print-directory --jobs 2 quick-agent quick-rest
+	@$(MAKE) --no-print-directory --jobs 2 quick-first quick-rest
 
-quick-agent:
-	$(BIN)/pytest --quiet tests/agent
+quick-first:
+	$(BIN)/pytest --quiet $(FIRST_HALF)
 
 quick-rest:
-	$(BIN)/pytest --quiet --ignore tests/agent --ignore tests/end_to_end --ignore tests/upgrades
+	$(BIN)/pytest --quiet $(addprefix --ignore=,$(FIRST_HALF) tests/end_to_end tests/upgrades)
 
 bench: setup
 	$(BIN)/python -m benchmarks
