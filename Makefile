@@ -29,7 +29,7 @@ check: .venv/installed
 	$(BIN)/mypy
 
 # The tests that need no Dapr, in two halves side by side.
-FIRST_HALF := tests/agent tests/common tests/test_properties.py
+FIRST_HALF := tests/agent tests/common
 quick: .venv/installed
 	@$(MAKE) --no-print-directory --jobs 2 quick-first quick-rest
 
