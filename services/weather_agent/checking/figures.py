@@ -39,7 +39,7 @@ _UNITS: dict[str, tuple[Scale, ...]] = {
     "km|<km>": (Scale("length", 1e6),),
     "mi|<miles>": (Scale("length", 1e6 * _IMPERIAL["distance"].size),),
     "m|<metres>": (Scale("length", 1_000),),
-    "ft|<feet>": (Scale("length", 1_000 * _IMPERIAL["height"].size),),
+    "ft|<feet>": (Scale("length", 1_000 * units.FEET.size),),
 }
 _UNIT = "|".join(f"(?P<unit{number}>{pattern})" for number, pattern in enumerate(_UNITS))
 _ANY_UNIT = f"(?:{'|'.join(_UNITS)})(?![a-z])"

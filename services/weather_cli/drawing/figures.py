@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
+from weather_common.units import FAHRENHEIT, INCHES
 from weather_wire.questions import Answer
 
 Figure = Annotated[float, Field(ge=-1e4, le=1e4)] | None
@@ -32,11 +33,11 @@ class Forecast(BaseModel):
     is_imperial: bool = False
 
     def degrees(self, celsius: float) -> str:
-        return f"{round(celsius * 1.8 + 32 if self.is_imperial else celsius)}°"
+        return f"{round(FAHRENHEIT.from_metric(celsius) if self.is_imperial else celsius)}°"
 
     def depth(self, millimetres: float) -> str:
         if self.is_imperial:
-            return f"{max(millimetres / 25.4, 0.01):.2f} in"
+            return f"{max(INCHES.from_metric(millimetres), 0.01):.2f} in"
         return f"{millimetres:.0f} mm" if millimetres >= 10 else f"{millimetres:.1f} mm"
 
 
