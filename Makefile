@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo run test check quick quick-first quick-rest bench chaos soak eval eval-local lock
+.PHONY: setup demo run test check quick quick-first quick-rest bench chaos soak eval eval-plain eval-local lock
 
 setup: .venv/installed
 	$(BIN)/weather setup
@@ -52,6 +52,9 @@ soak: setup
 QUESTIONS ?= ../shared/questions/public.jsonl
 eval: setup
 	$(BIN)/python -m evals $(QUESTIONS)
+
+eval-plain: .venv/installed
+	$(BIN)/python -m evals.plain
 
 # Needs Ollama running, with this model. Allow an hour on two cores.
 LOCAL_MODEL ?= smollm3

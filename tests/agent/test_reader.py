@@ -2,6 +2,7 @@
 
 import pytest
 
+from weather_agent.reader.tokens import tokenize
 from weather_wire.profiles import Profile
 
 
@@ -319,3 +320,7 @@ def test_a_spell_that_outlasts_the_forecast_is_given_no_end(chat):
 
     assert "from Friday 8 January, 10:00 on" in text
     assert " at times from " in text
+
+
+def test_a_run_of_one_mark_is_read_as_one():
+    assert [token.text for token in tokenize(f"Rain in Paris{',' * 3980}")] == ["Rain", "in", "Paris", ","]

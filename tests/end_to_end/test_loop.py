@@ -34,6 +34,14 @@ def test_a_common_question_takes_one_model_call(agent, model):
     assert answer["usage"] == {"model_calls": 1, "input_tokens": 100, "output_tokens": 10}
 
 
+def test_a_model_is_given_the_place_and_the_day_that_were_asked_for(agent, model):
+    model.follow(lambda prompt: says("Take a coat."))
+
+    agent.ask("Will it rain in London on Saturday?")
+
+    assert "London, United Kingdom, Saturday" in model.prompts[0].context
+
+
 def test_the_tool_calls_of_one_turn_run_side_by_side(agent, model):
     agent.switch(troubles=[{"url": "forecast", "delay_seconds": 3}])
     wanted = calls(*(("get_weather", {"places": [name]}) for name in ("Lima", "Quito", "Cusco")))

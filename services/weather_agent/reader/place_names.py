@@ -8,7 +8,7 @@ from typing import Literal
 from weather_agent.reader.roles import mark
 from weather_agent.reader.tokens import Token
 from weather_common.languages import Language
-from weather_common.when.words import is_a_count_of_time
+from weather_common.when.words import LEFT_OUT, is_a_count_of_time
 from weather_gazetteer import WELL_KNOWN, Gazetteer, towns_in
 
 _LONGEST_NAME = 6
@@ -210,7 +210,11 @@ class PlaceNames:
                 continue
             there = towns_in(self._gazetteer, town, [region])
             if all(token.role for token in span):  # "Portland, OR", but not "Portland or Seattle"
-                is_last = all(each.role in ("time", "stop") for each in self._tokens[last + 1 : last + 2])
+                # The "on" of "London on Saturday" belongs to the time, and "ok" is said of the weather.
+                has_a_use = span[0].key in LEFT_OUT or span[0].role in (*_LEADS, "time")
+                endings = ("stop",) if has_a_use else ("time", "stop")
+                is_last = all(each.role in endings for each in self._tokens[last + 1 : last + 2])
+                is_last &= has_comma or span[0].key not in ("ok", "hi")
                 is_code = len(span[0].text) > 1 and span[0].text.isupper() and self._trusts_capitals
                 return last if is_code or (there and is_last) else None
             # "Boston, New York and Chicago" is a list. "Paris, Germany" is a mistake that must not be hidden.
@@ -246,7 +250,8 @@ class PlaceNames:
         )
 
     def _ends_phrase(self, last: int) -> bool:
-        return all(token.role in _ENDS_A_PHRASE for token in self._tokens[last + 1 : last + 2])
+        following = [token for token in self._tokens[last + 1 : last + 3] if token.key != "the"]
+        return all(token.role in _ENDS_A_PHRASE for token in following[:1])
 
     def _is_capitalised(self, position: int) -> bool:
         """Not counting the capital that starts a sentence."""

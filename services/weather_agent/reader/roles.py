@@ -45,8 +45,11 @@ def mark(span: Sequence[Token], role: str, value: str | None) -> None:
 
 
 def _time_at(tokens: Sequence[Token], start: int, vocabulary: Vocabulary) -> tuple[int, str]:
-    run = list(islice(vocabulary.time_words_at(tokens, start), _LONGEST_TIME))
-    for count in range(len(run), 0, -1) if run and run[0][1] not in _LOOSE_ENDS else ():
+    following = vocabulary.time_words_at(tokens, start)
+    if not (first := next(following, None)) or first[1] in _LOOSE_ENDS:
+        return 0, ""
+    run = [first, *islice(following, _LONGEST_TIME - 1)]
+    for count in range(len(run), 0, -1):
         end, last = run[count - 1]
         words = " ".join(word for _, word in run[:count])
         # "At 20 degrees" is not at 20:00.

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     | km/h | m/s | °\ ?[cf]\b | [ap]\.m\.?
     | [^\W\d]\.(?:\ ?[^\W\d]\.)+
     | [^\s\d!-/:-@\[-`{{-~¿¡“”«»°，？。…–—][^\s!-&(-,./:-@\[-`{{-~“”«»°，？。…–—]*
-    | [,;.?!°%&]""",
+    | (?P<mark>[,;.?!°%&])(?:\s*(?P=mark))*  # a run of one mark says no more than the first""",
     re.VERBOSE | re.IGNORECASE,
 )
 # "We're" must not turn into "were".
@@ -41,8 +41,8 @@ def as_key(text: str) -> str:
 def tokenize(text: str) -> list[Token]:
     return [
         Token(
-            found[0],
-            as_key(found[0]).replace(" ", ""),
+            found["mark"] or found[0],
+            as_key(found["mark"] or found[0]).replace(" ", ""),
             *found.span(),
             "position" if found["position"] else None,
         )

@@ -7,9 +7,11 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 import requests
 from redis import Redis
@@ -51,11 +53,23 @@ def demo() -> None:
         for text in QUESTIONS:
             show(f"\n> {text}")
             _show_answer(client.ask(Question(text=text, conversation="demo")))
+        _ask_about_a_weekday(client)
         if stack.status.broker:
             _ask_by_pubsub(stack.status.broker, "Will it rain in Oslo tomorrow?")
         _ask_through_a_crash(stack, client, "Do I need a coat in Tokyo tonight?")
         _watch_through_a_crash(stack, client, "Tell me if it will freeze in Bordeaux in the next two days")
     show("\nFor live weather: make run")
+
+
+def _ask_about_a_weekday(client: Client) -> None:
+    day = datetime.now(ZoneInfo("Europe/London")).date() + timedelta(days=3)
+    text = f"Will it rain in London on {day:%A}?"
+    show(f"\n> {text}")
+    answer = client.ask(Question(text=text))
+    _show_answer(answer)
+    countries = [place.country_code for place in answer.places]
+    if (countries, [period.start.date() for period in answer.periods]) != (["GB"], [day]):
+        raise SetupError(f"The demo failed: that answer is not for London, England, on {day}.")
 
 
 def _ask_by_pubsub(broker: str, text: str) -> None:

@@ -1,0 +1,79 @@
+"""Everyday questions about a well-known city and one day. `make eval-plain` asks thousands more."""
+
+from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
+
+import pytest
+
+from evals.plain import ask_all
+from evals.plain_questions import outcome, plain_questions
+from tests.support.chat import Chat
+from tests.support.watching import Watching
+from weather_agent.reader import WeatherReader
+from weather_wire.profiles import Profile
+
+COUNT = 300
+
+
+def test_no_plain_question_is_answered_wrongly_and_few_are_declined(tools, reader):
+    missed = [each for each in ask_all(tools, reader, COUNT, seed=0) if each[0] != "right"]
+
+    assert [each for each in missed if each[0] == "wrong"] == []
+    assert len(missed) <= COUNT / 50, missed
+
+
+def test_the_judge_tells_a_wrong_place_a_wrong_day_and_no_answer_from_a_right_one(tools, chat):
+    [question] = plain_questions(1, seed=0, now=datetime.fromtimestamp(tools.now, UTC))
+    city, day = f"{question.city.name}, {question.city.country}", question.day
+
+    assert outcome(question, chat(f"Weather in {city} on {day}")) == "right"
+    assert outcome(question, chat(f"Weather in {city} on {day + timedelta(1)}")) == "wrong"
+    assert outcome(question, chat(f"Weather in Timbuktu on {day}")) == "wrong"
+    assert outcome(question, chat("Weather in Qwzzlton")) == "declined"
+
+
+@pytest.mark.parametrize("home", [None, "Leeds"])
+@pytest.mark.parametrize(
+    ("text", "country"),
+    [
+        ("Will it rain in London on Saturday?", "GB"),
+        ("will it rain in london, on saturday", "GB"),
+        ("WILL IT RAIN IN LONDON ON SATURDAY?", "GB"),
+        ("Will it rain in Milan in 2 days?", "IT"),
+        ("Will it rain in London ON on Saturday?", "CA"),
+        ("Will it rain on Saturday in london, on?", "CA"),
+    ],
+)
+def test_an_everyday_word_is_a_regions_code_only_where_it_can_be_nothing_else(
+    tools, reader, home, text, country
+):
+    chat = Chat(tools, reader)
+    chat.profile = Profile(home=home)
+
+    assert [place.country_code for place in chat(text).places] == [country]
+
+
+@pytest.mark.parametrize(
+    ("text", "region"),
+    [("is the weather in miami ok tomorrow?", "Florida"), ("weather in portland me tomorrow", "Maine")],
+)
+def test_a_word_that_is_said_of_a_place_is_not_its_state(chat, text, region):
+    assert [place.region for place in chat(text).places] == [region]
+
+
+def test_a_watch_for_london_on_saturday_is_for_england(tools, reader):
+    with Watching(tools) as watching:
+        answer = Chat(tools, reader, watching.desk)("Warn me if it will rain in London on Saturday")
+
+    assert "is set. London, United Kingdom" in answer.text
+    assert "Saturday 9 January" in answer.text
+
+
+@pytest.mark.parametrize("mark", [",", ", ", ".", "?"])
+def test_a_run_of_punctuation_costs_no_look_ups_and_changes_no_answer(tools, gazetteer, mark):
+    def look_ups(text):
+        counted = Mock(wraps=gazetteer)
+        assert Chat(tools, WeatherReader(counted))(text).places[0].name == "Paris"
+        return len(counted.mock_calls)
+
+    assert look_ups(f"Rain in Paris{mark * 1990}") == look_ups(f"Rain in Paris{mark}")
