@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import doors, http, stored, streams, terminal, tools, watches
+from benchmarks import doors, fairness, http, stored, streams, terminal, tools, watches
 from benchmarks.peers import contest
 from tests.support.stack import weather_up
 
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "peers": lambda _: contest.run(options),
     "doors": doors.run,
     "faces": faces,
+    "fairness": fairness.run,
     "watches": watches.run,
     "tools": tools.run,
     "stored": stored.run,

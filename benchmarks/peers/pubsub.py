@@ -26,8 +26,8 @@ async def by_pubsub(broker):
                     if waiter := awaited.pop(answer["id"], None):
                         waiter.set_result(answer)
 
-    async def ask(text):
-        question = {"id": uuid.uuid4().hex, "text": text}
+    async def ask(text, **fields):
+        question = {"id": uuid.uuid4().hex, "text": text, **fields}
         answer = awaited[question["id"]] = asyncio.Future()
         await redis.xadd(topics.QUESTIONS, {"data": json.dumps(cloud_event(question))})
         return await asyncio.wait_for(answer, ANSWER_SECONDS)

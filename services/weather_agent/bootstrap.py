@@ -25,6 +25,7 @@ from weather_agent.entrypoints.routes.watches import notice_routes, watch_routes
 from weather_agent.erasing.eraser import Eraser
 from weather_agent.erasing.expiry import EXPIRE_CONVERSATIONS, SWEEP, Expiry, Owner, expire_conversations
 from weather_agent.errors import Outage
+from weather_agent.fair_limiter import FairLimiter
 from weather_agent.front_desk import FrontDesk
 from weather_agent.health import HealthCheck
 from weather_agent.live.listeners import Listeners
@@ -84,7 +85,9 @@ async def main(settings: Settings) -> None:
     capacity = Capacity(listeners, settings.most_questions, settings.data_dir)
     desk = FrontDesk(ledger, workflows, queueing, groundwork, listeners, relay, reader, capacity)
     mailbox = Mailbox(desk, ledger, sidecar)
-    decider = Decider(model, WeatherChecker(reader), settings.max_turns)
+    decider = Decider(
+        model, WeatherChecker(reader), settings.max_turns, FairLimiter(settings.most_model_calls)
+    )
     turns = Turns(ledger, queueing, groundwork, decider, mailbox.publish_answer, settings.question_seconds)
     eraser = Eraser(state, index, desk, workflows)
     expiry = Expiry(profiles, conversations, eraser, workflows)

@@ -1,6 +1,7 @@
 """Bounds how much work runs at once, and shares the slots fairly between users."""
 
 import asyncio
+import math
 from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,6 +17,11 @@ def is_within_share(held: int, free: int) -> bool:
     leave some slots free, and only a user who holds none may take the last.
     """
     return free > 0 and (held == 0 or held + 1 <= HELD_PER_FREE_SLOT * (free - 1))
+
+
+def slots_for_share(share: int) -> int:
+    """How many slots there must be for a lone user to get `share` of them."""
+    return share + math.ceil(share / HELD_PER_FREE_SLOT)
 
 
 class FairLimiter:

@@ -98,7 +98,7 @@ class FrontDesk:
         async with self._arrivals[asked.conversation_key]:
             standing = brand_new(asked) if is_brand_new else await self.ledger.look(asked)
             if not standing.is_accepted:
-                self.capacity.check()
+                self.capacity.admit(asked.user, asked.key)
                 if len(standing.conversation.waiting) >= WAITING_QUESTIONS:
                     raise QueueFull(f"A conversation may have at most {WAITING_QUESTIONS} waiting questions.")
                 if not standing.conversation.waiting:
@@ -106,7 +106,7 @@ class FrontDesk:
                         self.groundwork.start_early(standing.record)
                 # Schedule first. State cannot be listed, so a stored question with no workflow would be
                 # lost, while a workflow with no stored question stores it in its first turn.
-                await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked)
+                await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked, asked.user)
                 standing = await self.ledger.accept(standing)
         if standing.record.asked.text != asked.text:
             raise Conflict(f"The id {asked.id} already belongs to a question with another text.")

@@ -99,7 +99,9 @@ class Settings(BaseModel):
     contact: HeaderText | None = None
     watch_seconds: float = Field(900, ge=0.1, le=86_400)
     question_seconds: float = Field(600, gt=0, allow_inf_nan=False)
-    most_questions: int = Field(1_000, ge=1)
+    most_questions: int = Field(2_000, ge=1)
+    most_model_calls: int = Field(600, ge=1, le=1_000)
+    """The providers' libraries open at most 1,000 connections."""
     requests_a_minute: int = Field(600, ge=1)
     most_watches: int = Field(1_000, ge=0)
     is_for_the_occasion: bool = False

@@ -7,11 +7,12 @@ from weather_agent.errors import Outage
 from weather_agent.live.listeners import Listeners
 
 
-def test_a_nearly_full_disk_takes_no_more_questions(tmp_path, monkeypatch):
+@pytest.mark.anyio
+async def test_a_nearly_full_disk_takes_no_more_questions(tmp_path, monkeypatch):
     capacity = Capacity(Listeners(), 10, tmp_path)
-    capacity.check()
+    capacity.admit("ann", "first")
 
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=2**20))
 
     with pytest.raises(Outage, match="is full"):
-        capacity.check()
+        capacity.admit("ann", "second")

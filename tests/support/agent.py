@@ -5,6 +5,7 @@ from pathlib import Path
 from tests.support.state import MemoryState
 from tests.support.watching import Engine
 from weather_agent.capacity import Capacity
+from weather_agent.fair_limiter import FairLimiter
 from weather_agent.front_desk import FrontDesk
 from weather_agent.live.listeners import Listeners
 from weather_agent.live.relay import Relay
@@ -28,18 +29,19 @@ class NoTools:
 class Agent:
     """Two on one `state` stand for two replicas."""
 
-    def __init__(self, reader, tools=None, state=None, most_seconds=60):
+    def __init__(self, reader, tools=None, state=None, most_seconds=60, decider=None, most_questions=1_000):
         self.state, self.engine, self.listeners = state or MemoryState(), Engine(), Listeners()
         self.index, self.conversations = ConversationIndex(self.state), Conversations(self.state)
         self.ledger = ledger = Ledger(self.state, self.index)
         queueing = Queueing(ledger, self.engine, self.listeners)
         groundwork = Groundwork(self.conversations, reader, tools or NoTools(), self.listeners)
         self.relay = Relay(self.state, self.listeners, groundwork)
-        capacity = Capacity(self.listeners, 1_000, Path("nowhere"))
+        capacity = Capacity(self.listeners, most_questions, Path("nowhere"))
         self.desk = FrontDesk(
             ledger, self.engine, queueing, groundwork, self.listeners, self.relay, reader, capacity
         )
-        self._turns = Turns(ledger, queueing, groundwork, Decider(NoModel(), None, 5), None, most_seconds)
+        decider = decider or Decider(NoModel(), None, 5, FairLimiter(1))
+        self.turns = Turns(ledger, queueing, groundwork, decider, None, most_seconds)
 
     async def accept(self, text, **fields):
         return (await self.desk.accept(Question(text=text, **fields))).record.asked
@@ -47,5 +49,5 @@ class Agent:
     async def answer(self, text, **fields):
         """As the question stands after one turn."""
         asked = await self.accept(text, **fields)
-        await self._turns.take(TurnOrder(asked=asked))
+        await self.turns.take(TurnOrder(asked=asked))
         return await self.desk.answer_so_far(asked.user, asked.id)

@@ -21,7 +21,7 @@ class Engine:
     def __init__(self):
         self.deliveries = []
 
-    async def ensure_started(self, name, instance, argument):
+    async def ensure_started(self, name, instance, argument, user=""):
         self.deliveries += [instance] * isinstance(argument, Delivery)
 
     async def wake(self, instance, event):

@@ -15,8 +15,8 @@ from weather_agent.errors import Outage
 
 Argument = TypeVar("Argument", bound=BaseModel)
 
-# Activities spend their time waiting for models, so the SDK's 100 a core is far too few.
-ACTIVITIES_AT_ONCE = 2_000
+# The SDK's queue is first come, first served, so nothing may wait in it. Activities wait in fair limiters.
+ACTIVITIES_AT_ONCE = 1_000_000
 
 
 class Worker:

@@ -13,6 +13,7 @@ from grpc.aio import AioRpcError
 from pydantic import BaseModel
 
 from weather_agent.errors import Outage
+from weather_agent.fair_limiter import FairLimiter, slots_for_share
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +33,14 @@ def sdk_logging() -> LoggerOptions:
 class Workflows:
     def __init__(self) -> None:
         self._client: DaprWorkflowClient | None = None
-        self._starts = asyncio.Semaphore(STARTS_AT_ONCE)
+        self._starts = FairLimiter(slots_for_share(STARTS_AT_ONCE))
 
-    async def ensure_started(self, name: str, instance: str, argument: BaseModel) -> None:
-        """Does nothing if the instance is running. One that has ended runs again."""
-        async with self._calling(START_SECONDS) as client, self._starts:
+    async def ensure_started(self, name: str, instance: str, argument: BaseModel, user: str = "") -> None:
+        """Does nothing if the instance is running. One that has ended runs again.
+
+        Starts are shared fairly between users. Those with no `user` together count as one.
+        """
+        async with self._calling(START_SECONDS) as client, self._starts.slot(user):
             try:
                 await client.schedule_new_workflow(name, input=argument, instance_id=instance)
             except AioRpcError as error:

@@ -1,6 +1,7 @@
 """What this process knows of the questions that it is running, or that somebody here is waiting for."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Coroutine
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -30,6 +31,8 @@ class Live:
     progress: Progress = field(default_factory=Progress)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once, and then replaced."""
+    user: str | None = None
+    """Whose share it counts against, once it has been admitted or has begun a turn here."""
     runners: int = 0
     awaited: Asked | None = None
     """The stored question, once somebody here is waiting for its answer."""
@@ -78,6 +81,9 @@ class Listeners:
 
     def __len__(self) -> int:
         return len(self._lives)
+
+    def count_by_user(self) -> Counter[str]:
+        return Counter(live.user for live in self._lives.values() if live.user)
 
     def all(self) -> list[Live]:
         return list(self._lives.values())

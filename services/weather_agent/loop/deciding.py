@@ -1,11 +1,14 @@
 """The second half of a turn: the model decides, and its reply is checked."""
 
 import logging
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
 
+from weather_agent.fair_limiter import FairLimiter
 from weather_agent.live.narrator import Narrator
 from weather_agent.loop import answers
+from weather_agent.loop.deadline import Deadline
 from weather_agent.loop.transcript import Checker, Transcript
 from weather_agent.loop.workflow import Outcome
 from weather_agent.models.no_model import NoModel
@@ -28,17 +31,16 @@ class Decider:
     model: Model
     checker: Checker
     max_turns: int
+    model_calls: FairLimiter
 
-    async def decide(self, transcript: Transcript, pauses: int, narrator: Narrator) -> Next:
+    async def decide(
+        self, transcript: Transcript, pauses: int, narrator: Narrator, deadline: Deadline
+    ) -> Next:
         if not transcript.tools:
             return answers.without_tools(transcript)
         turn = transcript.turns[-1]
-        model = NoModel() if transcript.plan.is_an_order else self.model
-        narrator.doing(transcript, [Task(kind="model", name=model.name)] if model.name else [])
         try:
-            turn.decision = await model.decide(
-                transcript, partial(narrator.hear, transcript), narrator.has_audience
-            )
+            turn.decision = await self._ask_model(transcript, narrator, deadline)
         except ModelError as error:
             log.warning("The model failed on %s: %s", transcript.asked.key, error)
             return _pause_for(error, pauses) or answers.without_model(transcript, error)
@@ -52,6 +54,21 @@ class Decider:
             return answers.replied(transcript)
         is_first_objection = not any(each.decision.objection for each in transcript.turns[:-1])
         return turn if has_turns_left and is_first_objection else answers.replaced(transcript)
+
+    async def _ask_model(self, transcript: Transcript, narrator: Narrator, deadline: Deadline) -> Decision:
+        if transcript.plan.is_an_order or not self.model.name:
+            narrator.doing(transcript, [])
+            return await NoModel().decide(transcript)
+        user, name = transcript.asked.user, self.model.name
+        if not self.model_calls.has_slot_for(user):
+            narrator.doing(transcript, [Task(kind="wait", name=name, text="Waiting for the model.")])
+        async with AsyncExitStack() as held:
+            with deadline.paused():
+                await held.enter_async_context(self.model_calls.slot(user))
+            narrator.doing(transcript, [Task(kind="model", name=name)])
+            return await self.model.decide(
+                transcript, partial(narrator.hear, transcript), narrator.has_audience
+            )
 
     def _check(self, decision: Decision, transcript: Transcript) -> None:
         if decision.model and not decision.calls:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from weather_agent.errors import Outage
+from weather_agent.fair_limiter import FairLimiter
 from weather_agent.live.listeners import Listeners, Progress
 from weather_agent.loop.steps import steps_of
 from weather_agent.loop.tools import Tools
@@ -14,6 +15,8 @@ from weather_wire.events import Task
 
 # Another replica may get the turn, and then nobody here comes for what was fetched.
 KEPT_SECONDS = 10
+# A burst of questions would otherwise reach the tools app all at once, ahead of every other user's.
+EARLY_FETCHES_AT_ONCE = 10
 
 
 class Groundwork:
@@ -24,10 +27,12 @@ class Groundwork:
         self._conversations = conversations
         self._reader = reader
         self._tools = tools
+        self._early_fetches = FairLimiter(EARLY_FETCHES_AT_ONCE)
         self._early: dict[str, tuple[QuestionRecord, asyncio.Task[Transcript | None]]] = {}
 
     async def for_turn(self, record: QuestionRecord) -> Transcript:
         """Its last turn has this turn's results, and no decision yet."""
+        self._listeners[record.asked.key].user = record.asked.user
         begun, early = self._early.pop(record.asked.key, (None, None))
         if early and begun == record and (transcript := await early):
             return transcript
@@ -46,8 +51,11 @@ class Groundwork:
         """Fetches while Dapr is still scheduling the workflow. A first turn only reads, so this is safe."""
 
         async def attempt() -> Transcript | None:
-            with suppress(Outage):
-                return await self._gather(record)
+            # It never waits for a slot, since the turn fetches whatever was not fetched early.
+            if self._early_fetches.has_slot_for(record.asked.user):
+                with suppress(Outage):
+                    async with self._early_fetches.slot(record.asked.user):
+                        return await self._gather(record)
             return None
 
         self._early[record.asked.key] = record, asyncio.create_task(attempt())

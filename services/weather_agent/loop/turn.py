@@ -4,7 +4,6 @@ A decision is saved before any tool acts on it, so a crash repeats at most one m
 tool calls only under the keys that they had the first time.
 """
 
-import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -14,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from weather_agent.errors import Outage
 from weather_agent.live.narrator import Narrator
 from weather_agent.loop import answers
+from weather_agent.loop.deadline import Deadline
 from weather_agent.loop.deciding import Decider, Next
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.patience import despite_outages
@@ -71,14 +71,15 @@ class Turns:
     async def _think_and_save(self, standing: Standing, order: TurnOrder) -> Outcome:
         live = self.queueing.listeners[order.asked.key]
         narrator = Narrator(live, self.decider.checker, len(standing.record.turns))
+        # Time in which the agent was down does not count, or an outage would fail what it was to keep.
+        deadline = Deadline(max(order.since, self._started), self.most_seconds)
 
         async def think() -> tuple[Transcript, Next]:
             transcript = None
-            # Time in which the agent was down does not count, or an outage would fail what it was to keep.
             with suppress(TimeoutError):
-                async with asyncio.timeout(max(order.since, self._started) + self.most_seconds - time.time()):
+                async with deadline.timeout:
                     transcript = await self.groundwork.for_turn(standing.record)
-                    return transcript, await self.decider.decide(transcript, order.pauses, narrator)
+                    return transcript, await self.decider.decide(transcript, order.pauses, narrator, deadline)
             transcript = transcript or await self.groundwork.for_ending(standing.record)
             return transcript, answers.overdue(transcript, self.most_seconds)
 
@@ -91,5 +92,5 @@ class Turns:
             case transcript, Outcome() as pause:
                 busy = f"The model is busy. Trying again in {pause.seconds:.0f} s."
                 narrator.doing(transcript, [Task(kind="wait", name=self.decider.model.name, text=busy)])
-                return pause
-        return Outcome(next="turn")
+                return pause.model_copy(update={"since": deadline.since})
+        return Outcome(next="turn", since=deadline.since)

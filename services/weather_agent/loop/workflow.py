@@ -32,6 +32,8 @@ class TurnOrder(BaseModel):
 class Outcome(BaseModel):
     next: Literal["queue", "pause", "turn", "publish", "end"]
     seconds: float = 0
+    since: float = 0
+    """What the deadline now counts from, if the turn has moved it by waiting for the model."""
 
 
 def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any, Any, None]:
@@ -39,6 +41,7 @@ def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any
     while True:
         result = yield context.call_activity(TAKE_TURN, input=order, retry_policy=THROUGH_OUTAGES)
         outcome = Outcome.model_validate(result)
+        order.since = max(order.since, outcome.since)
         match outcome.next:
             case "turn":
                 order = TurnOrder(asked=asked, number=order.number + 1, since=order.since)

@@ -1,0 +1,95 @@
+"""One user's flood of questions must not turn away, delay or fail anyone's."""
+
+import asyncio
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.agent import Agent
+from weather_agent.errors import Overloaded
+from weather_agent.fair_limiter import FairLimiter
+from weather_agent.loop.deciding import Decider
+from weather_agent.loop.workflow import TurnOrder
+from weather_agent.models.protocol import ModelBusy
+from weather_agent.store.records import Decision
+from weather_wire.tools import ToolSpec
+
+pytestmark = pytest.mark.anyio
+
+
+class OneTool:
+    async def offered(self, called):
+        return [ToolSpec(name="look", description="", parameters={}, reads_only=True)]
+
+    async def run_due(self, transcript):
+        return []
+
+
+class HangingModel:
+    """Hangs on "Hang" until it is released, and is busy once for "Busy"."""
+
+    name = "hanging"
+
+    def __init__(self):
+        self.hanging, self.released, self.was_busy = 0, asyncio.Event(), False
+
+    async def decide(self, transcript, on_text, is_followed):
+        if transcript.asked.text == "Hang":
+            self.hanging += 1
+            await self.released.wait()
+        if transcript.asked.text == "Busy" and not self.was_busy:
+            self.was_busy = True
+            raise ModelBusy("Busy.")
+        return Decision(text="Done.")
+
+
+def agent_with(reader, model, model_calls, **limits):
+    checker = SimpleNamespace(objection=lambda text, transcript: None)
+    return Agent(reader, OneTool(), decider=Decider(model, checker, 5, model_calls), **limits)
+
+
+async def until(is_true):
+    async with asyncio.timeout(60):
+        while not is_true():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+async def test_a_flood_that_hangs_is_bounded_and_leaves_room_for_another_user(reader):
+    model = HangingModel()
+    agent = agent_with(reader, model, FairLimiter(20), most_questions=50)
+    flood = [asyncio.create_task(agent.answer("Hang", user="flooder")) for _ in range(50)]
+    await until(lambda: sum(live.runners for live in agent.listeners.all()) == 50 and model.hanging >= 18)
+
+    with pytest.raises(Overloaded, match="50 of your questions"):
+        await agent.accept("One more", user="flooder")
+    assert (await agent.answer("Hello", user="ann")).text == "Done."
+    assert model.hanging == 18
+
+    model.released.set()
+    assert {answer.status for answer in await asyncio.gather(*flood)} == {"answered"}
+
+
+async def test_questions_that_arrive_together_and_are_refused_take_no_room_from_others(reader):
+    agent = Agent(reader, most_questions=5)
+    asks = [agent.accept("Hello", user=user, id=str(n)) for n, user in enumerate(["flooder"] * 50 + ["ann"])]
+
+    *flood, other = await asyncio.gather(*asks, return_exceptions=True)
+
+    assert sum(isinstance(each, Overloaded) for each in flood) == 45
+    assert other.user == "ann"
+
+
+async def test_waiting_for_the_model_does_not_count_towards_the_deadline_of_this_turn_or_the_next(reader):
+    model_calls = FairLimiter(1)
+    agent = agent_with(reader, HangingModel(), model_calls, most_seconds=1)
+    asked = await agent.accept("Busy")
+
+    async with model_calls.slot("someone else"):
+        first = asyncio.create_task(agent.turns.take(TurnOrder(asked=asked, since=time.time())))
+        await asyncio.sleep(1.1)
+        assert [task.kind for task in agent.listeners[asked.key].progress.tasks] == ["wait"]
+    pause = await first
+    await agent.turns.take(TurnOrder(asked=asked, pauses=1, since=pause.since))
+
+    assert (await agent.desk.answer_so_far(asked.user, asked.id)).text == "Done."
