@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 from weather_wire.profiles import Units
 
 Quantity = Literal[
-    "temperature", "speed", "rain", "snow", "distance", "pressure", "height", "percent", "index"
-]
+    "temperature", "speed", "rain", "snow", "distance", "pressure", "height", "percent", "index",
+    "altitude", "direction", "duration",
+]  # fmt: skip
 
 
 class Unit(NamedTuple):
@@ -45,6 +46,7 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
         "distance": Unit("km", 1),
         "pressure": Unit("hPa"),
         "height": Unit("m", 1),
+        "altitude": Unit("m"),
         "percent": Unit("%"),
         "index": Unit(""),
     },
@@ -56,6 +58,7 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
         "distance": Unit("mi", 1, MPH.size),
         "pressure": Unit("inHg", 2, 33.86389),
         "height": FEET,
+        "altitude": FEET._replace(decimals=0),
         "percent": Unit("%"),
         "index": Unit(""),
     },

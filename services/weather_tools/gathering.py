@@ -127,7 +127,7 @@ def _from_the_sources(
             gathered = dated if dated.used else gathered
         if _is_usable(inquiry, place, gathered):
             found[place] = gathered.forecast
-    _add_warnings(inquiry, pending, periods)
+    add_warnings(inquiry, pending, periods)
     return found
 
 
@@ -157,7 +157,7 @@ def _is_usable(inquiry: Inquiry, place: Place, gathered: Gathered) -> bool:
     return bool(gathered.used)
 
 
-def _add_warnings(inquiry: Inquiry, pending: Pending, periods: Mapping[Place, list[Period]]) -> None:
+def add_warnings(inquiry: Inquiry, pending: Pending, periods: Mapping[Place, list[Period]]) -> None:
     unchecked = []
     for place, everything in pending.within(ALERT_WAIT_SECONDS).items():
         checked, voice = everything.during(periods[place]), inquiry.voice(place)

@@ -25,6 +25,7 @@ from weather_tools.sources.open_meteo.access import Access
 from weather_tools.sources.open_meteo.air_and_sea import AirAndSea
 from weather_tools.sources.open_meteo.forecast import OpenMeteo
 from weather_tools.sources.open_meteo.geocoding import PlaceSearch
+from weather_tools.sources.open_meteo.hours import OpenMeteoHours
 from weather_tools.sources.protocol import WeatherSource
 from weather_tools.sources.wttr import Wttr
 
@@ -40,6 +41,7 @@ class World:
 
         access = Access(_text(settings.open_meteo_url), settings.open_meteo_key)
         self.open_meteo, self.air_and_sea = OpenMeteo(access), AirAndSea(access)
+        self.open_meteo_hours = OpenMeteoHours(access)
         sources: dict[SourceName, WeatherSource] = {
             "nws": Nws(clock),
             "open-meteo": self.open_meteo,

@@ -8,6 +8,7 @@ from weather_tools.fetching.errors import Service
 from weather_wire.questions import Source
 
 Value = TypeVar("Value")
+Value_co = TypeVar("Value_co", covariant=True)
 Other = TypeVar("Other")
 
 DAY = 86_400
@@ -42,8 +43,8 @@ ONE_AT_A_TIME = Batch(lambda urls: urls[0], lambda body: [body])
 
 
 @dataclass(frozen=True)
-class Fetched(Generic[Value]):
-    value: Value
+class Fetched(Generic[Value_co]):
+    value: Value_co
     source: Source
     is_sample: bool
 

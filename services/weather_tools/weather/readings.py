@@ -4,8 +4,9 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum, auto
+from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HOUR = 3_600
 CURRENT_SECONDS = 2 * HOUR
@@ -55,6 +56,7 @@ class Reading(NamedTuple):
     uv_index: float | None = None
     visibility_km: float | None = None
     pressure_hpa: float | None = None
+    hail: bool | None = None
 
     @property
     def is_wet(self) -> bool:
@@ -98,6 +100,13 @@ class Forecast:
     """The source's own daily figures, for days whose hours it does not give."""
     worked_out: dict[object, Outlook] = field(default_factory=dict, compare=False, repr=False)
     """Outlooks already made from these hours."""
+
+    @cached_property
+    def columns(self) -> dict[str, tuple[Any, ...]]:
+        """By field, for every hour from the first to the last, with None for an hour that is missing."""
+        by_hour = {round((each.at - self.hours[0].at) / HOUR): each for each in self.hours}
+        rows = (by_hour.get(hour) or Reading(0) for hour in range(max(by_hour, default=0) + 1))
+        return dict(zip(Reading._fields, zip(*rows, strict=True), strict=True))
 
     def hours_between(self, start: float, end: float) -> list[Reading]:
         at = attrgetter("at")

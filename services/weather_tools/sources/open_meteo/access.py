@@ -42,7 +42,8 @@ class Access:
 
 def _join(urls: Sequence[str]) -> str:
     queries = [dict(parse_qsl(url.partition("?")[2])) for url in urls]
-    positions = {axis: ",".join(query[axis] for query in queries) for axis in ("latitude", "longitude")}
+    axes = (axis for axis in ("latitude", "longitude", "elevation") if axis in queries[0])
+    positions = {axis: ",".join(query[axis] for query in queries) for axis in axes}
     return f"{urls[0].partition('?')[0]}?{urlencode(queries[0] | positions, safe=',')}"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from weather_tools.fetching.endpoint import Fetched, Fetcher
+from weather_tools.hourly.measures import MEASURES
 from weather_tools.sources.open_meteo.access import SERVICE, SEVERAL_PLACES, Access
 from weather_tools.sources.open_meteo.reply import Reply, converted
 from weather_tools.weather.series import AIR_DAYS, POLLENS, SEA_DAYS, Series
@@ -24,7 +25,12 @@ SEA = {
 def parse_series(names: dict[str, str], body: bytes) -> Series:
     reply = Reply.model_validate_json(body)
     section = reply.hourly or {name: [value] for name, value in reply.current.items()}
-    columns = converted(section, reply.hourly_units or reply.current_units, names)
+    units, rows = reply.hourly_units or reply.current_units, {row.variable: row for row in MEASURES.values()}
+    columns = {
+        field: converted(section[key], rows[key], units.get(key))
+        for key, field in names.items()
+        if key in section
+    }
     return Series([reply.timestamp(label) for label in section["time"]], columns)
 
 

@@ -5,8 +5,10 @@ from datetime import date, timedelta
 
 from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.hourly.series import COMMON
 from weather_tools.sources.open_meteo.access import SERVICE, SEVERAL_PLACES, Access
-from weather_tools.sources.open_meteo.reply import DAILY, HOURLY, parse_forecast
+from weather_tools.sources.open_meteo.reply import DAILY, parse_forecast
 from weather_tools.sources.protocol import Outcome
 from weather_tools.weather.normals import Normals
 from weather_tools.weather.readings import Forecast
@@ -18,6 +20,7 @@ FIRST_DAY = date(1940, 1, 1)
 NORMAL_YEARS = (1991, 2020)
 # The archive lags, and the forecast API still has the last days.
 _RECENT = timedelta(days=7)
+HOURLY = list(dict.fromkeys(MEASURES[name].variable for name in COMMON))
 _CURRENT = [name for name in HOURLY if name != "precipitation_probability"]
 _NOT_ARCHIVED = ("precipitation_probability", "uv_index", "visibility")
 

@@ -1,6 +1,6 @@
 """Open-Meteo's replies, read into our own types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -16,65 +16,36 @@ from weather_common.units import (
     METRES_A_SECOND,
     METRES_OF_DISTANCE,
     MPH,
+    Quantity,
+    Unit,
 )
-from weather_tools.weather.readings import WET, Condition, Forecast, Outlook, Reading
+from weather_tools.hourly.measures import MEASURES, Api, Measure
+from weather_tools.hourly.series import COMMON, Series
+from weather_tools.sources.open_meteo.weather_codes import CONDITIONS, HAIL, by_start_of_hour
+from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
 
-HOURLY = {
-    "weather_code": "condition",
-    "temperature_2m": "temperature_c",
-    "apparent_temperature": "feels_like_c",
-    "relative_humidity_2m": "humidity_percent",
-    "precipitation": "precipitation_mm",
-    "precipitation_probability": "precipitation_chance_percent",
-    "snowfall": "snowfall_cm",
-    "wind_speed_10m": "wind_kmh",
-    "wind_gusts_10m": "gusts_kmh",
-    "wind_direction_10m": "wind_from_degrees",
-    "cloud_cover": "cloud_percent",
-    "uv_index": "uv_index",
-    "visibility": "visibility_km",
-    "pressure_msl": "pressure_hpa",
-}
 DAILY = {
-    "weather_code": "condition",
-    "temperature_2m_min": "low_c",
-    "temperature_2m_max": "high_c",
-    "precipitation_sum": "precipitation_mm",
-    "precipitation_probability_max": "precipitation_chance_percent",
-    "snowfall_sum": "snowfall_cm",
-    "wind_speed_10m_max": "wind_kmh",
-    "wind_gusts_10m_max": "gusts_kmh",
-    "uv_index_max": "uv_index",
+    "weather_code": MEASURES["condition"],
+    "temperature_2m_min": MEASURES["temperature"]._replace(field="low_c"),
+    "temperature_2m_max": MEASURES["temperature"]._replace(field="high_c"),
+    "precipitation_sum": MEASURES["precipitation"],
+    "precipitation_probability_max": MEASURES["rain_chance"],
+    "snowfall_sum": MEASURES["snow"],
+    "wind_speed_10m_max": MEASURES["wind"],
+    "wind_gusts_10m_max": MEASURES["gusts"],
+    "uv_index_max": MEASURES["uv"],
 }
-# Open-Meteo labels these with the end of their hour, and a Reading with the start.
-_OF_THE_HOUR_BEFORE = ("precipitation_mm", "precipitation_chance_percent", "snowfall_cm", "gusts_kmh")
-
-_WMO_CODES = {
-    Condition.CLEAR: (0,),
-    Condition.MOSTLY_CLEAR: (1,),
-    Condition.PARTLY_CLOUDY: (2,),
-    Condition.OVERCAST: (3,),
-    Condition.FOG: (45, 48),
-    Condition.DRIZZLE: (51, 53, 55),
-    Condition.FREEZING_RAIN: (56, 57, 66, 67),
-    Condition.RAIN: (61, 63),
-    Condition.HEAVY_RAIN: (65, 82),
-    Condition.SHOWERS: (80, 81),
-    Condition.SNOW: (71, 73, 77, 85),
-    Condition.HEAVY_SNOW: (75, 86),
-    Condition.THUNDERSTORM: (95, 96, 99),
-}
-_CONDITIONS = {code: condition for condition, codes in _WMO_CODES.items() for code in codes}
+_CODED: dict[str, dict[int, Any]] = {"condition": CONDITIONS, "hail": HAIL}
 # Metric is what is asked for, but each reply states its units, and a gateway may ask for others.
-_UNITS = {"°F": FAHRENHEIT, "mp/h": MPH, "mph": MPH, "m/s": METRES_A_SECOND, "kn": KNOTS}
-_UNITS_BY_FIELD = {
-    ("precipitation_mm", "inch"): INCHES,
-    ("snowfall_cm", "inch"): INCHES_OF_SNOW,
-    ("wave_height_m", "ft"): FEET,
-    ("swell_height_m", "ft"): FEET,
-    ("visibility_km", "ft"): FEET_OF_DISTANCE,
-    ("visibility_km", "m"): METRES_OF_DISTANCE,
-    ("visibility_km", ""): METRES_OF_DISTANCE,
+_UNITS: dict[Quantity, dict[str, Unit]] = {
+    "temperature": {"°F": FAHRENHEIT},
+    "speed": {"mp/h": MPH, "mph": MPH, "m/s": METRES_A_SECOND, "kn": KNOTS},
+    "rain": {"inch": INCHES},
+    "snow": {"inch": INCHES_OF_SNOW, "m": Unit("m", size=100), "ft": Unit("ft", size=100 * FEET.size)},
+    "height": {"ft": FEET},
+    "altitude": {"ft": FEET},
+    "distance": {"ft": FEET_OF_DISTANCE, "m": METRES_OF_DISTANCE},
+    "duration": {"s": Unit("s", size=1 / HOUR)},
 }
 
 
@@ -88,60 +59,96 @@ class Reply(BaseModel):
     hourly_units: dict[str, str] = {}
     daily: dict[str, list[Any]] = {}
     daily_units: dict[str, str] = {}
+    minutely_15: dict[str, list[Any]] = {}
+    minutely_15_units: dict[str, str] = {}
 
     def timestamp(self, label: str) -> float:
         """Every label uses the offset in force at the time of asking, even past a clock change."""
         return datetime.fromisoformat(label).replace(tzinfo=UTC).timestamp() - self.utc_offset_seconds
+
+    def hours(self, key: str, measure: Measure) -> list[Any]:
+        """The hourly column under `key`, by the start of each hour."""
+        values = self.hourly[key]
+        if len(values) != len(self.hourly["time"]):
+            raise ValueError(f"{key} does not have a value for each hour")
+        if measure.field in _CODED:
+            values = by_start_of_hour(values)
+        elif measure.ends_hour:
+            values = [*values[1:], None]
+        return converted(values, measure, self.hourly_units.get(key))
+
+    def series(self, columns: dict[str, list[Any]]) -> Series:
+        """Reading only the first and last label is what keeps a year of hours quick."""
+        labels = self.hourly["time"]
+        start = self.timestamp(labels[0])
+        if self.timestamp(labels[-1]) - start == (len(labels) - 1) * HOUR:
+            return Series(start, columns)
+        rows = {round((self.timestamp(label) - start) / HOUR): row for row, label in enumerate(labels)}
+        spread = [rows.get(hour) for hour in range(max(rows) + 1)]
+        return Series(
+            start,
+            {name: [None if row is None else each[row] for row in spread] for name, each in columns.items()},
+        )
+
+
+def parse_series(api: Api, body: bytes) -> Series:
+    """Every measure of that API that the reply has."""
+    reply = Reply.model_validate_json(body)
+    if not reply.hourly:
+        reply.hourly = {name: [value] for name, value in reply.current.items()}
+        reply.hourly_units = reply.current_units
+    return reply.series(_columns(reply, (name for name, row in MEASURES.items() if row.api == api)))
 
 
 def parse_forecast(body: bytes) -> Forecast:
     reply = Reply.model_validate_json(body)
     if not (reply.current or reply.hourly or reply.daily):
         raise ValueError("no weather in the reply")
-    return Forecast(_current(reply), _hours(reply), dict(_days(reply)))
+    return Forecast(_current(reply), _readings(reply), dict(_days(reply)))
+
+
+def converted(values: list[Any], measure: Measure, symbol: str | None) -> list[Any]:
+    if meanings := _CODED.get(measure.field):
+        return list(map(meanings.get, values))
+    if unit := _UNITS.get(measure.quantity, {}).get(symbol or measure.unit):
+        return [None if value is None else round(unit.to_metric(value), 2) for value in values]
+    return [None if value is None else float(value) for value in values]
+
+
+def _columns(reply: Reply, names: Iterable[str]) -> dict[str, list[Any]]:
+    keys = {name: (MEASURES[name].archived, MEASURES[name].variable) for name in names}
+    return {
+        name: reply.hours(key, MEASURES[name])
+        for name, either in keys.items()
+        for key in either
+        if isinstance(key, str) and key in reply.hourly
+    }
 
 
 def _current(reply: Reply) -> Reading | None:
     if not reply.current:
         return None
-    columns = converted({name: [value] for name, value in reply.current.items()}, reply.current_units, HOURLY)
-    return Reading(reply.timestamp(reply.current["time"]), **{name: row[0] for name, row in columns.items()})
+    figures = {
+        row.field: converted([reply.current.get(row.variable)], row, reply.current_units.get(row.variable))[0]
+        for row in map(MEASURES.__getitem__, COMMON)
+    }
+    return Reading(reply.timestamp(reply.current["time"]), **figures)
 
 
-def _hours(reply: Reply) -> list[Reading]:
+def _readings(reply: Reply) -> list[Reading]:
     times = [reply.timestamp(label) for label in reply.hourly.get("time", [])]
-    columns = converted(reply.hourly, reply.hourly_units, HOURLY)
-    for name in columns.keys() & _OF_THE_HOUR_BEFORE:
-        columns[name] = [*columns[name][1:], None]
-    if codes := columns.get("condition"):
-        # A wet code is worked out from the amount beside it, so it moves with that amount.
-        pairs = zip(codes, [*codes[1:], None], strict=True)
-        columns["condition"] = [after if WET & {own, after} else own for own, after in pairs]
+    columns = {COMMON[name]: each for name, each in _columns(reply, COMMON).items()}
     unknown = [None] * len(times)
     rows = zip(times, *(columns.get(name, unknown) for name in Reading._fields[1:]), strict=True)
     return [Reading(*row) for row in rows]
 
 
 def _days(reply: Reply) -> Iterator[tuple[date, Outlook]]:
-    columns = converted(reply.daily, reply.daily_units, DAILY)
+    columns = {
+        row.field: converted(reply.daily[key], row, reply.daily_units.get(key))
+        for key, row in DAILY.items()
+        if key in reply.daily
+    }
     for position, label in enumerate(reply.daily.get("time", [])):
         day = Outlook(**{name: column[position] for name, column in columns.items()})
         yield date.fromisoformat(label), day._replace(conditions=frozenset(filter(None, [day.condition])))
-
-
-def converted(
-    section: dict[str, list[Any]], units: dict[str, str], names: dict[str, str]
-) -> dict[str, list[Any]]:
-    return {
-        field: _column(section[name], field, units.get(name, ""))
-        for name, field in names.items()
-        if name in section
-    }
-
-
-def _column(values: list[Any], field: str, symbol: str) -> list[Any]:
-    if field == "condition":
-        return [_CONDITIONS.get(code) for code in values]
-    if unit := _UNITS_BY_FIELD.get((field, symbol)) or _UNITS.get(symbol):
-        return [None if value is None else round(unit.to_metric(value), 2) for value in values]
-    return [None if value is None else float(value) for value in values]

@@ -1,0 +1,1 @@
+"""Hourly values of any measures, for any place and period, whichever sources they come from."""

@@ -1,0 +1,92 @@
+"""Works out what must be fetched for one stop: which measures, from where, and for which days."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import groupby
+from typing import NamedTuple
+
+from weather_tools.hourly.measures import (
+    ARCHIVED_WIND_LEVELS_M,
+    MEASURES,
+    WIND_LEVELS_M,
+    fetched_for,
+    local_names,
+    wind_level,
+)
+from weather_tools.hourly.series import COMMON
+from weather_tools.sources.open_meteo.hours import APIS, RECENT, Request
+from weather_wire.questions import Period, Place
+
+_NIGHT = timedelta(hours=13)
+
+
+class Wanted(NamedTuple):
+    """A place, the periods to get its weather for (in order), and its height if that is not the town's."""
+
+    place: Place
+    periods: list[Period]
+    elevation_m: float | None = None
+
+
+@dataclass
+class Plan:
+    wanted: Wanted
+    measures: Collection[str]
+    now: datetime
+    """On the place's clock."""
+    wind_height_m: float | None
+    looking_back: bool
+
+    def __post_init__(self) -> None:
+        self.start, self.end = self.wanted.periods[0].start, self.wanted.periods[-1].end
+        self.last_day = (self.end - timedelta(seconds=1)).astimezone(self.now.tzinfo).date()
+        is_archived = self.start.date() <= self.now.date() - RECENT
+        self.wind_level_m = wind_level(
+            self.wind_height_m, ARCHIVED_WIND_LEVELS_M if is_archived else WIND_LEVELS_M
+        )
+        self.local_names = local_names(self.wanted.place.timezone, self.wind_level_m)
+        self.names = fetched_for(self.local_names.get(name, name) for name in self.measures)
+
+    @property
+    def has_future(self) -> bool:
+        return self.end > self.now and not (self.looking_back and self.start < self.now)
+
+    @property
+    def has_past(self) -> bool:
+        """A forecast starts at midnight, which will do for today and for what is left of a night."""
+        return not self.has_future or (self.start < self.midnight(0) and self.end - self.start > _NIGHT)
+
+    @property
+    def common(self) -> list[str]:
+        """What the chain of sources is asked for. Only Open-Meteo is asked about another elevation."""
+        is_open_to_all = self.has_future and self.wanted.elevation_m is None
+        return [name for name in self.names if is_open_to_all and name in COMMON and self._may_reach(name)]
+
+    def midnight(self, days_ahead: int) -> datetime:
+        return datetime.combine(self.now.date() + timedelta(days=days_ahead), time(), self.now.tzinfo)
+
+    def forecast_requests(self, by_date: bool) -> Iterator[Request]:
+        common = self.common
+        names = [
+            name for name in self.names if self.has_future and name not in common and self._may_reach(name)
+        ]
+        return self.requests(names, self.coming_dates if by_date else None)
+
+    def record_requests(self) -> Iterator[Request]:
+        # What counts for a past hour is what fell, and not the chance that was forecast for it.
+        names = [name for name in self.names if self.has_past and name != "rain_chance"]
+        return self.requests(names, (self.start.date(), min(self.last_day, self.now.date())))
+
+    @property
+    def coming_dates(self) -> tuple[date, date]:
+        return max(self.start.date(), self.now.date()), self.last_day
+
+    def requests(self, names: list[str], dates: tuple[date, date] | None) -> Iterator[Request]:
+        for api, group in groupby(
+            sorted(names, key=lambda name: MEASURES[name].api), lambda name: MEASURES[name].api
+        ):
+            yield Request(api, tuple(group), self.wanted.elevation_m if api == "forecast" else None, dates)
+
+    def _may_reach(self, name: str) -> bool:
+        return (self.start.date() - self.now.date()).days < APIS[MEASURES[name].api].days_ahead

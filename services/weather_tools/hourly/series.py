@@ -1,0 +1,107 @@
+"""Columns of hourly values, and the view of them that the evaluator reads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from math import ceil
+from typing import Any
+
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
+from weather_wire.questions import Period, Place
+
+COMMON = {
+    name: row.field
+    for name, row in MEASURES.items()
+    if row.api == "forecast" and row.field in Reading._fields
+}
+"""The measures that come with every forecast, and that the fallback sources can give too."""
+
+
+@dataclass(frozen=True)
+class Series:
+    """One reply's values by measure, for hours in a row from `start`. None is unknown."""
+
+    start: float
+    columns: Mapping[str, Sequence[Any]]
+
+    @classmethod
+    def of(cls, forecast: Forecast) -> "Series":
+        start = forecast.hours[0].at if forecast.hours else 0
+        return cls(start, {name: forecast.columns[field] for name, field in COMMON.items()})
+
+    def take(self, name: str, start: float, count: int) -> list[Any]:
+        """In a zone such as India's, a source's hours can start half an hour after those asked for."""
+        first = ceil((start - self.start) / HOUR)
+        before = min(count, max(0, -first))
+        known = self.columns.get(name, ())[max(0, first) : max(0, first + count)]
+        return [*[None] * before, *known, *[None] * (count - before - len(known))]
+
+    def end_of(self, name: str) -> float:
+        """When the last known hour of a measure ends, or 0 if it has none."""
+        column = self.columns.get(name, ())
+        hours = next((hour for hour in range(len(column), 0, -1) if column[hour - 1] is not None), 0)
+        return hours and self.start + hours * HOUR
+
+
+@dataclass
+class Hourly:
+    """The weather of one stop. Its hours start on the place's clock hours, and its figures are metric."""
+
+    place: Place
+    periods: list[Period]
+    """As asked, including any part that is beyond the forecast."""
+    now: float
+    recorded: list[Series] = field(default_factory=list)
+    """Used for the hours that are over, ahead of the forecast."""
+    forecast: list[Series] = field(default_factory=list)
+    days: Mapping[date, Outlook] = field(default_factory=dict)
+    """The source's own daily figures, for when it does not give every hour."""
+    reach: dict[str, float] = field(default_factory=dict)
+    """When the forecast of each measure asked for ends."""
+    local_names: Mapping[str, str] = field(default_factory=dict)
+    elevation_m: float | None = None
+    wind_level_m: int = 10
+    observed_at: float | None = None
+    """When the current reading was made, if that was asked for. It stands in for the hour under way."""
+
+    def hour_of(self, timestamp: float) -> float:
+        """The start of the clock hour that a moment falls in."""
+        offset = self.periods[0].start.utcoffset()
+        return timestamp - (timestamp + (offset.total_seconds() if offset else 0)) % HOUR
+
+    def times(self, start: float, end: float) -> range:
+        """The start of every hour that overlaps the span."""
+        return range(round(self.hour_of(start)), ceil(end), HOUR)
+
+    def values(self, name: str, start: float, end: float) -> list[Any]:
+        """One value for each of `times(start, end)`, with None where it is unknown."""
+        times = self.times(start, end)
+        return self._column(self.local_names.get(name, name), times.start, len(times))
+
+    def readings(self, start: float, end: float) -> list[Reading]:
+        """The same hours as rows, with the measures that a `Reading` has a field for."""
+        columns = {field: self.values(name, start, end) for name, field in COMMON.items()}
+        return list(map(Reading, self.times(start, end), *(columns[each] for each in Reading._fields[1:])))
+
+    def _column(self, name: str, start: float, count: int) -> list[Any]:
+        measure = MEASURES[name]
+        if measure.derive:
+            earlier = measure.looks_back
+            inputs = (self._column(each, start - earlier * HOUR, count + earlier) for each in measure.inputs)
+            return measure.derive(*inputs)[earlier:]
+        if not self.recorded:
+            return _first_known(self.forecast, name, start, count)
+        over = min(count, max(0, round((self.hour_of(self.now) - start) / HOUR)))
+        return [
+            *_first_known([*self.recorded, *self.forecast], name, start, over),
+            *_first_known([*self.forecast, *self.recorded], name, start + over * HOUR, count - over),
+        ]
+
+
+def _first_known(layers: Sequence[Series], name: str, start: float, count: int) -> list[Any]:
+    columns = (each.take(name, start, count) for each in layers if name in each.columns)
+    values = next(columns, None) or [None] * count
+    while None in values and (other := next(columns, None)):
+        values = [theirs if own is None else own for own, theirs in zip(values, other, strict=True)]
+    return values
