@@ -1,5 +1,6 @@
-"""The index file: where it is, and making sure that it exists."""
+"""The index file: where it is, and making sure that it exists and is whole."""
 
+import hashlib
 import subprocess
 import sys
 from pathlib import Path
@@ -17,12 +18,32 @@ def index_path() -> Path:
     return user_cache_path(PROGRAM) / f"places-{VERSION}.db"
 
 
+def has_index() -> bool:
+    """Whether it is there, and is byte for byte what was built."""
+    path = index_path().resolve()
+    try:
+        return _checksum_path(path).read_bytes() == _checksum(path)
+    except FileNotFoundError:
+        return False
+
+
 def ensure_index() -> Path:
+    """Builds it if it is missing or damaged."""
     path = index_path()
-    if not path.exists():
+    if not has_index():
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
+            if not has_index():
                 # Building takes several hundred MB, which a process of its own gives back.
                 subprocess.run([sys.executable, "-m", "weather_gazetteer.build", path], check=True)
+                _checksum_path(path).write_bytes(_checksum(path))
     return path
+
+
+def _checksum_path(path: Path) -> Path:
+    return path.with_suffix(".sha1")
+
+
+def _checksum(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest().encode()

@@ -10,7 +10,9 @@ from weather_cli.diagnosis.set_up import (
     check_addresses,
     check_data,
     check_programs,
+    check_repairs,
     check_settings,
+    check_stored_files,
 )
 from weather_cli.drawing.text import BAD, DOUBTFUL, GOOD, Paragraph, open_console, styled
 from weather_cli.errors import Unreachable
@@ -39,12 +41,15 @@ def _findings(sample: bool) -> Iterator[Finding]:
     settings = connection.settings
     running = find_stack(settings, sample)
     lasts = bool(running and not running.is_for_the_occasion)
-    needs = [*check_settings(settings), check_data(connection.home), *check_programs(settings)]
+    data = check_data(connection.home)
+    files = check_stored_files(connection.home) if data.level == "ok" and not running else ()
+    needs = [*check_settings(settings), data, *files, *check_programs(settings)]
     yield from needs
     if not lasts and not sample:
         yield from check_addresses(settings)
     if running or all(each.level != "fault" for each in needs):
         yield from _by_trying(connection, lasts)
+    yield from check_repairs(connection.home)
 
 
 def _by_trying(connection: Connection, lasts: bool) -> Iterator[Finding]:

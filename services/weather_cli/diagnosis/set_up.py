@@ -9,13 +9,14 @@ from platformdirs import user_cache_path
 
 from weather_cli.diagnosis import Finding
 from weather_cli.provide import dapr, redis
+from weather_cli.stack.damage import SCHEDULER_SET_ASIDE, lasting_damage
 from weather_cli.stack.home import Home
 from weather_cli.stack.ports import is_free, is_open
 from weather_common.channels import SETTING, Channels
 from weather_common.errors import SetupError
 from weather_common.model_choice import choose_model
 from weather_common.settings import PROGRAM, Settings
-from weather_gazetteer import index_path
+from weather_gazetteer import has_index, index_path
 
 LEAST_FREE_MB = 200
 MEND_SETTING = "Change it in .env or in the environment."
@@ -50,6 +51,17 @@ def check_data(home: Home) -> Finding:
     return Finding("ok", "Data", str(home.folder))
 
 
+def check_stored_files(home: Home) -> Iterator[Finding]:
+    for damage in lasting_damage(home):
+        yield Finding("fault", "Data", damage.text, damage.fix)
+
+
+def check_repairs(home: Home) -> Iterator[Finding]:
+    if os.access(aside := home.folder / SCHEDULER_SET_ASIDE, os.F_OK):
+        text = "The scheduler's files were damaged and have been replaced. Work carries on from its records."
+        yield Finding("note", "Data", text, f"Check the disk, and delete {aside}")
+
+
 def check_programs(settings: Settings) -> Iterator[Finding]:
     cache = user_cache_path(PROGRAM)
     folder = dapr.folder_for(cache)
@@ -58,6 +70,9 @@ def check_programs(settings: Settings) -> Iterator[Finding]:
         yield Finding("fault", "Programs", f"Missing: {' and '.join(missing)}.", "Run `weather setup`.")
     else:
         yield Finding("ok", "Programs", f"Dapr is in {folder}")
+    if index_path().exists() and not has_index():
+        fix = "Run `weather setup`, which builds it again, and restart the stack if it is running."
+        yield Finding("fault", "Programs", "The index of place names is damaged.", fix)
     if not (settings.broker_url or settings.components or redis.find_redis(cache)):
         yield Finding("note", "Programs", "There is no Redis, so pub/sub is off.", "Run `weather setup`.")
 

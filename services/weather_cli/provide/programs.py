@@ -10,7 +10,7 @@ from weather_cli.provide.dapr import provide_dapr
 from weather_cli.provide.redis import provide_redis
 from weather_cli.terminal import remark, working_on
 from weather_common.settings import PROGRAM
-from weather_gazetteer import ensure_index, index_path
+from weather_gazetteer import ensure_index, has_index, index_path
 
 
 class Programs(NamedTuple):
@@ -30,8 +30,9 @@ def provide_programs(wants_redis: bool) -> Programs:
         lock.acquire()
     try:
         daprd, placement, scheduler = provide_dapr(cache)
-        if not index_path().exists():
-            with working_on("Indexing place names, once."):
+        if not has_index():
+            why = "again, because the index is damaged" if index_path().exists() else "once"
+            with working_on(f"Indexing place names, {why}."):
                 ensure_index()
         return Programs(daprd, placement, scheduler, provide_redis(cache) if wants_redis else None)
     finally:

@@ -4,6 +4,7 @@ import re
 import secrets
 from pathlib import Path
 
+from weather_cli.stack.damage import repair_broker
 from weather_cli.stack.home import Home
 from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.supervisor import Part
@@ -32,5 +33,6 @@ def own_broker(program: Path, home: Home, ports: Ports) -> tuple[Part, str]:
         "aof-use-rdb-preamble": "no",
     }
     file.write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
+    part = Part("broker", [program, file], {}, stop_order=2, repair=repair_broker)
     # The user is named because `redis-cli -u` takes a missing one for a wrong one.
-    return Part("broker", [program, file], {}, stop_order=2), f"redis://default:{password}@{LOOPBACK}:{port}"
+    return part, f"redis://default:{password}@{LOOPBACK}:{port}"

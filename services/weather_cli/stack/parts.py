@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from weather_cli.provide.programs import Programs
+from weather_cli.stack.damage import SCHEDULER, repair_scheduler
 from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.project import App
 from weather_cli.stack.supervisor import Part
@@ -47,8 +48,9 @@ class Parts:
         flags = _flags(
             **self._listening_on(self.scheduler_port),
             override_broadcast_host_port=f"{LOOPBACK}:{self.scheduler_port}",
-            etcd_data_dir=".dapr/scheduler",
+            etcd_data_dir=SCHEDULER,
             # By default it keeps a million revisions and ten 64 MB logs. Two, in case a kill spoils one.
+            etcd_compaction_mode="revision",  # not the default before Dapr 1.17.7
             etcd_compaction_retention=10_000,
             etcd_snapshot_count=5_000,
             etcd_max_snapshots=2,
@@ -58,7 +60,8 @@ class Parts:
             etcd_initial_cluster=f"dapr-scheduler-server-0=http://{LOOPBACK}:{self.ports.take()}",
             identity_directory_write=".dapr/identity",
         )
-        return Part("scheduler", [self.programs.scheduler, *flags], self.environment, stop_order=2)
+        command = [str(self.programs.scheduler), *flags]
+        return Part("scheduler", command, self.environment, stop_order=2, repair=repair_scheduler)
 
     def sample(self, port: int) -> Part:
         command = [sys.executable, "-m", "weather_sample"]

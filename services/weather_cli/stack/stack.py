@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
 from weather_cli.client import Client
+from weather_cli.stack.damage import lasting_damage
 from weather_cli.stack.home import Home
 from weather_cli.stack.plan import plan_stack
 from weather_cli.stack.supervisor import Death, Supervisor
@@ -41,9 +42,9 @@ class Stack:
         while missing := Client(self.status.url).waiting_for():
             waited = time.monotonic() - started
             if self._cannot_start:
-                raise SetupError(self._last_words(self._cannot_start))
+                raise SetupError(self._damage() or self._last_words(self._cannot_start))
             if waited > READY_SECONDS:
-                raise SetupError(f"Gave up waiting for {missing}. See {self.home.logs}.")
+                raise SetupError(self._damage() or f"Gave up waiting for {missing}. See {self.home.logs}.")
             if waited > EXPLAIN_AFTER_SECONDS and missing != explained:
                 remark(f"Waiting for {missing}.")
                 explained = missing
@@ -85,10 +86,14 @@ class Stack:
 
     def _report(self, death: Death) -> None:
         how = f"signal {-death.code}" if death.code < 0 else f"exit code {death.code}"
-        slow = " It serves again in 24 s, when its lease runs out." * (death.name == "scheduler")
+        was_serving = death.name == "scheduler" and death.code < 0
+        slow = " It serves again in 24 s, when its lease runs out." * was_serving
         remark(f"The {death.name} died ({how}) and is being restarted.{slow}")
         if death.in_a_row >= GIVE_UP_AFTER_DEATHS:
             self._cannot_start = death.name
+
+    def _damage(self) -> str:
+        return "\n".join(f"{each.text} {each.fix}" for each in lasting_damage(self.home))
 
     def _last_words(self, name: str) -> str:
         log = self.home.log(name)

@@ -21,6 +21,7 @@ STOP_SECONDS = 2
 EXPLAIN_AFTER_SECONDS = 2
 PROBE_SECONDS = 0.5
 REFUSALS_IN_A_ROW = 4
+REPAIR_AFTER_DEATHS = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Part:
     stop_order: int = 0
     port: int | None = None
     """If it closes this port and yet runs on, it is killed, and so restarted."""
+    repair: Callable[[Home, str], str | None] = lambda home, output: None
+    """Given its output when it keeps failing to start. Returns what it repaired, if anything."""
 
 
 @dataclass
@@ -43,6 +46,8 @@ class _Child:
     due_at: float = 0
     early_deaths: int = 0
     has_said_why: bool = False
+    is_repaired: bool = False
+    log_start: int = 0
     probe_at: float = 0
     refusals: int | None = None
     """None until this process has opened its port."""
@@ -94,11 +99,13 @@ class Supervisor:
                 child.early_deaths = child.early_deaths + 1 if now - child.started_at < SETTLED_SECONDS else 0
                 child.process, child.due_at = None, now + min(0.25 * child.early_deaths**2, LONGEST_PAUSE)
                 child.refusals = None
-                deaths.append(Death(child.part.name, code, child.early_deaths))
+                is_failing = code > 0 and child.early_deaths >= REPAIR_AFTER_DEATHS
+                if not (is_failing and not child.is_repaired and self._repair(child)):
+                    deaths.append(Death(child.part.name, code, child.early_deaths))
             if child.process or now < child.due_at:
                 continue
             if not (missing := child.part.waits_for()):
-                child.process, child.started_at, child.has_said_why = self._start(child.part), now, False
+                child.process, child.started_at, child.has_said_why = self._start(child), now, False
             elif child.due_at and now > child.due_at + EXPLAIN_AFTER_SECONDS and not child.has_said_why:
                 remark(
                     f"The {child.part.name} cannot start without {missing}. No question is taken until then."
@@ -132,8 +139,19 @@ class Supervisor:
             process_group=group,
         )
 
-    def _start(self, part: Part) -> subprocess.Popen[bytes]:
+    def _repair(self, child: _Child) -> bool:
+        """At most once in a run, since a second failure shows that its files were not the cause."""
+        with suppress(OSError), self._home.log(child.part.name).open("rb") as log:
+            log.seek(child.log_start)
+            if repaired := child.part.repair(self._home, log.read().decode(errors="replace")):
+                remark(repaired)
+                child.early_deaths, child.is_repaired = 0, True
+        return child.is_repaired
+
+    def _start(self, child: _Child) -> subprocess.Popen[bytes]:
+        part = child.part
         with self._home.log(part.name).open("ab") as log:
+            child.log_start = log.tell()
             return subprocess.Popen(
                 part.command,
                 env=part.environment,
