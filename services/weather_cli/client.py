@@ -52,6 +52,10 @@ class Client:
     def answer(self, question_id: str) -> Answer:
         return self._call(Answer, "GET", _path("questions", question_id))
 
+    def answer_csv(self, question_id: str) -> str:
+        """The answer's table. Raises Refused if it has none."""
+        return self._send("GET", _path("questions", question_id), query={"format": "csv"}).decode("utf-8-sig")
+
     def cancel(self, question_id: str) -> Answer:
         return self._call(Answer, "POST", _path("questions", question_id, "cancel"))
 
@@ -107,6 +111,11 @@ class Client:
         """Sent again with the same `key`, a call that changes something does so once."""
         headers = {"Idempotency-Key": key} if key else {}
         return self._call(ToolResult, "POST", _path("tools", name), body=dict(arguments), headers=headers)
+
+    def tool_csv(self, name: str, arguments: Mapping[str, Any]) -> str:
+        """The table of one call. Raises Refused if it has none."""
+        content = self._send("POST", _path("tools", name), body=dict(arguments), query={"format": "csv"})
+        return content.decode("utf-8-sig")
 
     def watches(self, cursor: str | None = None) -> WatchList:
         return self._call(WatchList, "GET", "/v1/watches", query={"cursor": cursor})

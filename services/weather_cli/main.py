@@ -30,6 +30,7 @@ Conversation = Annotated[
     str | None,
     typer.Option(metavar="ID", help="Start or carry on this conversation.", autocompletion=conversation_ids),
 ]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print only the table, as CSV.")]
 FAILED, WRONG_USAGE = 1, 2
 
 
@@ -38,6 +39,7 @@ def ask(
     text: Annotated[list[str], typer.Argument(help="The question. Quotes are optional.")],
     sample: Sample = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
     conversation: Conversation = None,
     id: Annotated[str | None, typer.Option(help="The same id again gives the same answer.")] = None,
 ) -> None:
@@ -49,7 +51,7 @@ def ask(
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
     from weather_cli.commands.ask import ask
 
-    raise typer.Exit(ask(" ".join(text), id, conversation, sample=sample, as_json=as_json))
+    raise typer.Exit(ask(" ".join(text), id, conversation, sample=sample, as_json=as_json, as_csv=as_csv))
 
 
 @app.command()
@@ -77,11 +79,26 @@ def show(
     ] = None,
     sample: Sample = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Show the steps that led to an answer."""
     from weather_cli.commands.show import show_run
 
-    show_run(id, sample, as_json)
+    show_run(id, sample, as_json, as_csv)
+
+
+@app.command()
+def tool(
+    name: Annotated[str, typer.Argument(help="Such as query_weather.")],
+    arguments: Annotated[str, typer.Argument(help="A JSON object.")] = "{}",
+    sample: Sample = False,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Run one tool, with no model."""
+    from weather_cli.commands.tool import run_tool
+
+    raise typer.Exit(run_tool(name, arguments, sample=sample, as_json=as_json, as_csv=as_csv))
 
 
 @app.command()

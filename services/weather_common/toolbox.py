@@ -61,15 +61,18 @@ class Tool:
     function: ToolFunction
     reads_only: bool
     is_listed: bool
+    is_for_models: bool = True
 
 
-def tool(*, reads_only: bool, is_listed: bool = True) -> Callable[[ToolFunction], Tool]:
+def tool(
+    *, reads_only: bool, is_listed: bool = True, is_for_models: bool = True
+) -> Callable[[ToolFunction], Tool]:
     """Marks a function as a tool. Its docstring and type hints are what the model is told.
 
     If its one argument is a pydantic model, that model's fields are the arguments. A tool that is not
     listed is for the agent's own code.
     """
-    return lambda function: Tool(function, reads_only, is_listed)
+    return lambda function: Tool(function, reads_only, is_listed, is_for_models)
 
 
 class Toolbox:
@@ -162,6 +165,7 @@ class _Signature:
             description=" ".join((tool.function.__doc__ or "").split()),
             parameters=self.arguments.model_json_schema(schema_generator=_PlainSchema),
             reads_only=tool.reads_only,
+            is_for_models=tool.is_for_models,
         )
 
 

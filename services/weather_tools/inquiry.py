@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from weather_common.languages import language
 from weather_common.toolbox import AskUser, ToolError, Unavailable
+from weather_common.unit_choices import nearest_system
 from weather_common.units import customary_units
 from weather_common.when import AmbiguousDate, parse_when
 from weather_tools.fetching.endpoint import DAY, Fetched, Value
@@ -64,7 +65,7 @@ class Inquiry:
         if not self.places:
             raise self.worst_problem()
         custom = customary_units((users_places.home or self.places[0]).country_code)
-        self.units = units or call.profile.units or custom
+        self.units = units or nearest_system(call.profile.units) or custom
 
     def voice(self, place: Place) -> Voice:
         return Voice(self.language, self.units, self._asked_at.astimezone(ZoneInfo(place.timezone)))

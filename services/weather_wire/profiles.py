@@ -7,13 +7,24 @@ from pydantic import BaseModel, Field, StringConstraints
 from weather_wire.limits import NAMED_PLACES, PLACES
 
 Units = Literal["metric", "imperial"]
+TemperatureUnit = Literal["C", "F"]
+SpeedUnit = Literal["km/h", "mph", "m/s", "kn", "Bft"]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$")
 ]
 
 
+class UnitChoice(BaseModel, extra="forbid", frozen=True):
+    # A unit for each quantity. One that is left out follows the preference, or else the country's custom.
+
+    temperature: TemperatureUnit | None = None
+    wind: SpeedUnit | None = None
+    rain: Literal["mm", "in"] | None = None
+    clock: Literal[12, 24] | None = None
+
+
 class Profile(BaseModel, extra="forbid"):
-    units: Units | None = None
+    units: Units | UnitChoice | None = None
     home: Name | None = None
     places: dict[Name, Name | Annotated[list[Name], Field(min_length=1, max_length=PLACES)]] = Field(
         {}, max_length=NAMED_PLACES

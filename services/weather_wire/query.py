@@ -1,12 +1,20 @@
-"""The one query: what a question, a model's tool call and a watch all say about the weather."""
+"""The one query: what a question, a model's tool call and a watch all say about the weather.
 
-from typing import Annotated, Literal, Self
+docs/query.md is its reference. A model is sent every `description` and class docstring here with each
+request, so those are kept short.
+"""
 
-from pydantic import BaseModel, Field, model_validator
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from weather_wire.limits import PLACES
-from weather_wire.profiles import Name
-from weather_wire.watches import Figure, Weekday
+from weather_wire.profiles import Name, Units
+from weather_wire.profiles import SpeedUnit as SpeedUnit
+from weather_wire.profiles import TemperatureUnit as TemperatureUnit
+from weather_wire.profiles import UnitChoice as UnitChoice
+from weather_wire.watches import Weekday
 
 MeasureName = Literal[
     "temperature", "feels_like", "dew_point", "soil_temperature", "humidity",
@@ -20,8 +28,6 @@ CheckName = Literal[
     "rain", "heavy_rain", "umbrella", "wet", "dry", "snow", "storm", "hail", "fog", "ice", "sunny", "cloudy",
     "windy", "calm", "hot", "warm", "cold", "freezing", "frost", "humid", "dark", "coat", "sunscreen", "nice",
 ]  # fmt: skip
-TemperatureUnit = Literal["C", "F"]
-SpeedUnit = Literal["km/h", "mph", "m/s", "kn", "Bft"]
 UnitName = Literal[TemperatureUnit, SpeedUnit, "mm", "cm", "in", "m", "ft", "km", "mi", "hPa", "inHg", "%"]
 Compass = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
 HourRange = Annotated[str, Field(pattern=r"^([01]?\d|2[0-3]):[0-5]\d-([01]?\d|2[0-4]):[0-5]\d$")]
@@ -30,28 +36,58 @@ Ask = Literal[
     "total", "average", "highest", "lowest", "best", "degree_days", "compare",
 ]  # fmt: skip
 Step = Literal["quarter_hour", "hour", "part", "day", "night", "month", "place"]
+Figure = Annotated[float | None, Field(allow_inf_nan=False)]
+
+_UNIT_SPELLINGS = {
+    "°C": "C",
+    "°F": "F",
+    "kph": "km/h",
+    "kmh": "km/h",
+    "kt": "kn",
+    "knots": "kn",
+    "inches": "in",
+}
 
 
-class UnitChoice(BaseModel, extra="forbid", frozen=True):
-    """A unit for each quantity. One that is left out follows the preference, or else the country's custom."""
+class _Lenient(BaseModel, extra="forbid", frozen=True):
+    """Reads the shorter forms that models write: null for "not given", and one item for a list."""
 
-    temperature: TemperatureUnit | None = None
-    wind: SpeedUnit | None = None
-    rain: Literal["mm", "in"] | None = None
-    clock: Literal[12, 24] | None = None
+    _string_is: ClassVar[str | None] = None
+    """The field that a plain string stands for."""
+    _synonyms: ClassVar[Mapping[str, str]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_full(cls, given: Any) -> Any:
+        if isinstance(given, str) and cls._string_is:
+            return {cls._string_is: given}
+        if not isinstance(given, dict):
+            return given
+        fields: dict[str, Any] = {}
+        for written, value in given.items():
+            name = cls._synonyms.get(written, written)
+            if value is None or (value in ((), []) and name != written):
+                continue
+            if name in fields:
+                raise ValueError(f"give `{name}` only once")
+            is_a_list = name in cls.model_fields and get_origin(cls.model_fields[name].annotation) is tuple
+            fields[name] = [value] if is_a_list and not isinstance(value, list | tuple) else value
+        return fields
 
 
-class Stop(BaseModel, extra="forbid", frozen=True):
-    place: Name | None = None
-    """None is the conversation's place, or else home."""
-    when: Name | None = None
-    """This stop's own period, in an itinerary."""
+class Stop(_Lenient, frozen=True):
+    _string_is = "place"
+
+    place: Name | None = Field(None, description='Such as "Paris, Texas", "lat,lon" or "work"')
+    when: Name | None = Field(None, description="Its own time, on a trip")
     elevation_m: Annotated[float | None, Field(ge=-500, le=9_000)] = None
     """Above sea level, for a mountain."""
 
 
-class Condition(BaseModel, extra="forbid", frozen=True):
-    """One test: a named check, limits on a measure, or the directions that the wind is from."""
+class Condition(_Lenient, frozen=True):
+    """One of: `check`; `measure` with `above` and/or `below`; wind `directions`."""
+
+    _string_is = "check"
 
     check: CheckName | None = None
     measure: MeasureName | None = None
@@ -59,16 +95,14 @@ class Condition(BaseModel, extra="forbid", frozen=True):
     below: Figure = None
     inclusive: bool = False
     """Whether the limits themselves pass, as in "at least 5 mm"."""
-    unit: UnitName | None = None
+    unit: Annotated[UnitName | None, BeforeValidator(lambda unit: _UNIT_SPELLINGS.get(str(unit), unit))] = (
+        None
+    )
     directions: tuple[Compass, ...] = ()
-    negated: bool = False
-    """As in "no frost", which must be so throughout."""
-    throughout: bool | None = None
-    """True for "stays under", and False for "goes under"."""
-    hours: Annotated[int | None, Field(ge=1, le=384)] = None
-    """It must hold for this many hours in a row, from the start of the window."""
-    then: bool = False
-    """Its hours start where those of the condition before it end."""
+    negated: bool = Field(False, description='As in "no frost"')
+    throughout: bool | None = Field(None, description='true: "stays". false: "at some time"')
+    hours: int | None = Field(None, ge=1, le=384, description="For this many in a row")
+    then: bool = Field(False, description="Starts when the hours before it end")
 
     @model_validator(mode="after")
     def _is_one_test(self) -> Self:
@@ -77,30 +111,35 @@ class Condition(BaseModel, extra="forbid", frozen=True):
             raise ValueError("give one of `check`, `above` or `below`, and `directions`")
         if has_limit and not self.measure:
             raise ValueError("a limit needs `measure`")
+        if self.above is not None and self.below is not None and self.above > self.below:
+            raise ValueError("with both limits, `above` must be the lower")
         return self
 
 
-class Query(BaseModel, extra="forbid", frozen=True):
-    stops: Annotated[tuple[Stop, ...], Field(max_length=PLACES)] = ()
-    when: Name | None = None
-    """The period of each stop that has none of its own, in English words or ISO dates."""
+class Query(_Lenient, frozen=True):
+    _synonyms = {"places": "stops", "place": "stops", "measure": "measures", "condition": "conditions"}
+
+    stops: tuple[Stop, ...] = Field((), max_length=PLACES, description="None: the usual place")
+    when: Name | None = Field(None, description='English words or ISO dates: "now", "next 5 days", "May"')
+    past: bool = Field(False, description="Asked in the past tense")
     weekdays: tuple[Weekday, ...] = ()
-    times: tuple[HourRange, ...] = ()
-    """Only these hours of each day, such as a commute's."""
+    times: tuple[HourRange, ...] = Field((), max_length=12, description='Such as "07:00-09:00"')
     daylight: bool = False
-    conditions: Annotated[tuple[Condition, ...], Field(max_length=10)] = ()
-    """All of them must hold."""
+    conditions: tuple[Condition, ...] = Field((), max_length=10, description="All must hold")
+    any_condition: bool = False
+    """One condition that holds is enough, as in "rain or gusts over 14 m/s"."""
+    any_stop: bool = False
+    """One stop where they hold is enough for a yes, as in "at any of my sites"."""
     ask: Ask = "tell"
-    by: Step | None = None
-    """The rows that are shown, counted or chosen among."""
-    measures: tuple[Literal[MeasureName, Extra], ...] = ()
-    """What to show. The first is the one that is totalled, ranked or compared."""
-    than: Name | None = None
-    """For `compare`: another period, or "normal". Without it, the first stop is compared with the second."""
-    direction: Literal["more", "less"] | None = None
-    """For `compare`: what a yes means. "Is it colder?" is `less` of temperature."""
-    base: Figure = None
-    """For `degree_days`, in the temperature unit."""
+    by: Step | None = Field(None, description="The rows to show, count or choose among")
+    measures: tuple[Literal[MeasureName, Extra], ...] = Field(
+        (), max_length=30, description="To show. The first is totalled, ranked or compared"
+    )
+    than: Name | None = Field(None, description='compare: another time, or "normal". None: two stops')
+    direction: Literal["more", "less"] | None = Field(None, description="compare: what yes means")
+    base: Figure = Field(None, description="degree_days")
     wind_height_m: Annotated[float | None, Field(gt=0, le=300)] = None
     """Above the ground, as for a crane."""
-    units: UnitChoice = UnitChoice()
+    units: UnitChoice | Units = Field(
+        default_factory=UnitChoice, description="Only those that the user names"
+    )

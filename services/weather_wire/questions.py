@@ -98,6 +98,24 @@ class Failure(BaseModel):
     message: str
 
 
+class Check(BaseModel):
+    """One test that code made, at one place."""
+
+    place: str
+    period: Period
+    subject: str
+    """The measure or the named check, such as `gusts` or `frost`."""
+    test: str
+    """The test in words, such as "gusts under 14 m/s throughout"."""
+    holds: bool | None
+    """None where the figures are missing."""
+    value: float | None = None
+    """The figure that decides it, in `unit`."""
+    unit: str = ""
+    at: AwareDatetime | None = None
+    """The hour of that figure, unless it is a total."""
+
+
 class Step(BaseModel):
     kind: Literal["tool", "model", "thought"]
     name: str
@@ -121,6 +139,7 @@ class Answer(BaseModel):
     status: Status
     kind: Kind = "other"
     verdict: bool | None = None
+    checks: list[Check] = []
     text: str = ""
     places: list[Place] = []
     periods: list[Period] = []

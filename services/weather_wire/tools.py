@@ -5,7 +5,7 @@ from typing import Any, Self
 from pydantic import AwareDatetime, BaseModel
 
 from weather_wire.profiles import Profile
-from weather_wire.questions import Failure, Period, Place, Source
+from weather_wire.questions import Check, Failure, Period, Place, Source
 
 UNAVAILABLE = "unavailable"
 """The error code of a tool that could not be run, or could not reach what it depends on."""
@@ -17,6 +17,8 @@ class ToolSpec(BaseModel):
     parameters: dict[str, Any]
     reads_only: bool
     """Whether it is safe to run before the model has asked for it."""
+    is_for_models: bool = True
+    """False where another tool does its work. A model is then not told of it, but may still call it."""
 
 
 class Catalogue(BaseModel):
@@ -54,6 +56,7 @@ class ToolResult(BaseModel):
     notes: list[str] = []
     """The same, for after the reply."""
     verdict: bool | None = None
+    checks: list[Check] = []
     places: list[Place] = []
     periods: list[Period] = []
     sources: list[Source] = []

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from weather_agent.loop.steps import steps_of
 from weather_agent.loop.transcript import Transcript
+from weather_agent.loop.verdicts import verdict_of
 from weather_agent.models.protocol import ModelError
 from weather_agent.store.ledger import Standing
 from weather_agent.store.records import ExchangeRecord, ToolRun
@@ -155,7 +156,8 @@ def _with_findings(transcript: Transcript, text: str) -> Answer:
     answer.periods = _each_once(period for result in results for period in result.periods)
     answer.sources = _each_once(source for result in results for source in result.sources)
     answer.kind = "weather" if answer.places else "other"
-    answer.verdict = transcript.verdict
+    answer.checks = [check for result in results for check in result.checks]
+    answer.verdict = verdict_of(transcript)
     return answer
 
 

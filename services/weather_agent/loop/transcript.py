@@ -52,12 +52,14 @@ class Transcript:
 
     @property
     def verdict(self) -> bool | None:
-        """Of the latest results: a model that calls for more has moved on from those before."""
-        latest = next(
-            (turn.runs for turn in reversed(self.turns) if any(run.result.places for run in turn.runs)), []
-        )
-        verdicts = {run.result.verdict for run in latest} - {None}
+        """What all the tests agree on. A model that fetches for itself has set the reader's aside."""
+        chosen = [run for turn in self.turns[1:] for run in turn.runs if run.result.places]
+        verdicts = {run.result.verdict for run in chosen or self.runs} - {None}
         return verdicts.pop() if len(verdicts) == 1 else None
+
+    @property
+    def tools_for_models(self) -> list[ToolSpec]:
+        return [tool for tool in self.tools if tool.is_for_models]
 
     @property
     def calls_due(self) -> list[ToolCall]:

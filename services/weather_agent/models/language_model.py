@@ -60,7 +60,7 @@ class LanguageModel:
             ) from None
 
     def _request(self, transcript: Transcript, messages: Sequence[Said | Called]) -> Request:
-        return Request(system_prompt(self._instructions), messages, transcript.tools)
+        return Request(system_prompt(self._instructions), messages, transcript.tools_for_models)
 
     def _interpret(self, decision: Decision, transcript: Transcript) -> None:
         if not decision.calls and (

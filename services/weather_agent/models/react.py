@@ -25,10 +25,12 @@ Leave out every argument that the question does not call for. The tools:
 
 class ReactModel(LanguageModel):
     def _request(self, transcript: Transcript, messages: Sequence[Said | Called]) -> Request:
-        how_to_act = _HOW_TO_ACT.format(tools="\n".join(_signatures(transcript.tools)))
+        how_to_act = _HOW_TO_ACT.format(tools="\n".join(_signatures(transcript.tools_for_models)))
         said = [each for message in messages for each in _as_text(message)]
         return Request(
-            system_prompt(self._instructions, how_to_act), said, reply_schema=_schema(transcript.tools)
+            system_prompt(self._instructions, how_to_act),
+            said,
+            reply_schema=_schema(transcript.tools_for_models),
         )
 
     def _interpret(self, decision: Decision, transcript: Transcript) -> None:
@@ -56,9 +58,26 @@ def _signatures(tools: Sequence[ToolSpec]) -> Iterator[str]:
         properties = tool.parameters.get("properties", {})
         yield f"- {tool.name}({', '.join(properties)}): {tool.description}"
         for name, schema in properties.items():
-            kind = "|".join(map(str, schema["enum"])) if "enum" in schema else schema.get("type", "any")
+            kind = _kind(schema, tool.parameters.get("$defs", {}))
             told.setdefault(name, f"- {name}: {kind}. {schema.get('description', '')}".rstrip())
     yield from ("Their arguments:", *told.values())
+
+
+def _kind(schema: dict[str, Any], definitions: dict[str, Any]) -> str:
+    if "$ref" in schema:
+        name = schema["$ref"].rpartition("/")[2]
+        # Each definition is taken out on the way down, so one that refers to itself comes to an end.
+        return _kind(
+            definitions.get(name, {}), {key: each for key, each in definitions.items() if key != name}
+        )
+    if "enum" in schema:
+        return "|".join(map(str, schema["enum"]))
+    if "anyOf" in schema:
+        return " or ".join(_kind(each, definitions) for each in schema["anyOf"])
+    if "items" in schema:
+        return f"[{_kind(schema['items'], definitions)}]"
+    fields = [f"{name}: {_kind(each, definitions)}" for name, each in schema.get("properties", {}).items()]
+    return f"{{{', '.join(fields)}}}" if fields else schema.get("type", "any")
 
 
 def _schema(tools: Sequence[ToolSpec]) -> dict[str, Any]:

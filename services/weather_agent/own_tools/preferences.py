@@ -10,8 +10,9 @@ from weather_agent.store.profiles import Profiles
 from weather_common.errors import explain
 from weather_common.languages import Language, language
 from weather_common.toolbox import ToolError, raise_for, tool
+from weather_common.unit_choices import combined
 from weather_wire.limits import PLACES
-from weather_wire.profiles import Name, Profile, Units
+from weather_wire.profiles import Name, Profile, UnitChoice, Units
 from weather_wire.tools import Call, ToolRequest, ToolResult
 
 
@@ -20,7 +21,7 @@ async def set_preferences(
     profiles: Profiles,
     apps: ToolApps,
     call: Call,
-    units: Units | None = None,
+    units: UnitChoice | Units | None = None,
     home: Name | None = None,
     name: Annotated[Name | None, Field(description='The user\'s name for `places`, such as "work"')] = None,
     places: Annotated[Sequence[Name], Field(max_length=PLACES)] = (),
@@ -43,7 +44,7 @@ async def set_preferences(
         kept = _without(_without(profile, forget, words), name, words)
         named = {name: list(places) if places[1:] else places[0]} if name else {}
         return Profile(
-            units=units or kept.units,
+            units=_with_units(kept.units, units),
             home=home or kept.home,
             places=kept.places | named,
             keep_days=kept.keep_days,
@@ -71,6 +72,16 @@ async def _labels(apps: ToolApps, call: Call, names: Sequence[str], around: str 
     return [place["label"] for place in raise_for(found).data["places"]]
 
 
+def _with_units(
+    saved: Units | UnitChoice | None, wanted: Units | UnitChoice | None
+) -> Units | UnitChoice | None:
+    """ "Wind in knots" leaves the other quantities as they were, and "Use metric" leaves the clock."""
+    has_clock = isinstance(saved, UnitChoice) and saved.clock
+    if wanted is None or (isinstance(wanted, str) and not has_clock):
+        return wanted or saved
+    return combined(wanted, saved)
+
+
 def _without(profile: Profile, name: str | None, words: Language) -> Profile:
     if name is None:
         return profile
@@ -84,9 +95,16 @@ def _without(profile: Profile, name: str | None, words: Language) -> Profile:
     )
 
 
+def _describe_units(units: Units | UnitChoice | None, words: Language) -> list[str]:
+    if isinstance(units, str):
+        return [words.say(f"profile.units.{units}")]
+    each = [words.say(f"profile.unit_of.{quantity}", unit=unit) for quantity, unit in units or () if unit]
+    return [words.say("profile.units.each", units=words.listed(each))] if each else []
+
+
 def _describe(profile: Profile, words: Language) -> list[str]:
     return [
-        *([words.say(f"profile.units.{profile.units}")] if profile.units else []),
+        *_describe_units(profile.units, words),
         *([words.say("profile.home", place=profile.home)] if profile.home else []),
         *(
             words.say("profile.named", name=name, place=each if isinstance(each, str) else words.listed(each))

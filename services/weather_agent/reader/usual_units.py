@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from weather_agent.reader.sentence import Sentence
+from weather_common.unit_choices import nearest_system
 from weather_common.units import customary_units
 from weather_gazetteer import Gazetteer, split_qualifiers, towns_in
 from weather_wire.profiles import Profile
@@ -18,7 +19,7 @@ def in_usual_units(
     saved = profile.places.get(name, name)
     country = _country_of(saved if isinstance(saved, str) else saved[0], gazetteer)
     country = country or next((each.country_code for each in earlier_places), None)
-    return sentence.with_limits_in(profile.units or customary_units(country))
+    return sentence.with_limits_in(nearest_system(profile.units) or customary_units(country))
 
 
 def _country_of(place: str, gazetteer: Gazetteer) -> str | None:

@@ -2,13 +2,27 @@
 
 from weather_cli.asking import answer_to, how_to_reply, question_of, tell_answer
 from weather_cli.connecting import Connection
+from weather_cli.drawing.credits import credits_of
+from weather_cli.exporting import show_table
 from weather_cli.terminal import remark, show_json
+from weather_common.tables import table_of
 
 
-def ask(text: str, question_id: str | None, conversation: str | None, *, sample: bool, as_json: bool) -> int:
+def ask(
+    text: str,
+    question_id: str | None,
+    conversation: str | None,
+    *,
+    sample: bool,
+    as_json: bool,
+    as_csv: bool = False,
+) -> int:
     question = question_of(text, conversation, question_id)
     with Connection(sample) as connection:
-        if as_json:
+        if as_csv:
+            answer = answer_to(question, connection)
+            show_table(table_of(answer), answer.text, credits_of(answer, sample))
+        elif as_json:
             show_json(answer := answer_to(question, connection))
         else:
             answer = tell_answer(question, connection)

@@ -7,14 +7,18 @@ from weather_cli.connecting import Connection
 from weather_cli.drawing.steps import run_in_full
 from weather_cli.drawing.text import open_console
 from weather_cli.errors import Refused
+from weather_cli.exporting import show_table
 from weather_cli.terminal import show_json
+from weather_common.tables import table_of
 from weather_wire.conversations import Exchange
 
 
-def show_run(question_id: str | None, sample: bool, as_json: bool) -> None:
+def show_run(question_id: str | None, sample: bool, as_json: bool, as_csv: bool = False) -> None:
     with Connection(sample) as connection:
         exchange = connection.persist(lambda client: _exchange(client, question_id))
-    if as_json:
+    if as_csv:
+        show_table(table_of(exchange.answer), exchange.answer.text)
+    elif as_json:
         show_json(exchange)
     else:
         open_console().print(Group(*run_in_full(exchange.question, exchange.answer)))

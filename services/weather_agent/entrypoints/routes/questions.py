@@ -8,9 +8,11 @@ from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 
 from weather_agent.entrypoints.access import Access, User
 from weather_agent.entrypoints.bodies import documented_body, read_body
+from weather_agent.entrypoints.csv_replies import CSV_CONTENT, Format, csv_reply
 from weather_agent.front_desk import FrontDesk
 from weather_agent.live.events import Event, events_of
 from weather_agent.loop import answers
+from weather_common.tables import table_of
 from weather_wire.questions import Answer, Question
 
 
@@ -42,10 +44,11 @@ def question_routes(desk: FrontDesk, access: Access) -> APIRouter:
             _encoded(events), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         )
 
-    @routes.get("/{id:path}")
-    async def get_answer(id: str, user: User) -> Answer:
+    @routes.get("/{id:path}", response_model=Answer, responses=CSV_CONTENT)
+    async def get_answer(id: str, user: User, format: Format = "json") -> Answer | Response:
         """The answer so far."""
-        return await desk.answer_so_far(user, id)
+        answer = await desk.answer_so_far(user, id)
+        return csv_reply(table_of(answer), answer.text) if format == "csv" else answer
 
     @routes.post("/{id:path}/cancel")
     async def cancel(id: str, user: User) -> Answer:

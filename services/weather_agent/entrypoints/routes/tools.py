@@ -2,12 +2,14 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Query, Request
+from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import RootModel
 
 from weather_agent.direct_tools import DirectTools
 from weather_agent.entrypoints.access import User
 from weather_agent.entrypoints.bodies import documented_body, read_body
+from weather_agent.entrypoints.csv_replies import CSV_CONTENT, Format, csv_reply
+from weather_common.tables import table_in
 from weather_common.toolbox import raise_for
 from weather_wire.profiles import Units
 from weather_wire.tools import Catalogue, ToolResult
@@ -33,11 +35,21 @@ def tool_routes(tools: DirectTools) -> APIRouter:
     async def list_tools(user: User) -> Catalogue:
         return Catalogue(tools=await tools.offered())
 
-    @routes.post("/tools/{name}", openapi_extra=documented_body(Arguments))
+    @routes.post(
+        "/tools/{name}",
+        response_model=ToolResult,
+        responses=CSV_CONTENT,
+        openapi_extra=documented_body(Arguments),
+    )
     async def run_tool(
-        name: str, request: Request, user: User, idempotency_key: Annotated[str | None, Header()] = None
-    ) -> ToolResult:
+        name: str,
+        request: Request,
+        user: User,
+        idempotency_key: Annotated[str | None, Header()] = None,
+        format: Format = "json",
+    ) -> ToolResult | Response:
         """Runs one tool. It gives 200 also where the tool fails, with the reason in `error`."""
-        return await tools.run(user, name, (await read_body(request, Arguments)).root, idempotency_key)
+        result = await tools.run(user, name, (await read_body(request, Arguments)).root, idempotency_key)
+        return csv_reply(table_in(raise_for(result).data), result.text) if format == "csv" else result
 
     return routes

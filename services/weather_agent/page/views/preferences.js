@@ -49,7 +49,7 @@ function profileForm({ units, home, places = {}, keep_days }) {
   return h(
     "form.card.settings",
     { onsubmit, oninput: () => fill(outcome) },
-    choice("Units", "units", UNITS, units),
+    unitsChoice(units),
     h(
       "label.field",
       "Home",
@@ -83,6 +83,13 @@ function profileForm({ units, home, places = {}, keep_days }) {
   );
 }
 
+// A unit for each quantity is set by sentence. It is offered here so that saving the form keeps it.
+function unitsChoice(units) {
+  if (!units || typeof units === "string") return choice("Units", "units", UNITS, units);
+  const value = JSON.stringify(units);
+  return choice("Units", "units", [...UNITS, [value, Object.values(units).join(", ")]], value);
+}
+
 function placeRow(name, place) {
   const field = (label, value) =>
     h("input", { name: label.toLowerCase(), "aria-label": label, placeholder: label, required: true, value });
@@ -108,7 +115,7 @@ function profileOf(form) {
   if (new Set(places.map(([name]) => name.trim())).size < places.length)
     throw new Error("Two places have the same name.");
   return {
-    units: form.get("units") || null,
+    units: form.get("units").startsWith("{") ? JSON.parse(form.get("units")) : form.get("units") || null,
     home: form.get("home").trim() || null,
     keep_days: Number(form.get("keep_days")) || null,
     places: Object.fromEntries(places),

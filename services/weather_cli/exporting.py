@@ -1,0 +1,21 @@
+"""The `--csv` of the commands that can give a table."""
+
+import sys
+from collections.abc import Sequence
+
+from weather_cli.errors import Refused
+from weather_cli.terminal import harmless, remark
+from weather_common.tables import as_csv
+from weather_wire.tables import Table
+
+
+def show_table(table: Table | None, otherwise: str, notes: Sequence[str] = ()) -> None:
+    """Only the table goes to standard output, in UTF-8 whatever the locale."""
+    if table is None:
+        raise Refused(404, f"There is no table. {otherwise}".strip())
+    # Without a byte order mark, Excel does not read the file as UTF-8.
+    encoding = "utf-8" if sys.stdout.isatty() else "utf-8-sig"
+    sys.stdout.buffer.write(harmless(as_csv(table).replace("\r\n", "\n")).encode(encoding))
+    sys.stdout.buffer.flush()
+    for note in notes:
+        remark(note)
