@@ -9,6 +9,11 @@ SENDER = "Sample Weather Service"
 _COLOURS = {"minor": "yellow", "moderate": "yellow", "severe": "orange", "extreme": "red"}
 _LEVELS = {"yellow": 2, "orange": 3, "red": 4}
 _EVERYWHERE = "-89,-179 -89,179 89,179 89,-179 -89,-179"
+_WHOLE_WORLD = {
+    "type": "Polygon",
+    "coordinates": [[[-180, -90], [180, -90], [180, 90], [-180, 90], [-180, -90]]],
+}
+_WARN_CELL = 1
 
 
 def _each(scene: Scene) -> Iterator[tuple[SampleAlert, str, str]]:
@@ -31,13 +36,14 @@ def nws(scene: Scene) -> object:
         }
         for alert, starts, ends in _each(scene)
     ]
-    return {"features": [{"properties": each} for each in messages]}
+    return {"features": [{"properties": each, "geometry": _WHOLE_WORLD} for each in messages]}
 
 
 def canada(scene: Scene) -> object:
     features = [
         {
             "id": alert.id,
+            "geometry": _WHOLE_WORLD,
             "properties": {
                 **{
                     "alert_name_en": alert.event,
@@ -62,10 +68,11 @@ def bright_sky(scene: Scene) -> object:
         {
             **{"alert_id": alert.id, "event_en": alert.event, "severity": alert.severity, "status": "actual"},
             **{"description_en": alert.text, "effective": iso(scene.now), "onset": starts, "expires": ends},
+            "warn_cell_ids": [_WARN_CELL],
         }
         for alert, starts, ends in _each(scene)
     ]
-    return {"alerts": alerts}
+    return {"alerts": alerts, "location": {"warn_cell_id": _WARN_CELL}}
 
 
 def met_norway(scene: Scene) -> object:

@@ -25,7 +25,9 @@ def points(scene: Scene, latitude: str, longitude: str) -> object:
         raise NotFound
     x, y = round((float(longitude) + 180) * 10_000), round((float(latitude) + 90) * 10_000)
     cell = f"{API}/gridpoints/SMP/{x},{y}"
-    return {"properties": {"forecastGridData": cell, "observationStations": f"{cell}/stations"}}
+    state = town.region_code.split(".")[1] if town.country_code == "US" else town.country_code
+    zone = {"forecastZone": f"{API}/zones/forecast/{state}Z000"}
+    return {"properties": {"forecastGridData": cell, "observationStations": f"{cell}/stations", **zone}}
 
 
 def grid(scene: Scene, x: str, y: str) -> object:

@@ -48,7 +48,7 @@ def hourly_figures(forecast: Forecast, periods: list[Period], zone: tzinfo) -> d
 def alert_figures(checked: Checked, zone: tzinfo) -> dict[str, Any]:
     alerts = [
         {
-            **alert._asdict(),
+            **alert.published_fields(),
             **{name: _iso(getattr(alert, name), zone) for name in ("issued", "starts", "ends")},
             **{name: getattr(alert, name)[:ALERT_CHARACTERS] for name in ("description", "instruction")},
             "areas": alert.areas[:MOST_ALERTS],

@@ -31,6 +31,12 @@ class Event(Span):
     level: float = 0
     """One more than before is clearly worse."""
     text: str = ""
+    ids: list[str] = []
+    """For a warning, those of the messages that it is made of."""
+    replaces: list[str] = []
+    """The ids of earlier messages that these say they update."""
+    tracking_numbers: list[str] = []
+    """Where the service numbers its warnings. A number that is new is a new warning."""
 
 
 class Finding(BaseModel):
@@ -42,6 +48,13 @@ class Finding(BaseModel):
     clear: list[Span] = []
     """When it is clearly the other way. A night of 1 °C is no freeze, but not clear of one."""
     credit: str = ""
+    warnings_digest: str | None = None
+    """Of all the place's warnings, as a poll gives it. None if no feed answered."""
+
+
+class WarningDigests(BaseModel):
+    digests: list[str | None]
+    """One for each place that was asked about, or None where its feed failed or was late."""
 
 
 class Findings(BaseModel):

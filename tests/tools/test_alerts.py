@@ -14,6 +14,7 @@ from weather_tools.alerts import canada, met_norway, nws
 from weather_tools.alerts.geometry import Footprint
 from weather_tools.alerts.meteoalarm_areas import AreaMatcher
 from weather_tools.alerts.meteoalarm_feed import Area, parse_feed
+from weather_tools.alerts.meteoalarm_outlines import Outlines
 from weather_wire.questions import Place
 
 
@@ -164,6 +165,7 @@ def test_a_town_on_the_edge_of_an_outline_is_still_found(tools, town, department
 
 def test_an_unknown_name_is_looked_up_by_its_code_and_else_could_not_be_checked(tools):
     tools.reply("feeds-ireland", feed(coded("Ireland", "FIPS", "EI04")))
+    tools.reply("FIPS/EI04.geojson", Reply(b"", 503))
     unmatched = tools("get_alerts", ["Cork"])
     tools.reply("FIPS/EI04.geojson", b"../EMMA_ID/IE007.geojson")
 
@@ -188,6 +190,7 @@ def test_every_area_in_the_reference_holds_its_own_middle(gazetteer):
             if row["value"][:2] in ("FR", "BG", "RO", "MK", "HU", "BE")
         ]
     assert len(rows) > 180
+    known = Outlines(gazetteer)
 
     for row in rows:
         middle = middles[row["emma_id"]]
@@ -200,12 +203,12 @@ def test_every_area_in_the_reference_holds_its_own_middle(gazetteer):
             longitude=middle.x,
             timezone="UTC",
         )
-        matcher = AreaMatcher(gazetteer, place, Footprint(shapely.MultiPoint([middle])))
+        matcher = AreaMatcher(known, place, Footprint(shapely.MultiPoint([middle])))
         holding = {
             each["emma_id"]
             for each in rows
             if each["value"][:2] == row["value"][:2]
-            and matcher.holds(None, Area(**coded(each["name"], each["valueName"], each["value"])), False)
+            and matcher.holds(Area(**coded(each["name"], each["valueName"], each["value"])), False)
         }
         assert holding == {row["emma_id"]}, row
 

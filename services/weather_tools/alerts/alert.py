@@ -1,9 +1,10 @@
 """A warning, as every feed is read into it."""
 
 import re
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from weather_gazetteer import fold
+from weather_tools.alerts.geometry import Outline
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_wire.questions import Period, Place
 
@@ -11,8 +12,8 @@ Severity = Literal["unknown", "minor", "moderate", "severe", "extreme"]
 SEVERITIES: tuple[Severity, ...] = ("unknown", "minor", "moderate", "severe", "extreme")
 BY_COLOUR: dict[str, Severity] = {"yellow": "moderate", "orange": "severe", "red": "extreme"}
 
-# No feed's warnings are reused for longer, whatever the setting for weather.
-REUSE_SECONDS = 300
+# A feed that has timed out is tried again this soon, however often it has failed.
+OUTAGE_PAUSE_SECONDS = 10
 # How the services word each hazard.
 _WORDED = {
     "wind": "wind|gale|gust|squall",
@@ -44,6 +45,18 @@ class Alert(NamedTuple):
     colour: str | None = None
     description: str = ""
     instruction: str = ""
+    hazard: str = ""
+    """In English, where the feed states it apart from the event's name."""
+    replaces: tuple[str, ...] = ()
+    """The ids of earlier messages about the same warning."""
+    tracking_numbers: tuple[str, ...] = ()
+    """Where the service gives them. One stays the same through a warning's updates, and is never reused."""
+    outline: Outline | None = None
+    zones: frozenset[str] = frozenset()
+
+    def published_fields(self) -> dict[str, Any]:
+        """What answers carry. The fields from `hazard` on only serve to match and to follow a warning."""
+        return {name: getattr(self, name) for name in self._fields[: self._fields.index("hazard")]}
 
     def is_over(self, now: float) -> bool:
         return self.ends is not None and self.ends <= now
@@ -53,7 +66,7 @@ class Alert(NamedTuple):
         wording = next(
             (each for start, each in _WORDED.items() if folded.startswith(start)), re.escape(folded)
         )
-        return re.search(wording, fold(self.event)) is not None
+        return re.search(wording, fold(f"{self.event} {self.hazard}")) is not None
 
     def touches(self, period: Period) -> bool:
         return not self.is_over(period.start.timestamp()) and (self.starts or 0) < period.end.timestamp()
@@ -70,3 +83,6 @@ class Feed(Protocol):
 
     def alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
         """For the place, or for all of the area that it stands for. Some may be over."""
+
+    def polled_alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
+        """The same, through requests that many places share. For one question they would cost more."""

@@ -1,15 +1,21 @@
 """The German weather service's warnings, through Bright Sky: https://brightsky.dev/docs/"""
 
+from typing import NamedTuple
+
 from pydantic import BaseModel
 
-from weather_tools.alerts.alert import REUSE_SECONDS, Alert, Found, severity_of
+from weather_tools.alerts.alert import OUTAGE_PAUSE_SECONDS, Alert, Found, severity_of
 from weather_tools.alerts.fields import Moment, Text
+from weather_tools.alerts.zones import ZoneDirectory, Zones, narrowed_to
 from weather_tools.fetching.endpoint import Endpoint, Fetched, Fetcher
 from weather_tools.fetching.errors import Service
 from weather_wire.questions import Place
 
 SENDER = "Deutscher Wetterdienst"
 SERVICE = Service(f"{SENDER}, through Bright Sky", "https://brightsky.dev/")
+_COUNTRY = "https://api.brightsky.dev/alerts"
+# It states no limit on requests.
+REUSE_SECONDS = 60
 
 
 class _Alert(BaseModel):
@@ -24,10 +30,13 @@ class _Alert(BaseModel):
     effective: Moment = None
     onset: Moment = None
     expires: Moment = None
+    warn_cell_ids: list[int] = []
+    """Only in the list for the whole country."""
 
 
 class _Location(BaseModel):
     name: Text = ""
+    warn_cell_id: int | None = None
 
 
 class _Reply(BaseModel):
@@ -35,10 +44,15 @@ class _Reply(BaseModel):
     location: _Location = _Location()
 
 
-def parse_alerts(body: bytes) -> Found:
+class Parsed(NamedTuple):
+    alerts: list[Alert]
+    warn_cell_id: int | None
+
+
+def parse_alerts(body: bytes) -> Parsed:
     reply = _Reply.model_validate_json(body)
     real = (each for each in reply.alerts if each.status == "actual" and each.response_type != "allclear")
-    return Found([_alert(each, reply.location.name) for each in real])
+    return Parsed([_alert(each, reply.location.name) for each in real], reply.location.warn_cell_id)
 
 
 def _alert(message: _Alert, area: str) -> Alert:
@@ -53,18 +67,43 @@ def _alert(message: _Alert, area: str) -> Alert:
         areas=tuple(filter(None, [area])),
         description=message.description_en,
         instruction=message.instruction_en,
+        zones=Zones(map(str, message.warn_cell_ids)),
     )
 
 
-_ALERTS = Endpoint(SERVICE, parse_alerts, at_most_seconds=REUSE_SECONDS)
+_ALERTS = Endpoint(
+    SERVICE, parse_alerts, at_most_seconds=REUSE_SECONDS, outage_pause_seconds=OUTAGE_PAUSE_SECONDS
+)
 
 
 class BrightSky:
+    def __init__(self) -> None:
+        self._directory = ZoneDirectory(_look_up_cell)
+
     def covers(self, place: Place) -> bool:
         """Its list for the whole country names no areas, so states are left to MeteoAlarm."""
         return place.country_code == "DE" and not place.area
 
     def alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
-        return fetcher.get(
-            _ALERTS, f"https://api.brightsky.dev/alerts?lat={place.latitude:.4f}&lon={place.longitude:.4f}"
-        )
+        return _found(fetcher, _url(place))
+
+    def polled_alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
+        in_country = _found(fetcher, _COUNTRY)
+        cells = self._directory.zones_of(fetcher, place, now)
+        # Without a cell, the place may lie outside its map, where an empty list would prove nothing.
+        in_town = narrowed_to(place, cells, in_country) if cells else None
+        return in_town or self.alerts(fetcher, place, now)
+
+
+def _url(place: Place) -> str:
+    return f"{_COUNTRY}?lat={place.latitude:.4f}&lon={place.longitude:.4f}"
+
+
+def _found(fetcher: Fetcher, url: str) -> Fetched[Found]:
+    fetched = fetcher.get(_ALERTS, url)
+    return fetched.holding(Found(fetched.value.alerts))
+
+
+def _look_up_cell(fetcher: Fetcher, place: Place) -> Zones:
+    cell = fetcher.get(_ALERTS, _url(place)).value.warn_cell_id
+    return Zones([str(cell)] if cell else [])

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
+from functools import partial
 from typing import Literal, NamedTuple
 
 from weather_tools.alerts.alert import SEVERITIES, Alert, Feed, Found
+from weather_tools.alerts.polling import poll_each
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
 from weather_tools.side_by_side import in_background
@@ -46,18 +48,35 @@ class Alerts:
     def covers(self, place: Place) -> bool:
         return any(feed.covers(place) for feed in self._feeds)
 
-    def start(self, places: Sequence[Place], now: float) -> Pending:
-        return Pending({place: in_background(self._check, place, now) for place in places}, time.monotonic())
+    def start(self, places: Sequence[Place], now: float, is_watched: bool = False) -> Pending:
+        """A watched place is checked as `poll` does it, so that it reuses the replies that a poll saw."""
+        check = partial(self._check, self._fetcher, now=now, is_watched=is_watched)
+        return Pending({place: in_background(check, place) for place in places}, time.monotonic())
 
-    def _check(self, place: Place, now: float) -> Checked:
+    def poll(self, places: Sequence[Place], now: float, seconds: float) -> dict[Place, Checked]:
+        """Checks many places with one request for each feed or area. Those that are late are left out."""
+        return poll_each(partial(self._check, now=now, is_watched=True), places, self._fetcher, seconds)
+
+    def _check(self, fetcher: Fetcher, place: Place, now: float, is_watched: bool) -> Checked:
         failure = None
         for feed in (each for each in self._feeds if each.covers(place)):
             try:
-                fetched = feed.alerts(self._fetcher, place, now)
+                fetched = (feed.polled_alerts if is_watched else feed.alerts)(fetcher, place, now)
             except SourceError as error:
                 failure = failure or error
                 continue
-            alerts = [each for each in fetched.value.alerts if not each.is_over(now)]
+            alerts = _distinct([each for each in fetched.value.alerts if not each.is_over(now)], now)
             alerts.sort(key=lambda each: (-SEVERITIES.index(each.severity), each.starts or 0))
             return Checked("checked" if fetched.value.is_complete else "could_not_check", alerts, fetched)
         return Checked("could_not_check", error=failure) if failure else Checked("not_covered")
+
+
+def _distinct(alerts: list[Alert], now: float) -> list[Alert]:
+    """Feeds repeat a warning under several ids, or keep it beside its update. The newest copy stands."""
+    replaced = {old for each in alerts for old in each.replaces if old != each.id}
+    kept: dict[object, Alert] = {}
+    for alert in (each for each in alerts if each.id not in replaced):
+        what = (alert.event, alert.severity, alert.tracking_numbers or alert.description)
+        key = (what, frozenset(alert.areas), max(alert.starts or now, now), alert.ends)
+        kept[key] = max(kept.get(key, alert), alert, key=lambda each: (each.issued or 0, each.id))
+    return list(kept.values())

@@ -9,6 +9,10 @@ from weather_gazetteer import Gazetteer
 from weather_wire.questions import Place
 
 Outline = shapely.Geometry
+# A position this close to a town's centre is in that town.
+IN_TOWN_DEGREES = 0.02
+# Every watched place is matched again at each poll, so what is worked out about one is kept.
+PLACES_REMEMBERED = 20_000
 
 
 def from_geojson(geometry: dict[str, Any]) -> Outline:
@@ -19,6 +23,15 @@ def from_geojson(geometry: dict[str, Any]) -> Outline:
         raise ValueError(f"not an outline: {error}") from None
 
 
+def optional_outline(geometry: dict[str, Any] | None) -> Outline | None:
+    """None for one that is missing or unreadable, so that it does not cost the rest of its feed."""
+    try:
+        outline = from_geojson(geometry) if geometry else None
+    except ValueError:
+        return None
+    return None if outline is None or shapely.is_empty(outline) else outline
+
+
 def from_cap(polygon: str) -> Outline:
     """CAP writes latitude first."""
     degrees = [float(each) for each in polygon.replace(",", " ").split()]
@@ -27,6 +40,8 @@ def from_cap(polygon: str) -> Outline:
 
 class Footprint(NamedTuple):
     points: Outline
+    region_code: str | None = None
+    """GeoNames' code of its state or county, where that is known."""
 
     def touches(self, outline: Outline, margin: float = 0) -> bool:
         return bool(shapely.dwithin(outline, self.points, margin))
@@ -39,4 +54,7 @@ class Footprints:
     def of(self, place: Place) -> Footprint:
         """No outlines of regions are at hand, so a region is its towns."""
         towns = self._gazetteer.positions_in(place.area.code) if place.area else []
-        return Footprint(shapely.MultiPoint([(place.longitude, place.latitude), *towns]))
+        town = self._gazetteer.nearest_town(place.latitude, place.longitude, IN_TOWN_DEGREES)
+        code = place.area.code if place.area else town.region_code if town else ""
+        region = ".".join(code.split(".")[:2]) if code.startswith(f"{place.country_code}.") else None
+        return Footprint(shapely.MultiPoint([(place.longitude, place.latitude), *towns]), region)

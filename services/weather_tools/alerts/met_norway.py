@@ -1,12 +1,14 @@
 """MET Norway's warnings: https://api.met.no/weatherapi/metalerts/2.0/documentation"""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
 from pydantic import BaseModel
 
-from weather_tools.alerts.alert import BY_COLOUR, Alert, Found, severity_of
+from weather_tools.alerts.alert import BY_COLOUR, OUTAGE_PAUSE_SECONDS, Alert, Found, severity_of
 from weather_tools.alerts.fields import Moment, Text
-from weather_tools.alerts.geometry import Footprints, from_geojson
+from weather_tools.alerts.geometry import PLACES_REMEMBERED, Footprints, Outline, from_geojson
 from weather_tools.fetching.endpoint import Endpoint, Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
 from weather_tools.sources.met_norway import SERVICE
@@ -42,9 +44,14 @@ class _Reply(BaseModel):
     features: list[_Feature]
 
 
-class Outlined(NamedTuple):
+@dataclass(frozen=True)
+class Outlined:
     alert: Alert
     geometry: dict[str, Any] | None
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        return from_geojson(self.geometry) if self.geometry else None
 
 
 def parse_alerts(body: bytes) -> list[Outlined]:
@@ -74,29 +81,34 @@ def _alert(message: _Properties, when: _When) -> Alert:
     )
 
 
-_ALERTS = Endpoint(SERVICE, parse_alerts)  # its terms allow no new request before its Expires
+# Its terms allow no new request before the time in its Expires header.
+_ALERTS = Endpoint(SERVICE, parse_alerts, outage_pause_seconds=OUTAGE_PAUSE_SECONDS)
 
 
 class MetNorwayAlerts:
     def __init__(self, footprints: Footprints) -> None:
-        self._footprints = footprints
+        self._footprint = lru_cache(PLACES_REMEMBERED)(footprints.of)
 
     def covers(self, place: Place) -> bool:
         """Elsewhere it answers with an empty list, which must not pass for "none"."""
         return place.country_code in ("NO", "SJ")
 
     def alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
-        position = "" if place.area else f"&lat={place.latitude:.4f}&lon={place.longitude:.4f}"
-        fetched = fetcher.get(_ALERTS, _CURRENT + position)
-        warnings = fetched.value
-        if place.area and not place.area.is_country:
-            footprint = self._footprints.of(place)
-            try:
-                warnings = [
-                    each
-                    for each in warnings
-                    if not each.geometry or footprint.touches(from_geojson(each.geometry))
-                ]
-            except ValueError:
-                raise SourceError(SERVICE, "garbled") from None
-        return fetched.holding(Found([each.alert for each in warnings]))
+        if place.area:
+            return self.polled_alerts(fetcher, place, now)
+        fetched = fetcher.get(_ALERTS, f"{_CURRENT}&lat={place.latitude:.4f}&lon={place.longitude:.4f}")
+        return fetched.holding(Found([each.alert for each in fetched.value]))
+
+    def polled_alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
+        fetched = fetcher.get(_ALERTS, _CURRENT)
+        try:
+            return fetched.holding(
+                Found([each.alert for each in fetched.value if self._reaches(each, place)])
+            )
+        except ValueError:
+            raise SourceError(SERVICE, "garbled") from None
+
+    def _reaches(self, warning: Outlined, place: Place) -> bool:
+        if (place.area and place.area.is_country) or warning.outline is None:
+            return True
+        return self._footprint(place).touches(warning.outline)

@@ -1,5 +1,6 @@
 """Reads a MeteoAlarm country feed, and keeps only what is still a warning."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +12,21 @@ from weather_tools.alerts.geometry import Outline, from_cap
 
 _COLOURS = {"2": "yellow", "3": "orange", "4": "red"}
 _GREEN, _COASTAL = "1", "7"
+# By the number in `awareness_type`. An event's name can be in any language, or only a code.
+_HAZARDS = {
+    "1": "wind",
+    "2": "snow or ice",
+    "3": "thunderstorm",
+    "4": "fog",
+    "5": "high temperature",
+    "6": "low temperature",
+    "7": "coastal event",
+    "8": "forest fire",
+    "9": "avalanche",
+    "10": "rain",
+    "12": "flood",
+    "13": "rain and flood",
+}
 
 
 class Code(BaseModel, frozen=True):
@@ -43,10 +59,19 @@ class _Info(BaseModel):
     area: list[Area] = []
 
     def number(self, name: str) -> str:
-        """The words after the number vary from country to country."""
-        return next(
-            (each.value.partition(";")[0].strip() for each in self.parameter if each.valueName == name), ""
-        )
+        """The words after the number vary from country to country, and some put it in the event's name."""
+        stated = [f"{each.valueName}={each.value}" for each in self.parameter]
+        found = re.search(rf"\b{name}=\s*(\d+)", " ".join([*stated, self.event]))
+        return found[1] if found else ""
+
+    @property
+    def hazard(self) -> str:
+        return _HAZARDS.get(self.number("awareness_type"), "")
+
+    @property
+    def name(self) -> str:
+        is_in_words = self.event and "awareness_" not in self.event
+        return self.event if is_in_words else f"{self.hazard or 'weather'} warning".capitalize()
 
 
 class _Message(BaseModel):
@@ -56,6 +81,11 @@ class _Message(BaseModel):
     sent: Moment = None
     references: Text = ""
     info: list[_Info] = []
+
+    @property
+    def replaces(self) -> tuple[str, ...]:
+        """Each reference is "sender,identifier,sent"."""
+        return tuple(part for reference in self.references.split() for part in reference.split(",")[1:2])
 
 
 class _Entry(BaseModel):
@@ -76,13 +106,8 @@ def parse_feed(body: bytes) -> list[AreaWarning]:
     messages = [
         entry.alert for entry in _Reply.model_validate_json(body).warnings if entry.alert.status == "Actual"
     ]
-    # Each reference is "sender,identifier,sent". An all-clear replaces what it refers to, too.
-    replaced = {
-        part
-        for each in messages
-        for reference in each.references.split()
-        for part in reference.split(",")[1:2]
-    }
+    # An all-clear replaces what it refers to, too.
+    replaced = {old for each in messages for old in each.replaces}
     return [
         AreaWarning(_alert(message, info), info.area, info.number("awareness_type") == _COASTAL)
         for message in messages
@@ -103,7 +128,9 @@ def _alert(message: _Message, info: _Info) -> Alert:
     colour = _COLOURS.get(info.number("awareness_level"))
     return Alert(
         id=message.identifier,
-        event=info.event,
+        event=info.name,
+        hazard=info.hazard,
+        replaces=message.replaces,
         severity=BY_COLOUR[colour] if colour else severity_of(info.severity),
         colour=colour,
         sender=info.senderName or "MeteoAlarm",

@@ -1,22 +1,38 @@
 """The US National Weather Service's alerts."""
 
 import re
+from typing import Any
 
 from pydantic import BaseModel
 
-from weather_tools.alerts.alert import REUSE_SECONDS, Alert, Found, severity_of
+from weather_tools.alerts.alert import OUTAGE_PAUSE_SECONDS, Alert, Found, severity_of
 from weather_tools.alerts.fields import Moment, Text
+from weather_tools.alerts.geometry import optional_outline
+from weather_tools.alerts.zones import ZoneDirectory, Zones, narrowed_to
 from weather_tools.fetching.endpoint import Endpoint, Fetched, Fetcher
 from weather_tools.sources.nws.service import API, COUNTRIES, RETRIES, SERVICE
-from weather_tools.sources.nws.source import position
+from weather_tools.sources.nws.source import POINT, position
 from weather_wire.questions import Place
 
 # How the code that tracks a hazard from message to message says "until further notice".
 _OPEN_ENDED = re.compile(r"\.(?:NEW|CON|EX[ATB]|COR)\..*-000000T0000Z")
+# The office, hazard, significance and event number in that code, unless it names what was upgraded from.
+_TRACKING_NUMBER = re.compile(r"\.(?!UPG|CAN)[A-Z]{3}\.([A-Z]{4}\.[A-Z]{2}\.[A-Z]\.\d{4})\.")
+_ACTIVE = f"{API}/alerts/active?status=actual"
+# What the service's own Cache-Control header allows.
+REUSE_SECONDS = 30
 
 
 class _Parameters(BaseModel):
     VTEC: list[str] = []
+
+
+class _Geocode(BaseModel):
+    UGC: list[str] = []
+
+
+class _Reference(BaseModel):
+    identifier: Text = ""
 
 
 class _Properties(BaseModel):
@@ -35,6 +51,17 @@ class _Properties(BaseModel):
     expires: Moment = None
     ends: Moment = None
     parameters: _Parameters | None = None
+    references: list[_Reference] | None = None
+    geocode: _Geocode | None = None
+    affectedZones: list[str] | None = None
+
+    def zones(self) -> Zones:
+        """A fire zone and a forecast zone can share a code, so the addresses are better than bare codes."""
+        codes = self.geocode.UGC if self.geocode else []
+        return Zones(map(_zone_name, self.affectedZones or codes))
+
+    def tracking_numbers(self) -> tuple[str, ...]:
+        return tuple(_TRACKING_NUMBER.findall(" ".join(self.parameters.VTEC if self.parameters else [])))
 
     def hazard_ends(self) -> float | None:
         """A hurricane warning has no end, and expires every few hours only to be issued again."""
@@ -44,6 +71,7 @@ class _Properties(BaseModel):
 
 class _Feature(BaseModel):
     properties: _Properties
+    geometry: dict[str, Any] | None = None
 
 
 class _Reply(BaseModel):
@@ -51,13 +79,13 @@ class _Reply(BaseModel):
 
 
 def parse_alerts(body: bytes) -> Found:
-    messages = (feature.properties for feature in _Reply.model_validate_json(body).features)
-    return Found(
-        [_alert(each) for each in messages if each.status == "Actual" and each.messageType != "Cancel"]
-    )
+    features = _Reply.model_validate_json(body).features
+    actual = (each for each in features if each.properties.status == "Actual")
+    return Found([_alert(each) for each in actual if each.properties.messageType != "Cancel"])
 
 
-def _alert(message: _Properties) -> Alert:
+def _alert(feature: _Feature) -> Alert:
+    message = feature.properties
     return Alert(
         id=message.id,
         event=message.event,
@@ -69,22 +97,58 @@ def _alert(message: _Properties) -> Alert:
         areas=tuple(filter(None, message.areaDesc.split("; "))),
         description=message.description,
         instruction=message.instruction,
+        replaces=tuple(each.identifier for each in message.references or []),
+        tracking_numbers=message.tracking_numbers(),
+        outline=optional_outline(feature.geometry),
+        zones=message.zones(),
     )
 
 
-_ALERTS = Endpoint(SERVICE, parse_alerts, at_most_seconds=REUSE_SECONDS, retries=RETRIES)
+_ALERTS = Endpoint(
+    SERVICE,
+    parse_alerts,
+    at_most_seconds=REUSE_SECONDS,
+    retries=RETRIES,
+    outage_pause_seconds=OUTAGE_PAUSE_SECONDS,
+)
 
 
 class NwsAlerts:
+    def __init__(self) -> None:
+        self._directory = ZoneDirectory(_look_up_zones)
+
     def covers(self, place: Place) -> bool:
         return place.country_code in COUNTRIES
 
     def alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
-        url = f"{API}/alerts/active?status=actual"
         if not place.area:
-            # The zones that it lists are mostly other people's.
-            fetched = fetcher.get(_ALERTS, f"{url}&point={position(place)}")
-            return fetched.holding(Found([alert._replace(areas=()) for alert in fetched.value.alerts]))
+            return _without_areas(fetcher.get(_ALERTS, f"{_ACTIVE}&point={position(place)}"))
         # GeoNames codes US states by their postal abbreviation, and each territory as a country.
         state = place.area.code.partition(".")[2] if place.country_code == "US" else place.country_code
-        return fetcher.get(_ALERTS, f"{url}&area={state}" if state else url)
+        return fetcher.get(_ALERTS, f"{_ACTIVE}&area={state}" if state else _ACTIVE)
+
+    def polled_alerts(self, fetcher: Fetcher, place: Place, now: float) -> Fetched[Found]:
+        zones = Zones() if place.area else self._directory.zones_of(fetcher, place, now)
+        # A zone's code starts with that of its state, or of its stretch of sea.
+        states = {each[:2] for each in zones if "/" not in each}
+        if len(states) == 1:
+            in_state = fetcher.get(_ALERTS, f"{_ACTIVE}&area={states.pop()}")
+            if in_town := narrowed_to(place, zones, in_state):
+                return _without_areas(in_town)
+        return self.alerts(fetcher, place, now)
+
+
+def _look_up_zones(fetcher: Fetcher, place: Place) -> Zones:
+    """Each zone both as "county/NYC061" and as "NYC061", since a message may give either."""
+    point = fetcher.get(POINT, f"{API}/points/{position(place)}").value
+    names = [_zone_name(url) for url in (point.forecastZone, point.county, point.fireWeatherZone) if url]
+    return Zones([*names, *(name.rpartition("/")[2] for name in names)])
+
+
+def _zone_name(url: str) -> str:
+    return url.rpartition("/zones/")[2]
+
+
+def _without_areas(fetched: Fetched[Found]) -> Fetched[Found]:
+    """The zones that a town's warning lists are mostly other people's."""
+    return fetched.holding(Found([alert._replace(areas=()) for alert in fetched.value.alerts]))

@@ -59,7 +59,8 @@ class Downloads:
             log.warning("%s", error)
             is_slow = time.monotonic() - started > SLOW_SECONDS
             if error.status in (403, 429) or (error.is_outage and (wait or is_slow)):
-                rest.begin(error, wait)
+                is_refusal = error.status in (403, 429)
+                rest.begin(error, wait if wait or is_refusal else endpoint.outage_pause_seconds)
             raise
         if response.status == 203:
             log.warning("%s says that the version in use is deprecated", service.name)

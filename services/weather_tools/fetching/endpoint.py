@@ -30,6 +30,8 @@ class Endpoint(Generic[Value]):
     """If so, `seconds` holds whatever the reply says."""
     retries: int = 0
     """For a service whose 5xx errors come and go."""
+    outage_pause_seconds: float | None = None
+    """How long it is left alone after a time-out. By default that grows with each, up to 15 minutes."""
 
 
 class Batch(NamedTuple):

@@ -16,7 +16,7 @@ from weather_tools.tabulating import tabulate
 from weather_tools.tools.alerts import WAIT_SECONDS
 from weather_tools.watching.conditions import topic_of
 from weather_tools.watching.forecasts import AHEAD_HOURS, as_period, find_in_forecast, spans_looked_at
-from weather_tools.watching.warnings import find_in_warnings
+from weather_tools.watching.warnings import digest_of, find_in_warnings
 from weather_tools.watching.wording import describe_rule
 from weather_tools.weather.needs import Ahead
 from weather_tools.weather.outlooks import outlook_for
@@ -24,7 +24,7 @@ from weather_tools.weather.readings import Outlook
 from weather_tools.wording.changes import describe_change
 from weather_tools.wording.voice import Voice
 from weather_tools.world import World
-from weather_wire.findings import Brief, Finding, Findings
+from weather_wire.findings import Brief, Finding, Findings, WarningDigests
 from weather_wire.questions import Place
 from weather_wire.tools import Call, ToolResult
 from weather_wire.watches import Rule
@@ -32,6 +32,8 @@ from weather_wire.watches import Rule
 # From this hour on, a briefing is about the next day.
 EVENING = 17
 MOST_PERIODS = 100
+# A slower feed is picked up by the next poll, so that it does not hold up the warnings of the others.
+POLL_WAIT_SECONDS = 3
 
 
 @tool(reads_only=True, is_listed=False)
@@ -61,7 +63,7 @@ def check_watches(world: World, call: Call, briefs: list[Brief]) -> ToolResult:
     inquiry = _inquiry_at(world, call, place)
     on_weather = [each for each in briefs if each.rule.kind in ("weather", "window")]
     on_warnings = [place] if any(each.rule.kind == "alerts" for each in briefs) else []
-    pending = world.alerts.start(on_warnings, inquiry.now)
+    pending = world.alerts.start(on_warnings, inquiry.now, is_watched=True)
     gathered = _forecast_for(inquiry, on_weather)
     warnings = pending.within(WAIT_SECONDS)
 
@@ -81,6 +83,14 @@ def check_watches(world: World, call: Call, briefs: list[Brief]) -> ToolResult:
     used = max((world.open_meteo.allowance_used(each.source) for each in gathered.used), default=0)
     findings = Findings(findings=[find(each) for each in briefs], allowance_used=used)
     return ToolResult(text="", data=findings.model_dump(mode="json"))
+
+
+@tool(reads_only=True, is_listed=False)
+def poll_warnings(world: World, call: Call, places: list[Place]) -> ToolResult:
+    """A digest of each place's warnings, so that the agent checks only the places where they changed."""
+    checked = world.alerts.poll(places, call.asked_at.timestamp(), POLL_WAIT_SECONDS)
+    digests = [digest_of(checked[place]) if place in checked else None for place in places]
+    return ToolResult(text="", data=WarningDigests(digests=digests).model_dump(mode="json"))
 
 
 def _inquiry_at(world: World, call: Call, place: Place) -> Inquiry:

@@ -1,7 +1,9 @@
-"""Official warnings as events. Services reissue one under a new id, so its kind and time tell it apart."""
+"""Official warnings as events, with what the agent needs to tell a new warning from a reissued one."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from hashlib import blake2b
 
 from weather_gazetteer import fold
 from weather_tools.alerts.alert import SEVERITIES, Alert
@@ -11,8 +13,8 @@ from weather_tools.wording.alerts import describe_briefly, quote_details
 from weather_tools.wording.voice import Voice
 from weather_wire.findings import Brief, Event, Finding, Span
 
-# Short, because a second tornado warning can follow the first within the hour.
-APART_SECONDS = 900
+# A warning until 23:59 and the next from 00:00, published together, are one event.
+CONTINUOUS_SECONDS = 60
 _LEVEL_WORDS = re.compile(r"\b(?:yellow|orange|amber|red|minor|moderate|severe|extreme)\b")
 
 
@@ -35,9 +37,26 @@ def find_in_warnings(brief: Brief, checked: Checked, voice: Voice) -> Finding:
         text=text,
         has_data=checked.status == "checked",
         events=events,
-        apart_seconds=APART_SECONDS,
         clear=[Span(start=0, end=now + 365 * DAY)] if checked.status == "checked" else [],
+        warnings_digest=digest_of(checked),
     )
+
+
+def digest_of(checked: Checked) -> str | None:
+    """Changes whenever a watch could have something to say. None if the feed gave no answer."""
+    if not checked.fetched:
+        return None
+    facts = [(each.id, each.event, each.severity, each.starts, each.ends) for each in checked.alerts]
+    return _digest(repr([checked.status, *sorted(map(repr, facts))]))
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def _digests(ids: Iterable[str]) -> list[str]:
+    """Services' ids are long, and each watch stores those that it has told."""
+    return sorted({_digest(each) for each in ids if each})
 
 
 def _is_wanted(alert: Alert, brief: Brief) -> bool:
@@ -53,17 +72,28 @@ def _span(alert: Alert, now: float) -> tuple[float, float]:
 
 def _overlapping(alike: list[Alert], now: float) -> list[list[Alert]]:
     groups: list[list[Alert]] = []
+    ends = 0.0
     for alert in sorted(alike, key=lambda each: _span(each, now)):
-        if groups and _span(alert, now)[0] <= max(_span(each, now)[1] for each in groups[-1]) + APART_SECONDS:
-            groups[-1].append(alert)
-        else:
-            groups.append([alert])
+        start, end = _span(alert, now)
+        if not groups or start > ends + CONTINUOUS_SECONDS:
+            groups.append([])
+        groups[-1].append(alert)
+        ends = max(ends, end)
     return groups
 
 
 def _event(brief: Brief, voice: Voice, kind: str, group: list[Alert]) -> Event:
     starts, ends = zip(*(_span(each, voice.now.timestamp()) for each in group), strict=True)
-    worst_first = sorted(group, key=lambda each: -SEVERITIES.index(each.severity))
-    lines = [*describe_briefly(voice, brief.place, worst_first), *quote_details(voice, worst_first)[:1]]
-    level = SEVERITIES.index(worst_first[0].severity)
-    return Event(start=min(starts), end=max(ends), kind=kind, level=level, text="\n".join(lines))
+    # Among equals the newest comes first, since it is the reason for a second notice.
+    ordered = sorted(group, key=lambda each: (-SEVERITIES.index(each.severity), -(each.issued or 0)))
+    quoted = quote_details(voice, ordered if brief.place.area else ordered[:1])[:1]
+    return Event(
+        start=min(starts),
+        end=max(ends),
+        kind=kind,
+        level=SEVERITIES.index(ordered[0].severity),
+        text="\n".join([*describe_briefly(voice, brief.place, ordered), *quoted]),
+        ids=_digests(each.id for each in group),
+        replaces=_digests(old for each in group for old in each.replaces),
+        tracking_numbers=_digests(number for each in group for number in each.tracking_numbers),
+    )

@@ -22,13 +22,16 @@ OLDEST_GRID_SECONDS = DAY
 class Point(BaseModel):
     forecastGridData: str | None = None
     observationStations: str | None = None
+    forecastZone: str | None = None
+    county: str | None = None
+    fireWeatherZone: str | None = None
 
 
 def parse_point(body: bytes) -> Point:
     return Point.model_validate(from_json(body)["properties"])
 
 
-_POINT = Endpoint(SERVICE, parse_point, DAY, at_most_seconds=DAY, retries=RETRIES)
+POINT = Endpoint(SERVICE, parse_point, DAY, at_most_seconds=DAY, retries=RETRIES)
 _GRID = Endpoint(SERVICE, parse_grid, retries=RETRIES)
 _STATIONS = Endpoint(SERVICE, parse_stations, DAY, at_most_seconds=DAY, retries=RETRIES)
 _OBSERVATION = Endpoint(SERVICE, parse_observation, retries=RETRIES)
@@ -43,7 +46,7 @@ class Nws(PlaceByPlace):
 
     def fetch_one(self, fetcher: Fetcher, place: Place, wants_current: bool) -> Fetched[Forecast]:
         url = f"{API}/points/{position(place)}"
-        point = fetcher.get(_POINT, url).value
+        point = fetcher.get(POINT, url).value
         follow = self._observe if wants_current else self._forecast
         try:
             return follow(fetcher, point)
@@ -51,7 +54,7 @@ class Nws(PlaceByPlace):
             if error.status != 404:
                 raise
         fetcher.forget(url)  # grid cells move
-        return follow(fetcher, fetcher.get(_POINT, url).value)
+        return follow(fetcher, fetcher.get(POINT, url).value)
 
     def _forecast(self, fetcher: Fetcher, point: Point) -> Fetched[Forecast]:
         fetched = fetcher.get(_GRID, _followed(point.forecastGridData))
