@@ -53,6 +53,7 @@ from weather_agent.watches import workflows as watching
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.courier import Courier
 from weather_agent.watches.desk import WatchDesk
+from weather_agent.watches.warning_poller import WarningPoller
 from weather_common.channels import Channels
 from weather_common.model_choice import choose_model
 from weather_common.serving import app_address, listen, serve
@@ -109,7 +110,7 @@ async def main(settings: Settings) -> None:
 
     async def work() -> None:
         await worker.start(sidecar)
-        await asyncio.gather(relay.run(), watch_desk.keep_running())
+        await asyncio.gather(relay.run(), watch_desk.keep_running(), WarningPoller(checks).run())
 
     # Two ports, so that no caller of the API can pose as the broker, whose `user` is trusted.
     await asyncio.gather(serve({public_socket: api, sidecar_socket: create_subscriber(mailbox)}), work())

@@ -14,6 +14,7 @@ _durations = meter.create_histogram(
     "weather.question.duration", "s", explicit_bucket_boundaries_advisory=_SECONDS
 )
 _tokens = meter.create_counter("weather.model.tokens")
+late_warning_places = meter.create_gauge("weather.warnings.late_places")
 watch_checks = meter.create_counter("weather.watch.checks")
 notice_sends = meter.create_counter("weather.notice.sends")
 

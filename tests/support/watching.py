@@ -9,6 +9,7 @@ from weather_agent.store.watches import Watches
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.courier import Courier
 from weather_agent.watches.desk import WatchDesk
+from weather_agent.watches.warning_poller import WarningPoller
 from weather_agent.watches.workflows import Delivery, Post
 from weather_common.channels import Channels
 from weather_common.settings import parse_settings
@@ -42,9 +43,10 @@ class Watching(ExitStack):
         given = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()})
         self.checks = Checks(self.watches, tools.toolbox, courier, given, lambda: tools.now)
         self.desk = WatchDesk(self.watches, self.checks, self.engine)
+        self.poller = WarningPoller(self.checks)
 
-    def add(self, key="", **rule):
-        return self.run(self.desk.add(Rule(**rule), self.tools.call(key=key)))[0]
+    def add(self, key="", user="local", **rule):
+        return self.run(self.desk.add(Rule(**rule), self.tools.call(key=key, user=user)))[0]
 
     def listed(self):
         return self.run(self.desk.newest("local")).watches
@@ -52,13 +54,24 @@ class Watching(ExitStack):
     async def check(self):
         """Does what each place's workflow does when it wakes, and gives the seconds until the next must."""
         places = await self.watches.places()
-        waits = [await self.checks.check_place(Post(place=key, run=each.run)) for key, each in places.items()]
+        posts = [Post(place=key, run=each.run) for key, each in places.items()]
+        waits = await asyncio.gather(*map(self.checks.check_place, posts))
         return min(waits, default=900)
 
     def after(self, seconds=900):
         """The notices of a check that comes this much later, with any not yet seen."""
         self.tools.now += seconds
         self.run(self.check())
+        return self.news()
+
+    def after_poll(self, seconds=10):
+        """The same for a poll of the warnings, with no scheduled check."""
+
+        async def poll():
+            await asyncio.gather(*await self.poller.poll())
+
+        self.tools.now += seconds
+        self.run(poll())
         return self.news()
 
     def news(self):

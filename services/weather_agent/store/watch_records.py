@@ -1,5 +1,7 @@
 """The stored records of watches and notices. Like those in `records.py`, they are a file format."""
 
+from collections.abc import Iterable
+
 from pydantic import BaseModel
 
 from weather_agent.store.records import Record, digest
@@ -8,6 +10,8 @@ from weather_wire.questions import Place
 from weather_wire.watches import Notice
 
 WATCHED_PLACES_KEY = "watched-places"
+# Enough to share a place's cost fairly, and few enough to keep the list of all places small.
+USERS_LISTED = 8
 
 
 def watch_key(user: str, watch_id: str) -> str:
@@ -16,6 +20,11 @@ def watch_key(user: str, watch_id: str) -> str:
 
 def users_watches_key(user: str) -> str:
     return f"watches-{digest(user)}"
+
+
+def user_tag(user: str) -> str:
+    """Stands for a user in the lists that all users share."""
+    return digest(user)[:10]
 
 
 def place_key(place: Place) -> str:
@@ -38,6 +47,9 @@ class Told(Span):
     level: float
     checks_clear: int = 0
     checks_milder: int = 0
+    ids: list[str] = []
+    """For a warning, those of its latest messages."""
+    tracking_numbers: list[str] = []
 
 
 class WatchRecord(Record):
@@ -53,6 +65,8 @@ class WatchRecord(Record):
     misses: int = 0
     """Checks in a row that got no data."""
     told: list[Told] = []
+    warnings_digest: str | None = None
+    """Of its place's warnings at the last check."""
     briefed_until: float = 0
     notices: int = 0
     unsent: list[int] = []
@@ -75,14 +89,38 @@ class UsersWatches(Record):
     """The keys of the last tool calls, and the ids that each acted on."""
 
 
+class Watchers(BaseModel):
+    """Who watches a place and for what, so that its watches need not be read to find out."""
+
+    users: list[str] = []
+    forecast_users: list[str] = []
+    wants_warnings: bool = True
+    """True for a place that was stored without it, until its next check finds out."""
+
+    @classmethod
+    def of(cls, watches: Iterable[WatchRecord]) -> "Watchers":
+        return cls(wants_warnings=False).including(watches)
+
+    def including(self, watches: Iterable[WatchRecord]) -> "Watchers":
+        added = [(user_tag(each.user), each.brief.rule.kind) for each in watches]
+        on_forecasts = (user for user, kind in added if kind in ("weather", "window"))
+        return Watchers(
+            users=list(dict.fromkeys([*self.users, *(user for user, _ in added)]))[:USERS_LISTED],
+            forecast_users=list(dict.fromkeys([*self.forecast_users, *on_forecasts]))[:USERS_LISTED],
+            wants_warnings=self.wants_warnings or any(kind == "alerts" for _, kind in added),
+        )
+
+
 class PlaceRecord(Record):
     run: str
     watches: list[str] = []
+    watchers: Watchers = Watchers()
 
 
 class WatchedPlace(BaseModel):
     run: str
     allowance_used: float = 0
+    watchers: Watchers = Watchers()
 
 
 class WatchedPlaces(Record):

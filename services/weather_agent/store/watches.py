@@ -16,12 +16,14 @@ from weather_agent.store.watch_records import (
     UsersWatches,
     WatchedPlace,
     WatchedPlaces,
+    Watchers,
     WatchRecord,
     place_key,
     users_watches_key,
     watch_key,
 )
 from weather_wire.findings import Brief
+from weather_wire.questions import Place
 from weather_wire.watches import Notice
 
 KEYS_REMEMBERED = 20
@@ -59,6 +61,14 @@ class Watches:
         (stored,) = await self._state.read([WATCHED_PLACES_KEY])
         return WatchedPlaces.model_validate(stored.value or {}).places
 
+    async def positions(self, keys: Sequence[str]) -> dict[str, Place]:
+        """Where each of these places is. Only its watches say so."""
+        places = [
+            PlaceRecord.model_validate(each.value) for each in await self._state.read(keys) if each.value
+        ]
+        firsts = await self.read([each.watches[0] for each in places])
+        return {place_key(each.record.brief.place): each.record.brief.place for each in firsts}
+
     async def add(self, user: str, brief: Brief, now: float, call_key: str | None) -> tuple[str, bool]:
         """Its id, and whether this call made it. The same call again, or the same rule, makes no second."""
         where = place_key(brief.place)
@@ -80,9 +90,11 @@ class Watches:
             listed.watches[record.id] = what
             _remember(listed, call_key, [record.id])
             place = PlaceRecord.model_validate(at_place.value or {"run": secrets.token_hex(4)})
+            before = place.watchers if at_place.value else None
             place.watches.append(record.key)
+            place.watchers = before.including([record]) if before else Watchers.of([record])
             writes = [Write(own, listed), Write(Stored(record.key), record), Write(at_place, place)]
-            writes += [] if at_place.value else [await self._relisted(where, WatchedPlace(run=place.run))]
+            writes += [] if place.watchers == before else [await self._relisted(where, place)]
             await self._state.write(writes)
             return record.id, True
 
@@ -137,6 +149,15 @@ class Watches:
         async with self._listing:
             await until_unopposed(attempt)
 
+    async def note_watchers(self, where: str, keys: list[str], watchers: Watchers) -> None:
+        """Does nothing if the place's watches are no longer these, since its next check does it again."""
+        async with self._listing:
+            (stored,) = await self._state.read([where])
+            if stored.value and (place := PlaceRecord.model_validate(stored.value)).watches == keys:
+                place.watchers = watchers
+                with suppress(WriteRefused):
+                    await self._state.write([Write(stored, place), await self._relisted(where, place)])
+
     async def change(self, key: str, change: Change) -> WatchRecord | None:
         """A watch's memory of what it has told, and the notices that tell it, are stored as one."""
 
@@ -174,11 +195,13 @@ class Watches:
             saved += filter(None, [await self.change(key, change)])
         return saved
 
-    async def _relisted(self, where: str, entry: WatchedPlace | None) -> Write:
+    async def _relisted(self, where: str, place: PlaceRecord | None) -> Write:
         (stored,) = await self._state.read([WATCHED_PLACES_KEY])
         watched = WatchedPlaces.model_validate(stored.value or {})
-        watched.places.pop(where, None)
-        watched.places |= {where: entry} if entry else {}
+        if place:
+            watched.places.setdefault(where, WatchedPlace(run=place.run)).watchers = place.watchers
+        else:
+            watched.places.pop(where, None)
         return Write(stored, watched)
 
 

@@ -1,20 +1,21 @@
 """Checks a place's watches with plain code. Any part of it may be repeated, or run twice at once."""
 
-import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
+from weather_agent.fair_limiter import FairLimiter
 from weather_agent.loop.tool_apps import ToolApps
 from weather_agent.metrics import watch_checks
-from weather_agent.store.watch_records import WatchRecord, place_key
+from weather_agent.store.watch_records import PlaceRecord, Watchers, WatchRecord, place_key
 from weather_agent.store.watches import Seen, Watches
 from weather_agent.watches.courier import Courier
 from weather_agent.watches.news import ended_unchecked, take_in
 from weather_agent.watches.schedule import Schedule
+from weather_agent.watches.warning_progress import WarningProgress
 from weather_agent.watches.workflows import Post
 from weather_common.settings import Settings
 from weather_wire.findings import Finding, Findings
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 WATCHES_AT_ONCE = 200
 # After an outage every place is due at once, and questions must still get through.
-PLACES_AT_ONCE = 3
+PLACES_AT_ONCE = 4
 MISSED_SECONDS = 3_600
 
 
@@ -36,32 +37,60 @@ class Checks:
     courier: Courier
     settings: Settings
     clock: Callable[[], float]
-    _slots: asyncio.Semaphore = field(default_factory=partial(asyncio.Semaphore, PLACES_AT_ONCE))
+    warnings: WarningProgress = field(default_factory=WarningProgress)
+    _slots: FairLimiter = field(default_factory=partial(FairLimiter, PLACES_AT_ONCE))
+    # Their own, so that a new warning never waits behind forecasts.
+    _warning_slots: FairLimiter = field(default_factory=partial(FairLimiter, PLACES_AT_ONCE))
 
     async def schedule(self) -> Schedule:
         is_default = "watch_seconds" not in self.settings.model_fields_set
-        return Schedule.of(self.settings.watch_seconds, is_default, await self.watches.places())
+        return Schedule(self.settings.watch_seconds, is_default, await self.watches.places())
 
     async def check_place(self, post: Post) -> float | None:
         """The seconds until it is next needed, or None once the place has no watches."""
-        async with self._slots:
-            place = await self.watches.place(post.place)
-            if not place or place.run != post.run:
-                return None
-            schedule, times = await self.schedule(), []
-            for start in range(0, len(place.watches), WATCHES_AT_ONCE):
-                times += await self.check(place.watches[start : start + WATCHES_AT_ONCE], schedule)
+        if not (place := await self.watches.place(post.place)) or place.run != post.run:
+            return None
+        times, watchers = [], Watchers.of([])
+        async with self._slots.slot(_share_of(place)):
+            schedule = await self.schedule()
+            async for found in self._in_batches(place):
+                times += await self._check(found, schedule)
+                watchers = watchers.including(each.record for each in found)
+            if watchers != place.watchers:
+                await self.watches.note_watchers(post.place, place.watches, watchers)
         # Never longer than the interval, in case the `go` for a new briefing is lost.
         return max(0, min([schedule.seconds, *(each - self.clock() for each in times)]))
 
+    async def check_warnings(self, where: str, digest: str) -> None:
+        """Checks the place's watches on warnings now, since a poll has found that those changed."""
+        if not (place := await self.watches.place(where)):
+            return
+        # Warnings use none of the allowance, so the list of all places need not be read.
+        schedule = Schedule(self.settings.watch_seconds, may_stretch=False, places={})
+        async with self._warning_slots.slot(_share_of(place)):
+            async for found in self._in_batches(place):
+                await self._check(
+                    [each for each in found if each.record.brief.rule.kind == "alerts"], schedule, digest
+                )
+
     async def check(self, keys: Sequence[str], schedule: Schedule) -> list[float]:
         """Does whatever is due for these watches of one place, and returns when each needs more."""
+        return await self._check(await self.watches.read(keys), schedule)
+
+    async def _in_batches(self, place: PlaceRecord) -> AsyncIterator[list[Seen]]:
+        for start in range(0, len(place.watches), WATCHES_AT_ONCE):
+            yield await self.watches.read(place.watches[start : start + WATCHES_AT_ONCE])
+
+    async def _check(self, found: list[Seen], schedule: Schedule, digest: str | None = None) -> list[float]:
+        """With the digest of a poll, it checks the watches that have not seen those warnings instead."""
         if self.settings.is_for_the_occasion:
             return []
-        now, found = self.clock(), await self.watches.read(keys)
+        now = self.clock()
 
         def is_due(watch: WatchRecord) -> bool:
-            return not _has_ended(watch, now) and (schedule.due_at(watch) or now + 1) <= now
+            if watch.is_paused or _has_ended(watch, now):
+                return False
+            return watch.warnings_digest != digest if digest else (schedule.due_at(watch) or now + 1) <= now
 
         def update(finding: Finding, watch: WatchRecord) -> list[Notice]:
             return take_in(watch, finding, now) if is_due(watch) else []
@@ -80,13 +109,21 @@ class Checks:
         changes = [(seen, partial(update, finding)) for seen, finding in zip(due, findings, strict=True)]
         missed = [(seen, own_up) for seen in found if was_missed(seen.record)]
         checked = await self.watches.change_each([*changes, *missed])
+        self._note(due, findings)
+        latest = {each.record.key: each.record for each in found} | {each.key: each for each in checked}
+        return await self._follow_up(latest.values(), schedule, now)
+
+    def _note(self, checked: list[Seen], findings: list[Finding]) -> None:
+        for seen, finding in zip(checked, findings, strict=True):
+            if seen.record.brief.rule.kind == "alerts":
+                self.warnings.saw(place_key(seen.record.brief.place), finding.warnings_digest)
         for has_data, count in Counter(each.has_data for each in findings).items():
             watch_checks.add(count, {"has_data": has_data})
 
+    async def _follow_up(self, watches: Iterable[WatchRecord], schedule: Schedule, now: float) -> list[float]:
+        """Sends what is unsent, removes what has ended, and returns when the rest are next needed."""
         times: list[float] = []
-        for watch in (
-            {each.record.key: each.record for each in found} | {each.key: each for each in checked}
-        ).values():
+        for watch in watches:
             if watch.unsent:
                 await self.courier.dispatch(watch)
             if _has_ended(watch, now):
@@ -111,6 +148,11 @@ class Checks:
             await self.watches.note_allowance(where, reply.allowance_used)
         by_brief = dict(zip(briefs, reply.findings, strict=True))
         return [by_brief[key] for key in keys]
+
+
+def _share_of(place: PlaceRecord) -> str:
+    """Places that two users both watch have a share of their own, so neither waits behind the other's."""
+    return ",".join(sorted(place.watchers.users))
 
 
 def _has_ended(watch: WatchRecord, now: float) -> bool:

@@ -125,10 +125,8 @@ class WatchDesk:
             if services
             else words.say(without, setting=channels.setting_for(user))
         ]
-        if schedule.stretch > 1:
-            notes.append(
-                words.say("watch.stretched", minutes=round(schedule.seconds * schedule.stretch / 60))
-            )
+        if (stretch := schedule.stretch_for(user)) > 1:
+            notes.append(words.say("watch.stretched", minutes=round(schedule.seconds * stretch / 60)))
         if self.checks.settings.is_for_the_occasion:
             notes.append(words.say("watch.not_running", option=" --sample" * self.checks.settings.sample))
         return notes

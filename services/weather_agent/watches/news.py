@@ -14,6 +14,9 @@ from weather_wire.watches import Notice, NoticeKind
 FAILING_AFTER = 3
 # One forecast or one feed that drops an event may be a slip, as between a warning and its reissue.
 FORGOTTEN_AFTER = 2
+# An update that extends a warning can be seen a little after the warning's end.
+UPDATE_SECONDS = 900
+IDS_REMEMBERED = 200
 LATE_SECONDS = 120
 CLEARLY = 1 - 1e-9
 
@@ -22,7 +25,7 @@ def take_in(watch: WatchRecord, finding: Finding, now: float) -> list[Notice]:
     """Brings the watch up to date, and returns the notices that are now due."""
     is_briefing = watch.brief.rule.kind == "briefing"
     news = [*_health(watch, finding), *(_briefing if is_briefing else _events)(watch, finding, now)]
-    watch.checked_at, watch.result = now, finding.text
+    watch.checked_at, watch.result, watch.warnings_digest = now, finding.text, finding.warnings_digest
     return _as_notices(watch, news, finding.credit, now)
 
 
@@ -74,11 +77,12 @@ def _briefing(watch: WatchRecord, finding: Finding, now: float) -> Iterator[tupl
 def _events(watch: WatchRecord, finding: Finding, now: float) -> Iterator[tuple[NoticeKind, str]]:
     new, worse, fresh = [], [], []
     for event in finding.events:
-        levels = [each.level for each in watch.told if _is_same(each, event, finding.apart_seconds)]
-        if not levels:
+        same = [each for each in watch.told if _is_same(each, event, finding.apart_seconds)]
+        if not same:
+            fresh.append(Told(**event.model_dump(exclude={"text", "replaces"})))
+        if not same or _has_new_number(event, same):
             new.append(event.text)
-            fresh.append(Told(start=event.start, end=event.end, kind=event.kind, level=event.level))
-        elif event.level >= max(levels) + CLEARLY:
+        elif event.level >= max(each.level for each in same) + CLEARLY:
             worse.append(event.text)
     watch.told = [*(each for each in watch.told if _follow(each, finding, now)), *fresh]
 
@@ -94,7 +98,7 @@ def _follow(told: Told, finding: Finding, now: float) -> bool:
     """Brings an event that was told up to date, and says whether it is still to be remembered."""
     if same := [each for each in finding.events if _is_same(told, each, finding.apart_seconds)]:
         level = max(each.level for each in same)
-        told.start, told.end = min(told.start, same[0].start), max(told.end, *(each.end for each in same))
+        _merge(told, same)
         # Once it has clearly eased, a return to what it was is news again.
         told.checks_clear, told.checks_milder = (
             0,
@@ -105,10 +109,35 @@ def _follow(told: Told, finding: Finding, now: float) -> bool:
         return True
     is_clear = any(span.start <= max(told.start, now) < told.end <= span.end for span in finding.clear)
     told.checks_clear = told.checks_clear + 1 if is_clear else 0
+    if told.ids:  # a warning that has dropped out of its feed may be back at any time before its end
+        return told.end + UPDATE_SECONDS > now
     return told.checks_clear < FORGOTTEN_AFTER and (
         told.end + finding.apart_seconds > now or not finding.has_data
     )
 
 
+def _merge(told: Told, same: list[Event]) -> None:
+    ids, end = [each for event in same for each in event.ids], max(each.end for each in same)
+    missing = [each for each in told.ids if not any(each in (*event.ids, *event.replaces) for event in same)]
+    # An update can bring a warning's end forward. Whatever has only dropped out keeps the end that it had.
+    told.end = end if told.ids and not missing else max(told.end, end)
+    told.start, told.ids = min(told.start, same[0].start), [*missing[-IDS_REMEMBERED:], *ids]
+    numbers = [each for event in same for each in event.tracking_numbers]
+    earlier = [each for each in told.tracking_numbers if each not in numbers]
+    told.tracking_numbers = [*earlier[-IDS_REMEMBERED:], *numbers]
+
+
 def _is_same(told: Told, event: Event, apart: float) -> bool:
-    return told.kind == event.kind and event.start < told.end + apart and told.start < event.end + apart
+    if told.kind != event.kind:
+        return False
+    if {*told.ids, *told.tracking_numbers} & {*event.replaces, *event.tracking_numbers}:
+        return True
+    overlaps = event.start < told.end + apart and told.start < event.end + apart
+    # Once a warning has been gone for a while, only its own id shows that it is the one that is back.
+    return overlaps and (told.checks_clear < FORGOTTEN_AFTER or not set(told.ids).isdisjoint(event.ids))
+
+
+def _has_new_number(event: Event, same: list[Told]) -> bool:
+    """A second tornado warning is news even while the first is in force."""
+    known = {number for each in same for number in each.tracking_numbers}
+    return bool(known) and not known.issuperset(event.tracking_numbers)

@@ -4,29 +4,33 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from functools import cached_property
 from typing import get_args
 from zoneinfo import ZoneInfo
 
-from weather_agent.store.watch_records import WatchedPlace, WatchRecord, place_key
+from weather_agent.store.watch_records import WatchedPlace, WatchRecord, place_key, user_tag
+from weather_agent.watches.allowance import stretches
 from weather_wire.findings import Brief
 from weather_wire.watches import Weekday
 
-DAY = 86_400
-# The rest of a free service's allowance is left for questions and briefings.
-WATCHES_SHARE = 0.7
 BRIEFING_RETRY_SECONDS = 300
 
 
 @dataclass(frozen=True)
 class Schedule:
     seconds: float
-    stretch: int
+    may_stretch: bool
     places: Mapping[str, WatchedPlace]
 
-    @classmethod
-    def of(cls, seconds: float, may_stretch: bool, places: Mapping[str, WatchedPlace]) -> "Schedule":
-        used_a_day = sum(each.allowance_used for each in places.values()) * DAY / seconds
-        return cls(seconds, max(1, math.ceil(used_a_day / WATCHES_SHARE)) if may_stretch else 1, places)
+    @cached_property
+    def _stretches(self) -> dict[str, int]:
+        return stretches(self.places, self.seconds) if self.may_stretch else {}
+
+    def stretch_for(self, user: str) -> int:
+        """The most intervals that any of the user's forecasts waits between two checks."""
+        tag = user_tag(user)
+        own = (n for where, n in self._stretches.items() if tag in self.places[where].watchers.forecast_users)
+        return max(own, default=1)
 
     def due_at(self, watch: WatchRecord) -> float | None:
         if watch.is_paused:
@@ -42,10 +46,8 @@ class Schedule:
         # All of a place's watches fall due together, so they share one fetch, and places fall due apart.
         where = place_key(watch.brief.place)
         # Warnings come from other services, and cannot wait.
-        is_rationed = (
-            watch.brief.rule.kind != "alerts" and where in self.places and self.places[where].allowance_used
-        )
-        every = self.seconds * (self.stretch if is_rationed and not watch.misses else 1)
+        is_rationed = watch.brief.rule.kind != "alerts" and not watch.misses
+        every = self.seconds * (self._stretches.get(where, 1) if is_rationed else 1)
         offset = int(where[-8:], 16) % 1_000_000 * 0.0864
         return offset + (math.floor((watch.checked_at - offset) / every + 1e-6) + 1) * every
 
