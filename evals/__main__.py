@@ -17,7 +17,7 @@ from evals.cases import HOME, read_conversations
 from evals.scoring import outcome, unsupported_figures
 from tests.support.stack import environment_for, weather_up
 from weather_common.settings import load_settings
-from weather_sample.open_meteo import MADE_UP_POSITION
+from weather_sample.geocoding import MADE_UP_POSITION
 
 HEADINGS = (
     "Questions | Count | Right | Wrong | Neither | Unscored | Right by a made-up place | "

@@ -10,7 +10,7 @@ from weather_common.toolbox import Tool, Toolbox
 from weather_wire.tools import Catalogue, ToolRequest, ToolResult
 
 # Tools block on slow sources, and a quick one must not queue behind them.
-TOOLS_AT_ONCE = 256
+TOOLS_AT_ONCE = 1024
 
 
 def run_tools_app(*tools: Tool) -> None:

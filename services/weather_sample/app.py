@@ -10,7 +10,7 @@ from fastapi import FastAPI, Request, Response
 from pydantic_core import to_json
 
 from weather_gazetteer import Gazetteer
-from weather_sample import alerts, fallbacks, nws, open_meteo
+from weather_sample import alerts, fallbacks, geocoding, nws, open_meteo
 from weather_sample.scene import NotFound, Scene
 from weather_sample.switches import Switches
 
@@ -18,10 +18,11 @@ _POSITION = r"([-\d.]+),([-\d.]+)"
 # Each pattern's groups are passed on after the scene.
 ROUTES: dict[str, Callable[..., object]] = {
     "api.open-meteo.com/v1/forecast": open_meteo.forecast,
-    "archive-api.open-meteo.com/v1/archive": open_meteo.forecast,
+    "archive-api.open-meteo.com/v1/archive": open_meteo.archive,
+    "ensemble-api.open-meteo.com/v1/ensemble": open_meteo.ensemble,
     "air-quality-api.open-meteo.com/v1/air-quality": open_meteo.air_quality,
     "marine-api.open-meteo.com/v1/marine": open_meteo.marine,
-    "geocoding-api.open-meteo.com/v1/search": open_meteo.search,
+    "geocoding-api.open-meteo.com/v1/search": geocoding.search,
     f"api.weather.gov/points/{_POSITION}": nws.points,
     f"api.weather.gov/gridpoints/SMP/{_POSITION}": nws.grid,
     f"api.weather.gov/gridpoints/SMP/{_POSITION}/stations": nws.stations,

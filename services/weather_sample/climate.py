@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 from zlib import crc32
 
 HOURS_A_YEAR = 8_766
+COOLING_PER_M = 0.0065
 
-Fixable = Literal["temperature_c", "precipitation_mm", "wind_kmh"]
+Fixable = Literal["temperature_c", "precipitation_mm", "wind_kmh", "wmo_code"]
 
 
 class Hour(NamedTuple):
@@ -24,6 +25,10 @@ class Hour(NamedTuple):
     visibility_m: int
     pressure_hpa: float
     wmo_code: int
+    lately_c: float
+    """The temperature of the last days, which the soil, the sea and lying snow follow."""
+    sun_height: float
+    """From 0 when the sun is down to 1 when it is overhead."""
 
     @property
     def words(self) -> str:
@@ -32,7 +37,9 @@ class Hour(NamedTuple):
         return sky[self.wmo_code] if self.wmo_code < len(sky) else wet.get(self.wmo_code, "rain")
 
 
-def weather_at(latitude: float, longitude: float, timestamp: float, fixed: dict[Fixable, float]) -> Hour:
+def weather_at(
+    latitude: float, longitude: float, timestamp: float, fixed: dict[Fixable, float], elevation_m: float = 0
+) -> Hour:
     """The hour that starts at `timestamp`. `fixed` holds some of its figures still, and the rest follow."""
     hour = timestamp // 3600
     seed = crc32(f"{latitude:.1f},{longitude:.1f}".encode())
@@ -46,8 +53,9 @@ def weather_at(latitude: float, longitude: float, timestamp: float, fixed: dict[
     noon = -math.cos(math.tau * (hour + longitude / 15) / 24)
     afternoon = -math.cos(math.tau * (hour + longitude / 15 - 3) / 24)
     unsettled = drift(0, 89, 53, 31)
-    climate = 28 - latitude**2 / 135 + summer * abs(latitude) / 5
-    temperature = fixed.get("temperature_c", climate + 4 * afternoon + 5 * drift(3, 173, 107))
+    climate = 28 - latitude**2 / 135 + summer * abs(latitude) / 5 - COOLING_PER_M * elevation_m
+    spell = 5 * drift(3, 173, 107)
+    temperature = fixed.get("temperature_c", climate + 4 * afternoon + spell)
     rain = fixed.get("precipitation_mm", round(max(0, unsettled - 0.45) * 5, 1))
     wind = fixed.get("wind_kmh", 16 + 13 * drift(6, 67, 41) + 8 * max(0, unsettled))
     cloud = 100 if rain else _percent(45 + 110 * unsettled)
@@ -66,8 +74,15 @@ def weather_at(latitude: float, longitude: float, timestamp: float, fixed: dict[
         uv_index=round(11 * sun * (1 - cloud / 140), 1),
         visibility_m=6_000 if rain else 24_000,
         pressure_hpa=round(1014 - 14 * unsettled, 1),
-        wmo_code=_wmo_code(temperature, rain, cloud),
+        wmo_code=int(fixed.get("wmo_code", _wmo_code(temperature, rain, cloud))),
+        lately_c=fixed.get("temperature_c", climate + spell / 2),
+        sun_height=_sun_height(latitude, 23.4 * summer * math.copysign(1, latitude), noon),
     )
+
+
+def _sun_height(latitude: float, declination: float, noon: float) -> float:
+    place, sun = math.radians(latitude), math.radians(declination)
+    return max(0, math.sin(place) * math.sin(sun) + math.cos(place) * math.cos(sun) * noon)
 
 
 def _percent(value: float) -> int:

@@ -27,8 +27,8 @@ class Scene:
     switches: Switches
     gazetteer: Gazetteer
 
-    def weather(self, latitude: float, longitude: float, timestamp: float) -> Hour:
-        return weather_at(latitude, longitude, timestamp, self.switches.weather)
+    def weather(self, latitude: float, longitude: float, timestamp: float, elevation_m: float = 0) -> Hour:
+        return weather_at(latitude, longitude, timestamp, self.switches.weather, elevation_m)
 
     def local_now(self, latitude: float, longitude: float) -> datetime:
         return datetime.fromtimestamp(self.now, ZoneInfo(get_tz(longitude, latitude) or "UTC"))

@@ -150,11 +150,20 @@ def _is_usable(inquiry: Inquiry, place: Place, gathered: Gathered) -> bool:
         inquiry.failed(place, gathered.errors)
     for fetched in gathered.used:
         inquiry.use(fetched)
+    if gathered.used:
+        note_wrong_settings(inquiry, gathered.errors)
     if gathered.used and gathered.is_from_earlier:
         voice, fetched_at = inquiry.voice(place), min(each.source.fetched_at for each in gathered.used)
         age = voice.duration(inquiry.world.clock() - fetched_at.timestamp())
         inquiry.notes.append(voice.say("source.from_earlier", place=place.name, age=age))
     return bool(gathered.used)
+
+
+def note_wrong_settings(inquiry: Inquiry, errors: list[SourceError]) -> None:
+    """An outage passes, but a wrong key would change the source for good with nobody knowing."""
+    for error in (each for each in errors if each.is_of_settings):
+        reason = inquiry.language.say(f"source.{error.fault}", name=error.service.name)
+        inquiry.notes.append(inquiry.language.say("source.replaced", reason=reason))
 
 
 def add_warnings(inquiry: Inquiry, pending: Pending, periods: Mapping[Place, list[Period]]) -> None:

@@ -98,6 +98,8 @@ class Inquiry:
             self.language.say(f"source.{each.fault}", name=each.service.name) for each in errors
         )
         reason = self.language.listed(list(reasons)) or self.language.say("source.none")
+        if key == "source.failed" and errors and all(each.is_of_settings for each in errors):
+            key = "source.failed_by_settings"
         self.problems.append(Unavailable(self.language.say(key, place=place.label, reason=reason)))
 
     def result(

@@ -8,7 +8,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_threads = ThreadPoolExecutor(512, "fetch")
+_threads = ThreadPoolExecutor(2048, "fetch")
 
 
 def in_background(function: Callable[..., Result], *arguments: object) -> Future[Result]:

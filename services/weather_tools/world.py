@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from weather_common.settings import Settings, SourceName
 from weather_gazetteer import Gazetteer
+from weather_tools.alerts.alert import Feed
 from weather_tools.alerts.bright_sky import BrightSky
 from weather_tools.alerts.canada import CanadaAlerts
 from weather_tools.alerts.checking import Alerts
@@ -26,6 +27,7 @@ from weather_tools.sources.open_meteo.air_and_sea import AirAndSea
 from weather_tools.sources.open_meteo.forecast import OpenMeteo
 from weather_tools.sources.open_meteo.geocoding import PlaceSearch
 from weather_tools.sources.open_meteo.hours import OpenMeteoHours
+from weather_tools.sources.open_meteo.normals import OpenMeteoNormals
 from weather_tools.sources.protocol import WeatherSource
 from weather_tools.sources.wttr import Wttr
 
@@ -42,16 +44,20 @@ class World:
         access = Access(_text(settings.open_meteo_url), settings.open_meteo_key)
         self.open_meteo, self.air_and_sea = OpenMeteo(access), AirAndSea(access)
         self.open_meteo_hours = OpenMeteoHours(access)
+        self.normals = OpenMeteoNormals(access)
         sources: dict[SourceName, WeatherSource] = {
             "nws": Nws(clock),
             "open-meteo": self.open_meteo,
             "met-norway": MetNorway(),
             "wttr": Wttr(),
         }
-        self.sources = Chain([sources[name] for name in settings.sources], self.upstream, clock)
+        # MET Norway's terms ask every caller for a contact, so without one it is not called.
+        allowed = [name for name in settings.sources if name != "met-norway" or settings.contact]
+        self.sources = Chain([sources[name] for name in allowed], self.upstream, clock)
 
         footprints = Footprints(gazetteer)
-        national = (NwsAlerts(), CanadaAlerts(), BrightSky(), MetNorwayAlerts(footprints))
+        norway = [MetNorwayAlerts(footprints)] if settings.contact else []
+        national: list[Feed] = [NwsAlerts(), CanadaAlerts(), BrightSky(), *norway]
         self.alerts = Alerts([*national, MeteoAlarm(gazetteer, footprints)], self.upstream)
 
         online = OnlineSearch(gazetteer, self.upstream, PlaceSearch(access), _text(settings.nominatim_url))

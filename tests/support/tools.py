@@ -16,6 +16,8 @@ from weather_tools.app import create_toolbox
 from weather_tools.world import World
 from weather_wire.tools import Call, ToolRequest
 
+CONTACT = "ops@site.example"
+
 
 @cache
 def _toolbox():
@@ -35,7 +37,7 @@ class Tools(ExitStack):
         self.restart()
 
     def restart(self, **settings):
-        given = {"data_dir": self._folder, "upstream_url": self._gateway, **settings}
+        given = {"data_dir": self._folder, "upstream_url": self._gateway, "contact": CONTACT, **settings}
         settings = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in given.items()})
         self.world = self.enter_context(closing(World(settings, self._gazetteer, lambda: self.now)))
         self.toolbox = copy(_toolbox())

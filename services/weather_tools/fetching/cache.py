@@ -4,8 +4,11 @@ import logging
 import sqlite3
 import threading
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
 
 log = logging.getLogger(__name__)
 
@@ -22,26 +25,37 @@ class Reply(NamedTuple):
     is_sample: bool
 
 
+_REPLY = TypeAdapter(Reply)
+_SET_UP = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS replies (url PRIMARY KEY, fetched_at, expires_at, last_modified, is_sample, body);
+CREATE INDEX IF NOT EXISTS by_expiry ON replies (expires_at);
+"""
+
+
 class Cache:
     """Never raises once it is open: an answer matters more than remembering it."""
 
     def __init__(self, path: Path, most_bytes: int = MOST_BYTES) -> None:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._most_bytes = most_bytes
+        self._path = path
         self._one_at_a_time = threading.Lock()
-        self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-        self._run("PRAGMA journal_mode = WAL")
-        self._run("PRAGMA synchronous = NORMAL")
-        self._run("PRAGMA secure_delete = ON")
-        self._run(
-            "CREATE TABLE IF NOT EXISTS replies"
-            " (url PRIMARY KEY, fetched_at, expires_at, last_modified, is_sample, body)"
-        )
-        self._run("CREATE INDEX IF NOT EXISTS by_expiry ON replies (expires_at)")
+        self._open()
 
     def get(self, url: str) -> Reply | None:
         query = "SELECT body, fetched_at, expires_at, last_modified, is_sample FROM replies WHERE url = ?"
-        return next((Reply(zlib.decompress(body), *rest) for body, *rest in self._run(query, url)), None)
+        try:
+            rows = self._run(query, url)
+            return next(
+                (_REPLY.validate_python((zlib.decompress(body), *rest)) for body, *rest in rows), None
+            )
+        except (zlib.error, TypeError, ValidationError):
+            log.warning("A damaged reply was dropped from the cache")
+            self.delete(url)
+            return None
 
     def put(self, url: str, reply: Reply) -> None:
         row = (url, *reply[1:], zlib.compress(reply.body, level=1))
@@ -66,10 +80,27 @@ class Cache:
         with self._one_at_a_time:
             self._db.close()
 
+    def _open(self) -> None:
+        self._db = sqlite3.connect(self._path, check_same_thread=False, isolation_level=None)
+        self._is_set_up = False
+
     def _run(self, statement: str, *parameters: object) -> list[Any]:
-        try:
-            with self._one_at_a_time:
+        with self._one_at_a_time:
+            try:
+                if not self._is_set_up:
+                    self._db.executescript(_SET_UP)
+                    self._is_set_up = True
                 return self._db.execute(statement, parameters).fetchall()
-        except sqlite3.Error as error:
-            log.warning("The cache is not working: %s", error)
-            return []
+            except sqlite3.Error as error:
+                log.warning("The cache is not working: %s", error)
+                if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                    self._start_again()
+                return []
+
+    def _start_again(self) -> None:
+        """Everything in it can be fetched again."""
+        self._db.close()
+        with suppress(OSError, sqlite3.Error):
+            for suffix in ("", "-wal", "-shm"):
+                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+            self._open()

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from weather_tools.fetching.allowance import Allowance
 from weather_tools.fetching.cache import Reply
 from weather_tools.fetching.endpoint import Batch, Endpoint
-from weather_tools.fetching.errors import SourceError
+from weather_tools.fetching.errors import Fault, SourceError
 from weather_tools.fetching.freshness import stated_lifetime, stated_wait
 from weather_tools.fetching.http import Http, Response
 from weather_tools.fetching.manners import Rest
@@ -26,11 +27,19 @@ class Downloads:
         self._default_seconds = default_seconds
         self._clock = clock
         self._rests = defaultdict[Endpoint[Any], Rest](lambda: Rest(clock))
+        self._allowances: dict[str, Allowance] = {}
 
     def get(self, endpoint: Endpoint[Any], urls: list[str], batch: Batch, old: Reply | None) -> list[Reply]:
         """`old` is the last reply for a single URL, which the service may say still holds."""
         unless_same = {"If-Modified-Since": old.last_modified} if old and old.last_modified else {}
+        allowance = self._allowances.setdefault(
+            endpoint.service.url, Allowance(endpoint.service, self._clock)
+        )
+        if endpoint.is_bulk:
+            allowance.check_room_for_bulk()
         response = self._request(endpoint, batch.join(urls), {**endpoint.headers, **unless_same})
+        if SAMPLE_HEADER not in response.headers:
+            allowance.spend(sum(map(endpoint.cost, urls)))
         seconds = None if endpoint.is_immutable else stated_lifetime(response.headers)
         if seconds is None:
             seconds = self._default_seconds if endpoint.seconds is None else endpoint.seconds
@@ -52,9 +61,9 @@ class Downloads:
                 if response.status < 500 or wait or time.monotonic() - started > SLOW_SECONDS:
                     break
             if response.status >= 400:
-                raise SourceError(
-                    service, "limited" if response.status == 429 else "refused", response.status
-                )
+                usual: Fault = "limited" if response.status == 429 else "refused"
+                fault = endpoint.diagnose(response.status, response.body) or usual
+                raise SourceError(service, fault, response.status)
         except SourceError as error:
             log.warning("%s", error)
             is_slow = time.monotonic() - started > SLOW_SECONDS

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from weather_tools.fetching.errors import Service
+from weather_tools.fetching.errors import Fault, Service
 from weather_wire.questions import Source
 
 Value = TypeVar("Value")
@@ -32,6 +32,12 @@ class Endpoint(Generic[Value]):
     """For a service whose 5xx errors come and go."""
     outage_pause_seconds: float | None = None
     """How long it is left alone after a time-out. By default that grows with each, up to 15 minutes."""
+    cost: Callable[[str], float] = lambda _: 1
+    """How many calls the service counts a URL as."""
+    is_bulk: bool = False
+    """If so, it is refused when the service's allowance runs low, so that forecasts still get through."""
+    diagnose: Callable[[int, bytes], Fault | None] = lambda *_: None
+    """Finds a more exact cause in the status and body of an error."""
 
 
 class Batch(NamedTuple):

@@ -10,9 +10,11 @@ class Service(NamedTuple):
     url: str
     at_once: int = 20
     per_second: float = 100
+    allowance: tuple[tuple[int, int], ...] = ()
+    """Pairs of a number of seconds, and the calls that are free in that time."""
 
 
-Fault = Literal["down", "refused", "limited", "garbled", "empty"]
+Fault = Literal["down", "refused", "limited", "garbled", "empty", "allowance", "bad_key", "small_plan"]
 
 
 class SourceError(Exception):
@@ -25,4 +27,13 @@ class SourceError(Exception):
     @property
     def is_outage(self) -> bool:
         """As against the service having nothing for this one request."""
-        return self.fault != "empty" and self.status not in (400, 404, 422)
+        return (
+            self.fault not in ("empty", "allowance")
+            and self.status not in (400, 404, 422)
+            and not self.is_of_settings
+        )
+
+    @property
+    def is_of_settings(self) -> bool:
+        """Trying again will not help until the operator changes something."""
+        return self.fault in ("bad_key", "small_plan")

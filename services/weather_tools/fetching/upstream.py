@@ -4,9 +4,10 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -42,7 +43,9 @@ class Upstream(Fetcher):
         self._parsed = LRUCache[str, _Parsed](PARSED_BYTES, getsizeof=lambda each: each.size)
         self._under_way: dict[str, Future[Fetched[Any]]] = {}
         self._lock = threading.Lock()
-        self.recent = _Recent(cache, clock)
+        self.fresh = _Stored(partial(self._stored, 0))
+        self.recent = _Stored(partial(self._stored, RECENT_SECONDS))
+        """What was fetched in the last few hours, expired or not, for when every source is failing."""
 
     def get_each(self, endpoint: Endpoint[Value], urls: Sequence[str], batch: Batch) -> list[Fetched[Value]]:
         """Those that are neither fresh nor already on their way are fetched in one request."""
@@ -79,35 +82,46 @@ class Upstream(Fetcher):
                     self._under_way.pop(url).set_result(loaded[url].fetched)
 
     def _load(self, endpoint: Endpoint[Value], urls: list[str], batch: Batch) -> dict[str, _Parsed]:
-        kept = {url: reply for url in urls if self._cache and (reply := self._cache.get(url))}
-        due = [url for url in urls if url not in kept or kept[url].expires_at <= self._clock()]
+        kept = {url: each for url in urls if (each := self._kept(endpoint, url))}
+        loaded = {url: parsed for url, (_, parsed) in kept.items() if self._clock() < parsed.expires_at}
+        due = [url for url in urls if url not in loaded]
         with _reading(endpoint):
-            old = kept.get(due[0]) if len(due) == 1 else None
+            old = kept[due[0]][0] if len(due) == 1 and due[0] in kept else None
             new = dict(zip(due, self._downloads.get(endpoint, due, batch, old) if due else [], strict=True))
-            loaded = {url: _parse(endpoint, reply) for url, reply in (kept | new).items()}
+            loaded |= {url: _parse(endpoint, reply) for url, reply in new.items()}
         # Only now, so that a broken reply is never kept.
         for url, reply in new.items():
             if self._cache:
                 self._cache.put(url, reply)
         return loaded
 
+    def _kept(self, endpoint: Endpoint[Value], url: str) -> tuple[Reply, _Parsed] | None:
+        """A reply that can no longer be read counts as missing, so that it is fetched again."""
+        with suppress(SourceError), _reading(endpoint):
+            if self._cache and (reply := self._cache.get(url)):
+                return reply, _parse(endpoint, reply)
+        return None
+
+    def _stored(self, stale_seconds: float, endpoint: Endpoint[Value], url: str) -> Fetched[Value]:
+        with self._lock:
+            parsed = self._parsed.get(url)
+        if not parsed and (kept := self._kept(endpoint, url)):
+            parsed = kept[1]
+        if not parsed or self._clock() >= max(
+            parsed.expires_at, parsed.fetched.source.fetched_at.timestamp() + stale_seconds
+        ):
+            raise SourceError(endpoint.service, "empty")
+        return parsed.fetched
+
 
 @dataclass(frozen=True)
-class _Recent(Fetcher):
-    """Gives only what was fetched in the last few hours, expired or not, for when every source is failing."""
+class _Stored(Fetcher):
+    """Gives only what has been fetched already, and so never waits for a service."""
 
-    cache: Cache | None
-    clock: Callable[[], float]
+    find: Callable[[Endpoint[Any], str], Fetched[Any]]
 
     def get_each(self, endpoint: Endpoint[Value], urls: Sequence[str], batch: Batch) -> list[Fetched[Value]]:
-        found = []
-        for url in urls:
-            reply = self.cache.get(url) if self.cache else None
-            if not reply or max(reply.fetched_at + RECENT_SECONDS, reply.expires_at) < self.clock():
-                raise SourceError(endpoint.service, "empty")
-            with _reading(endpoint):
-                found.append(_parse(endpoint, reply).fetched)
-        return found
+        return [self.find(endpoint, url) for url in urls]
 
     def forget(self, url: str) -> None:
         pass

@@ -8,7 +8,7 @@ from functools import partial
 
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
-from weather_tools.gathering import add_warnings
+from weather_tools.gathering import add_warnings, note_wrong_settings
 from weather_tools.hourly.plan import Plan, Wanted
 from weather_tools.hourly.reach import check_dates, describe_heights, describe_reach, reach_of
 from weather_tools.hourly.series import COMMON, Hourly, Series
@@ -91,6 +91,7 @@ def _from_the_chain(inquiry: Inquiry, stops: Sequence[_Stop], current: bool) -> 
         gathered, need = found[stop.hourly.place], needs[stop.hourly.place]
         if gathered.used and (need.is_timely(gathered.forecast) or not inquiry.is_off_the_clock):
             _take(stop, gathered)
+            note_wrong_settings(inquiry, gathered.errors)
         else:
             stop.errors += gathered.errors
 

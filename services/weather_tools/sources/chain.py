@@ -1,7 +1,9 @@
 """Asks the sources in order, for each place, until one has what is needed."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from weather_tools.fetching.endpoint import Fetched, Fetcher
@@ -14,6 +16,7 @@ from weather_tools.weather.readings import Forecast
 from weather_wire.questions import Place
 
 PASSED_OVER_SECONDS = 60
+QUEUE_LENGTH = 4
 
 
 @dataclass
@@ -48,24 +51,51 @@ class Chain:
         self._upstream = upstream
         self._clock = clock
         self._failed_at: dict[WeatherSource, float] = {}
+        self._waiting = Counter[WeatherSource]()
+        self._lock = threading.Lock()
 
     def gather(self, needs: Mapping[Place, Need]) -> dict[Place, Gathered]:
-        # One that has just failed goes last: it costs no wait, but is still tried before giving up.
         since = self._clock() - PASSED_OVER_SECONDS
-        order = sorted(self._sources, key=lambda source: self._failed_at.get(source, since) > since)
+        failed = {source for source in self._sources if self._failed_at.get(source, since) > since}
+        # While a source is in trouble, queues form at it and at those that stand in for it.
+        # A place that any of them has already answered for stays out of those queues.
+        is_troubled = failed or any(self._waiting[source] >= QUEUE_LENGTH for source in self._sources)
+        stored = {
+            place: self._stored(self._upstream.fresh, place, need)
+            for place, need in needs.items()
+            if is_troubled
+        }
+        found = {place: each for place, each in stored.items() if each.is_settled}
+        # One that has just failed goes last: it costs no wait, but is still tried before giving up.
+        order = sorted(self._sources, key=failed.__contains__)
+        found |= self._fetch(order, {place: need for place, need in needs.items() if place not in found})
+        return {place: found[place] for place in needs}
+
+    def _fetch(self, order: Sequence[WeatherSource], needs: Mapping[Place, Need]) -> dict[Place, Gathered]:
         groups = defaultdict[tuple[WeatherSource, ...], dict[Place, Need]](dict)
         for place, need in needs.items():
             groups[tuple(source for source in order if source.covers(place))][place] = need
         found = side_by_side(lambda group: self._ask(self._upstream, *group), list(groups.items()))
         gathered = {place: each for group in found for place, each in group.items()}
         for place in (place for place, each in gathered.items() if not each.used):
-            earlier = self._ask(
-                self._upstream.recent, [s for s in order if s.covers(place)], {place: needs[place]}
-            )
-            gathered[place] = Gathered(
-                earlier[place].forecast, earlier[place].used, gathered[place].errors, True
-            )
-        return {place: gathered[place] for place in needs}
+            earlier = self._stored(self._upstream.recent, place, needs[place])
+            gathered[place] = Gathered(earlier.forecast, earlier.used, gathered[place].errors, True)
+        return gathered
+
+    def _stored(self, fetcher: Fetcher, place: Place, need: Need) -> Gathered:
+        return self._ask(fetcher, [each for each in self._sources if each.covers(place)], {place: need})[
+            place
+        ]
+
+    @contextmanager
+    def _waiting_for(self, source: WeatherSource) -> Iterator[None]:
+        with self._lock:
+            self._waiting[source] += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._waiting[source] -= 1
 
     def _ask(
         self, fetcher: Fetcher, sources: Sequence[WeatherSource], needs: Mapping[Place, Need]
@@ -74,7 +104,8 @@ class Chain:
         for source in sources:
             if not (places := [place for place, each in gathered.items() if not each.is_settled]):
                 break
-            outcomes = source.fetch(fetcher, places, needs[places[0]].wants_current)
+            with self._waiting_for(source):
+                outcomes = source.fetch(fetcher, places, needs[places[0]].wants_current)
             if all(isinstance(each, SourceError) and each.is_outage for each in outcomes):
                 self._failed_at[source] = self._clock()
             elif fetcher is self._upstream:

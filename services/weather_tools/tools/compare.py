@@ -10,10 +10,11 @@ from weather_common.toolbox import ToolError, tool
 from weather_common.when.hours import Hours
 from weather_common.when.phrases import clock_period
 from weather_tools.arguments import InUnits, Places, WhenWords
-from weather_tools.fetching.errors import SourceError
 from weather_tools.gathering import LONGEST_PAST, Stretch, weather_for
+from weather_tools.hourly.normals import normals_for
 from weather_tools.inquiry import Inquiry, Report
-from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS, NORMAL_YEARS
+from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
+from weather_tools.sources.open_meteo.normals import NORMAL_YEARS
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import last_day, outlook_for
 from weather_tools.weather.readings import Outlook
@@ -114,12 +115,9 @@ def _typical(inquiry: Inquiry, asked: _Side, normal: _Side) -> Report:
 
 
 def _with_normals(inquiry: Inquiry, sides: list[_Side]) -> Iterator[tuple[_Side, _Side]]:
-    for side in sides:
-        try:
-            normals = inquiry.use(inquiry.world.open_meteo.normals(inquiry.world.upstream, side.place))
-        except SourceError as error:
-            inquiry.failed(side.place, [error])
-            continue
+    found = normals_for(inquiry, {side.place: side.periods for side in sides})
+    for side in (each for each in sides if each.place in found):
+        normals = found[side.place]
         voice = inquiry.voice(side.place)
         days = [normals.on(day.start.date()) for day in days_of(side.periods, voice.now)]
         label = voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])

@@ -1,26 +1,34 @@
 """Where Open-Meteo is reached, free, paid or self-hosted, and asking it about several places at once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 from pydantic_core import from_json, to_json
 
-from weather_tools.fetching.endpoint import KEY_HEADER, Batch, Endpoint
-from weather_tools.fetching.errors import Service
+from weather_tools.fetching.endpoint import DAY, KEY_HEADER, Batch, Endpoint
+from weather_tools.fetching.errors import Fault, Service
 from weather_wire.questions import Place
 
 Value = TypeVar("Value")
 
 # It runs one request at a time for each caller, queues four, and refuses the next.
 SERVICE = Service("Open-Meteo", "https://open-meteo.com/", at_once=4, per_second=10)
+FREE_CALLS_A_DAY = 10_000
+_FREE_CALLS = ((60, 600), (3_600, 5_000), (DAY, FREE_CALLS_A_DAY))
+ENSEMBLE_MEMBERS = 31
 
 
 @dataclass(frozen=True)
 class Access:
     own_server: str | None = None
     key: str | None = None
+
+    @property
+    def is_free(self) -> bool:
+        return not (self.key or self.own_server)
 
     def url(self, host: str, api: str) -> str:
         # A self-hosted server has every API but the place search.
@@ -34,10 +42,37 @@ class Access:
         return [f"{self.url(host, api)}?{position}&timezone=auto&{rest}" for position in positions]
 
     def endpoint(
-        self, parse: Callable[[bytes], Value], seconds: float | None = None, service: Service = SERVICE
+        self,
+        parse: Callable[[bytes], Value],
+        seconds: float | None = None,
+        service: Service = SERVICE,
+        is_bulk: bool = False,
     ) -> Endpoint[Value]:
+        service = service._replace(allowance=_FREE_CALLS if self.is_free else ())
+        endpoint = Endpoint(service, parse, seconds, cost=calls_for, is_bulk=is_bulk)
         # In a header, so that the key is in no URL, and so in no cache or log.
-        return Endpoint(service, parse, seconds, headers={KEY_HEADER: self.key} if self.key else {})
+        return (
+            replace(endpoint, headers={KEY_HEADER: self.key}, diagnose=_key_fault) if self.key else endpoint
+        )
+
+
+def calls_for(url: str) -> float:
+    """The service counts one call for each 10 variables and each 14 days, and never less than one."""
+    address, _, rest = url.partition("?")
+    query = dict(parse_qsl(rest))
+    sections = (query.get(name) for name in ("current", "minutely_15", "hourly", "daily"))
+    variables = sum(len(each.split(",")) for each in sections if each)
+    days = int(query.get("forecast_days", 7))
+    if "start_date" in query:
+        days = (date.fromisoformat(query["end_date"]) - date.fromisoformat(query["start_date"])).days + 1
+    members = ENSEMBLE_MEMBERS if address.endswith("/ensemble") else 1
+    return max(1, variables * members / 10 * max(1, days / 14))
+
+
+def _key_fault(status: int, body: bytes) -> Fault | None:
+    if status == 403:
+        return "small_plan"
+    return "bad_key" if status == 401 or (status == 400 and b"API key" in body) else None
 
 
 def _join(urls: Sequence[str]) -> str:

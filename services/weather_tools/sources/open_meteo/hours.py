@@ -45,9 +45,10 @@ class Request(NamedTuple):
 class OpenMeteoHours:
     def __init__(self, access: Access) -> None:
         self._access = access
+        sources: list[tuple[Api, Address]] = [*APIS.items(), ("forecast", _ARCHIVE)]
         self._endpoints = {
-            (api, is_settled): self._endpoint(api, 7 * DAY if is_settled else None)
-            for api in APIS
+            (address, is_settled): self._endpoint(api, address, is_settled)
+            for api, address in sources
             for is_settled in (False, True)
         }
 
@@ -63,14 +64,16 @@ class OpenMeteoHours:
             return []
         if request.elevation_m is not None:
             query["elevation"] = f"{request.elevation_m:.0f}"
-        endpoint = self._endpoints[request.api, dates is not None and dates[1] + _ONE_DAY < today - RECENT]
+        endpoint = self._endpoints[address, dates is not None and dates[1] + _ONE_DAY < today - RECENT]
         return fetcher.get_each(
             endpoint, self._access.urls(address.host, address.path, places, **query), SEVERAL_PLACES
         )
 
-    def _endpoint(self, api: Api, seconds: float | None) -> Endpoint[Series]:
+    def _endpoint(self, api: Api, address: Address, is_settled: bool) -> Endpoint[Series]:
         service = SERVICE._replace(name="Open-Meteo and CAMS") if api == "air" else SERVICE
-        return self._access.endpoint(partial(parse_series, api), seconds, service)
+        return self._access.endpoint(
+            partial(parse_series, api), 7 * DAY if is_settled else None, service, address is _ARCHIVE
+        )
 
 
 def _variables(names: Sequence[str], from_archive: bool) -> str:

@@ -34,6 +34,9 @@ DAILY = {
     "wind_speed_10m_max": MEASURES["wind"],
     "wind_gusts_10m_max": MEASURES["gusts"],
     "uv_index_max": MEASURES["uv"],
+    "cloud_cover_mean": MEASURES["cloud"],
+    "relative_humidity_2m_mean": MEASURES["humidity"],
+    "pressure_msl_mean": MEASURES["pressure"],
 }
 _CODED: dict[str, dict[int, Any]] = {"condition": CONDITIONS, "hail": HAIL}
 # Metric is what is asked for, but each reply states its units, and a gateway may ask for others.

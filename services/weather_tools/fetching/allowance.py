@@ -1,0 +1,34 @@
+"""Counts calls against a service's free allowance, and keeps part of it back for everyday requests."""
+
+import threading
+from collections.abc import Callable
+
+from weather_common.telemetry import meter
+from weather_tools.fetching.errors import Service, SourceError
+
+BULK_SHARE = 0.8
+_calls = meter.create_counter("weather.source.calls")
+
+
+class Allowance:
+    """Its counts start again on the UTC minute, hour and day, as the service's own do."""
+
+    def __init__(self, service: Service, clock: Callable[[], float]) -> None:
+        self._service = service
+        self._clock = clock
+        self._used: dict[tuple[int, float], float] = {}
+        self._lock = threading.Lock()
+
+    def check_room_for_bulk(self) -> None:
+        for seconds, calls in self._service.allowance:
+            if self._used.get(self._window(seconds), 0) >= BULK_SHARE * calls:
+                raise SourceError(self._service, "allowance")
+
+    def spend(self, calls: float) -> None:
+        _calls.add(calls, {"source": self._service.name})
+        with self._lock:
+            windows = (self._window(seconds) for seconds, _ in self._service.allowance)
+            self._used = {window: self._used.get(window, 0) + calls for window in windows}
+
+    def _window(self, seconds: int) -> tuple[int, float]:
+        return seconds, self._clock() // seconds

@@ -1,0 +1,79 @@
+"""The same part of each of thirty years, from the archive."""
+
+from calendar import monthrange
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from functools import partial
+from threading import Lock
+
+from cachetools import LRUCache
+
+from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
+from weather_tools.hourly.measures import MEASURES, fetched_for
+from weather_tools.side_by_side import side_by_side
+from weather_tools.sources.open_meteo.access import SEVERAL_PLACES, Access
+from weather_tools.sources.open_meteo.reply import DAILY, parse_forecast
+from weather_tools.weather.normals import DAYS_EITHER_SIDE, Normals
+from weather_tools.weather.readings import Forecast
+from weather_wire.questions import Place
+
+NORMAL_YEARS = (1991, 2020)
+ALWAYS = ("temperature", "precipitation")
+# Few enough that other people's forecasts are fetched in between.
+REQUESTS_AT_ONCE = 3
+_MARGIN = timedelta(days=DAYS_EITHER_SIDE)
+
+Dates = tuple[date, date]
+
+
+class OpenMeteoNormals:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+        self._endpoint = access.endpoint(parse_forecast, 30 * DAY, is_bulk=True)
+        self._worked_out = LRUCache[object, Normals](64)
+        self._lock = Lock()
+
+    def fetch(
+        self, fetcher: Fetcher, places: Sequence[Place], dates: Dates, measures: Iterable[str]
+    ) -> list[Fetched[Normals]]:
+        """A month costs 30 calls for each place, where all of the thirty years would cost 235."""
+        variables = {MEASURES[name].variable for name in fetched_for([*ALWAYS, *measures])}
+        daily = ",".join(key for key, row in DAILY.items() if row.variable in variables and row.archived)
+        spans = _spans(*dates)
+        lanes = [spans[lane::REQUESTS_AT_ONCE] for lane in range(min(REQUESTS_AT_ONCE, len(spans)))]
+        fetch = partial(self._fetch_span, fetcher, places, daily)
+        years = [each for lane in side_by_side(lambda lane: list(map(fetch, lane)), lanes) for each in lane]
+        return [
+            self._normals((place.latitude, place.longitude, daily, spans[0]), replies)
+            for place, replies in zip(places, zip(*years, strict=True), strict=True)
+        ]
+
+    def _fetch_span(
+        self, fetcher: Fetcher, places: Sequence[Place], daily: str, span: Dates
+    ) -> list[Fetched[Forecast]]:
+        urls = self._access.urls(
+            "archive-api", "archive", places, start_date=span[0], end_date=span[1], daily=daily
+        )
+        return fetcher.get_each(self._endpoint, urls, SEVERAL_PLACES)
+
+    def _normals(self, request: object, replies: Sequence[Fetched[Forecast]]) -> Fetched[Normals]:
+        key = (request, replies[0].source.fetched_at, replies[0].is_sample)
+        with self._lock:
+            if key not in self._worked_out:
+                days = {day: each for reply in replies for day, each in reply.value.days.items()}
+                self._worked_out[key] = Normals(days)
+            return replies[0].holding(self._worked_out[key])
+
+
+def _spans(first: date, last: date) -> list[Dates]:
+    """Whole months, so that questions about nearby days share the replies."""
+    years, more = range(NORMAL_YEARS[0], NORMAL_YEARS[1] + 1), last.year - first.year
+    if 12 * more + last.month - first.month >= 10:
+        return [(date(years[0], 1, 1), date(years[-1], 12, 31))]
+    return [
+        (
+            date(year - more, first.month, 1) - _MARGIN,
+            date(year, last.month, monthrange(year, last.month)[1]) + _MARGIN,
+        )
+        for year in years
+    ]
