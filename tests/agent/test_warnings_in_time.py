@@ -232,13 +232,15 @@ def test_a_second_warning_is_news_while_the_first_is_in_force_and_an_update_is_n
     assert ["Storm c." in each.text for each in watching.after_poll(30)] == [True]
 
 
-def test_a_warning_that_drops_out_and_is_back_before_its_end_is_not_news(watching, tools):
+@pytest.mark.parametrize("change", [{}, {"id": "b"}, {"ends": "2027-01-08T12:00:00Z"}])
+def test_a_warning_that_drops_out_and_is_back_before_its_end_is_not_news(watching, tools, change):
     watching.add(kind="alerts", place="Tulsa")
     warning = tornado(tools, "a", minutes=120)
     assert told(watching, tools, warning) == ["triggered"]
 
     assert told(watching, tools) == watching.after() == watching.after() == watching.after() == []
 
+    warning["properties"] |= change
     assert told(watching, tools, warning) == watching.after() == []
 
 

@@ -133,8 +133,9 @@ def _is_same(told: Told, event: Event, apart: float) -> bool:
     if {*told.ids, *told.tracking_numbers} & {*event.replaces, *event.tracking_numbers}:
         return True
     overlaps = event.start < told.end + apart and told.start < event.end + apart
-    # Once a warning has been gone for a while, only its own id shows that it is the one that is back.
-    return overlaps and (told.checks_clear < FORGOTTEN_AFTER or not set(told.ids).isdisjoint(event.ids))
+    # Once a warning has been gone for a while, only its id or its end shows that it is the one that is back.
+    is_back = told.end == event.end or not set(told.ids).isdisjoint(event.ids)
+    return overlaps and (told.checks_clear < FORGOTTEN_AFTER or is_back)
 
 
 def _has_new_number(event: Event, same: list[Told]) -> bool:
