@@ -15,10 +15,10 @@ ANSWER_SECONDS = 120
 
 @asynccontextmanager
 async def by_pubsub(broker):
-    awaited = {}
+    awaited, closing = {}, asyncio.Event()
 
     async def listen(last):
-        while True:
+        while not closing.is_set():
             for _, messages in await redis.xread({topics.ANSWERS: last}, block=1000):
                 last = messages[-1][0]
                 for answer in (json.loads(fields[b"data"])["data"] for _, fields in messages):
@@ -38,5 +38,7 @@ async def by_pubsub(broker):
         try:
             yield ask
         finally:
+            # The Redis client can swallow a cancellation that arrives while it is sending.
+            closing.set()
             listening.cancel()
             await asyncio.wait([listening])
