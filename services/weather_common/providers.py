@@ -36,7 +36,7 @@ PROVIDERS = {
     "openai": Provider(
         "https://api.openai.com/v1",
         "OPENAI_API_KEY",
-        "gpt-4o-mini",
+        "gpt-6-luna",
         responses_for=_NEWEST_GPTS,
         has_strict_schemas=True,
     ),
@@ -67,7 +67,7 @@ PROVIDERS = {
         foreign_message_fields={"reasoning_content": ""},
     ),
     "groq": Provider("https://api.groq.com/openai/v1", "GROQ_API_KEY", "openai/gpt-oss-120b"),
-    "openrouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openai/gpt-4o-mini"),
+    "openrouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openai/gpt-6-luna"),
     "ollama": Provider(
         "http://127.0.0.1:11434/v1",
         mode="react",
