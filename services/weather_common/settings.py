@@ -1,15 +1,13 @@
 """The `WEATHER_*` settings, read from the environment and `.env`."""
 
 import os
+import re
 from collections.abc import Mapping
-from io import StringIO
 from ipaddress import ip_address
 from os.path import expanduser, expandvars
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
-from dotenv import dotenv_values
-from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -25,28 +23,22 @@ from pydantic import (
     model_validator,
 )
 
+from weather_common.env_file import for_the_system, from_the_system, with_env_file
 from weather_common.errors import SetupError, explain
 from weather_common.providers import Api, Mode
 
 PROGRAM = "weather-agent"
+# A second user:key inside a key, after a separator that is not the comma.
+_ANOTHER_PAIR = re.compile(r"[;|&\s].*:")
 
 
 def _split(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def _from_the_system(text: str) -> str:
-    """A variable's bytes read as UTF-8, which Python does by itself only in a UTF-8 locale."""
-    return os.fsencode(text).decode(errors="surrogateescape")
-
-
-def _for_the_system(text: str) -> str:
-    return os.fsdecode(text.encode(errors="surrogateescape"))
-
-
 def _absolute(text: str) -> Path:
     # Not Path's own `expanduser`, which raises for an unknown user.
-    return Path(expandvars(expanduser(_for_the_system(text)))).absolute()  # noqa: PTH111
+    return Path(expandvars(expanduser(for_the_system(text)))).absolute()  # noqa: PTH111
 
 
 def _is_header_safe(text: str) -> str:
@@ -115,6 +107,8 @@ class Settings(BaseModel):
         pairs = [[side.strip() for side in pair.split(":", 1)] for pair in _split(text)]
         if not pairs or any(len(pair) != 2 or not all(pair) for pair in pairs):
             raise ValueError("write it as user:key,user:key")
+        if any(_ANOTHER_PAIR.search(key) for _, key in pairs):
+            raise ValueError("put commas between the users, as in user:key,user:key")
         users = {key: user for user, key in pairs}
         if len(users) < len(pairs):
             raise ValueError("the same key stands twice")
@@ -136,33 +130,19 @@ class Settings(BaseModel):
 
 
 def parse_settings(environment: Mapping[str, str]) -> Settings:
-    given = {name: text for name, value in environment.items() if (text := _from_the_system(value).strip())}
+    given = {name: text for name, value in environment.items() if (text := from_the_system(value).strip())}
+    if "WEATHER_API_KEYS" in environment.keys() - given.keys():
+        # This is what the shell makes of an unset variable, and the agent would then ask nobody for a key.
+        raise SetupError("WEATHER_API_KEYS is set but empty: give it user:key, or unset it to use no keys")
     try:
         return Settings.model_validate(given)
     except ValidationError as error:
         raise SetupError(explain(error.errors())) from None
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
-    try:
-        content = path.read_text("utf-8-sig") if path.is_file() else ""
-    except UnicodeDecodeError:
-        raise SetupError(f"{path}: save it as UTF-8") from None
-    except OSError as error:
-        raise SetupError(f"{path}: {error.strerror}") from None
-    for line in parse_stream(StringIO(content)):
-        # `dotenv_values` would skip such a line, and start without the keys that it was meant to set.
-        if line.error or (line.key and line.value is None) or "\0" in line.original.string:
-            text = line.original.string
-            number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
-            raise SetupError(f"{path}: line {number} is not of the form NAME=value, in UTF-8")
-    return {name: value for name, value in dotenv_values(stream=StringIO(content)).items() if value}
-
-
 def load_settings() -> Settings:
     """Adds `.env` to this process's environment, which children inherit, and reads the result."""
-    for name, value in _read_env_file(Path(".env")).items():
-        os.environ.setdefault(_for_the_system(name), _for_the_system(value))
+    os.environ.update(with_env_file(os.environ))
     # requests, httpx and gRPC would all send loopback calls, and their tokens, through a proxy.
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     if bypass != "*":

@@ -35,7 +35,9 @@ ALIKE = ["ann-b", "Ann-B", "ann_b", "ann.b", "ann b", "ann--b", "李", "王", "l
 
 @pytest.mark.parametrize(("keys", "owner"), [("", "ann-b"), ("Ann.B:key", "Ann.B"), ("bob:key", "ann-b")])
 def test_a_channel_has_one_owner_whichever_names_publishers_use(keys, owner):
-    channels = Channels({"WEATHER_API_KEYS": keys, "WEATHER_NOTIFY_ANN_B": "json://127.0.0.1/"})
+    channels = Channels(
+        {"WEATHER_NOTIFY_ANN_B": "json://127.0.0.1/"} | ({"WEATHER_API_KEYS": keys} if keys else {})
+    )
 
     assert [user for user in [*ALIKE, "Ann.B"] if channels.of(user)] == [owner]
 

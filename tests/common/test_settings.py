@@ -4,6 +4,7 @@ import pytest
 
 from weather_common.errors import SetupError
 from weather_common.model_choice import choose_model
+from weather_common.providers import PROVIDERS
 from weather_common.settings import load_settings, parse_settings
 
 
@@ -40,6 +41,24 @@ def test_a_line_that_is_no_setting_is_named_and_not_skipped(saved_as):
         saved_as(b"WEATHER_PORT=9000\nWEATHER_API_KEYS: first:one\n")
 
 
+@pytest.mark.parametrize("value", [b"${UNSET}", b"ann:ka,bob:k${UNSET}"])
+def test_a_setting_that_uses_an_unset_variable_is_named(saved_as, value):
+    with pytest.raises(SetupError, match=r"WEATHER_API_KEYS uses \$\{UNSET\}, which is not set"):
+        saved_as(b"WEATHER_API_KEYS=" + value)
+
+
+def test_variables_come_from_the_file_the_environment_or_their_default(saved_as):
+    content = b"ANN=k:a\nWEATHER_API_KEYS=ann:${ANN},bob:${BOB},cy:${CY:-kc}"
+
+    assert saved_as(content, BOB="kb").api_keys == {"k:a": "ann", "kb": "bob", "kc": "cy"}
+
+
+def test_no_suggested_model_is_one_that_its_maker_is_retiring():
+    retiring = {"gpt-4o-mini", "deepseek-chat", "deepseek-reasoner", "deepseek-v4-flash"}
+
+    assert not retiring & {provider.example.rpartition("/")[2] for provider in PROVIDERS.values()}
+
+
 def test_the_environment_beats_the_file(saved_as):
     assert saved_as(b"WEATHER_PORT=9000", WEATHER_PORT="9001").port == 9001
 
@@ -53,6 +72,9 @@ def test_the_environment_beats_the_file(saved_as):
         ("WEATHER_COMPONENTS", "/no/such/folder"),
         ("WEATHER_API_KEYS", "secret"),
         ("WEATHER_API_KEYS", "a:secret,b:secret"),
+        ("WEATHER_API_KEYS", "ann:secret;bob:other"),
+        ("WEATHER_API_KEYS", "ann:secret bob:other"),
+        ("WEATHER_API_KEYS", ""),
         ("WEATHER_MODEL_KEY", "secret“"),
         ("WEATHER_TOOL_APPS", "../secret"),
     ],

@@ -8,15 +8,14 @@ from urllib.parse import urlsplit
 
 from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import project
+from weather_cli.stack.app_settings import AppSettings, check_settings
 from weather_cli.stack.broker import own_broker
 from weather_cli.stack.home import Home
 from weather_cli.stack.parts import Parts
 from weather_cli.stack.ports import LOOPBACK, Ports, is_free, is_open
 from weather_cli.stack.supervisor import Part
-from weather_common.channels import Channels
 from weather_common.errors import SetupError
-from weather_common.model_choice import choose_model
-from weather_common.settings import Settings, parse_settings
+from weather_common.settings import Settings
 from weather_wire.stack import StackStatus
 
 # Made-up weather must never reach a real store, broker or channel, nor be replaced by real weather.
@@ -36,10 +35,9 @@ class Plan(NamedTuple):
 def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occasion: bool) -> Plan:
     """A stack for the occasion has no broker, so that it takes no message that it will not stay to answer."""
     dropped = _NEVER_INHERITED + (_NOT_FOR_SAMPLE if sample else ())
-    environment = {name: value for name, value in given.items() if not name.startswith(dropped)}
-    settings = parse_settings(environment)
-    choose_model(settings, environment)
-    Channels(environment)
+    app_settings = AppSettings(given, dropped)
+    environment = dict(app_settings.at_start)
+    settings = check_settings(environment)
     ports = Ports()
     port = _public_port(settings, ports, sample, for_the_occasion)
     own = project.own_resources(settings.components)
@@ -68,7 +66,8 @@ def plan_stack(home: Home, given: Mapping[str, str], sample: bool, for_the_occas
         # The agent's sidecar exits without its Redis. The tools' makes the stack look ready, so it waits too.
         needed = ("the broker", broker_url) if app.hosts_workflows else ("the sample weather", sample_url)
         awaited = partial(_missing, *needed)
-        parts += recipes.app_and_sidecar(app, configuration, awaited)
+        process, sidecar = recipes.app_and_sidecar(app, configuration, awaited)
+        parts += [app_settings.following(process), sidecar]
 
     status = StackStatus(
         url=settings.model_copy(update={"port": port}).url,

@@ -34,6 +34,8 @@ class Part:
     stop_order: int = 0
     port: int | None = None
     """If it closes this port and yet runs on, it is killed, and so restarted."""
+    settings: Callable[[], Mapping[str, str]] = dict
+    """Variables that are read anew for each start. Those in `environment` win over them."""
     repair: Callable[[Home, str], str | None] = lambda home, output: None
     """Given its output when it keeps failing to start. Returns what it repaired, if anything."""
 
@@ -154,7 +156,7 @@ class Supervisor:
             child.log_start = log.tell()
             return subprocess.Popen(
                 part.command,
-                env=part.environment,
+                env={**part.settings(), **part.environment},
                 cwd=self._home.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -1,0 +1,55 @@
+"""The settings that the stack's apps start with, read anew whenever one of them is restarted."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from weather_cli.stack.supervisor import Part
+from weather_common.channels import Channels
+from weather_common.env_file import with_env_file_reread
+from weather_common.errors import SetupError
+from weather_common.model_choice import choose_model
+from weather_common.settings import Settings, parse_settings
+
+# Clients were told these when the stack started, so they change only with the whole stack.
+_FIXED = ("WEATHER_HOST", "WEATHER_PORT", "WEATHER_DATA_DIR", "WEATHER_COMPONENTS")
+
+
+class AppSettings:
+    def __init__(self, given: Mapping[str, str], dropped: tuple[str, ...]) -> None:
+        """`dropped` has the prefixes of the variables that must never reach an app."""
+        self._given, self._dropped = dict(given), dropped
+        self.at_start = self._without(dropped, given)
+        self._latest: dict[str, str] = {}
+
+    def following(self, app: Part) -> Part:
+        """The app keeps what the stack set for it, and takes the rest from `.env` as it is at each start."""
+        set_by_the_stack = {
+            name: value
+            for name, value in app.environment.items()
+            if name in _FIXED or self.at_start.get(name) != value
+        }
+        return replace(
+            app, environment=set_by_the_stack, settings=lambda: self._latest, waits_for=self._reread
+        )
+
+    def _reread(self) -> str | None:
+        """What is wrong, if anything. Starting on the old settings could bring back a removed key."""
+        try:
+            latest = self._without(self._dropped + _FIXED, with_env_file_reread(self._given))
+            check_settings(latest)
+        except SetupError as error:
+            return f"valid settings ({error})"
+        self._latest = latest
+        return None
+
+    @staticmethod
+    def _without(prefixes: tuple[str, ...], environment: Mapping[str, str]) -> dict[str, str]:
+        return {name: value for name, value in environment.items() if not name.startswith(prefixes)}
+
+
+def check_settings(environment: Mapping[str, str]) -> Settings:
+    """Raises SetupError for whatever would stop an app from starting."""
+    settings = parse_settings(environment)
+    choose_model(settings, environment)
+    Channels(environment)
+    return settings
