@@ -13,8 +13,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema, to_json
 
 from weather_common.errors import explain
+from weather_common.json_arguments import decode_arguments
 from weather_common.telemetry import span
-from weather_wire.tools import UNAVAILABLE, Call, Catalogue, ToolRequest, ToolResult, ToolSpec
+from weather_wire.tools import BAD_ARGUMENTS, UNAVAILABLE, Call, Catalogue, ToolRequest, ToolResult, ToolSpec
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,11 @@ class AskUser(ToolError):
 
     def as_result(self) -> ToolResult:
         return ToolResult(text=str(self), asks_user=True, choices=self.choices)
+
+
+def bad_arguments(error: ValueError) -> ToolResult:
+    reason = explain(error.errors()) if isinstance(error, ValidationError) else error
+    return ToolResult.failure(BAD_ARGUMENTS, f"Bad arguments. {reason}")
 
 
 def raise_for(result: ToolResult) -> ToolResult:
@@ -100,12 +106,12 @@ class Toolbox:
         if name not in self._tools:
             return ToolResult.failure("unknown_tool", f"There is no tool called {name}.")
         signature = self._tools[name]
-        # Models often write null for "not given".
-        given = {key: value for key, value in request.arguments.items() if value is not None}
         try:
-            checked = signature.arguments.model_validate(given)
-        except ValidationError as error:
-            return ToolResult.failure("bad_arguments", f"Bad arguments. {explain(error.errors())}")
+            decoded = decode_arguments(request.arguments, signature.spec.parameters)
+            # Models often write null for "not given".
+            checked = signature.arguments.model_validate({k: v for k, v in decoded.items() if v is not None})
+        except ValueError as error:
+            return bad_arguments(error)
         arguments = {signature.whole: checked} if signature.whole else dict(checked)
         available = {**self._provided, Call: request.call}
         arguments |= {parameter: available[kind] for parameter, kind in signature.filled_in.items()}

@@ -9,6 +9,8 @@ from weather_wire.questions import Check, Failure, Period, Place, Source
 
 UNAVAILABLE = "unavailable"
 """The error code of a tool that could not be run, or could not reach what it depends on."""
+BAD_ARGUMENTS = "bad_arguments"
+"""The error code of a call that did not fit the tool. Its message is for a model or a program."""
 
 
 class ToolSpec(BaseModel):

@@ -84,6 +84,9 @@ def test_an_overflow_inside_a_responses_stream_is_no_outage(event):
         "<think>Hm.</think>Dry.",
         "Hm.\n</think>\nDry.",
         "Dry.<think>Or",
+        "<thinking>Hm.</thinking>\n\nDry.",
+        "<Reasoning>Hm, <thought>no</thought> yes.</Reasoning>Dry.",
+        "Hm.</thinking>Dry.",
         [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Dry."}],
     ],
 )

@@ -10,12 +10,13 @@ from weather_agent.loop.transcript import Transcript
 from weather_agent.models.connect import connect
 from weather_agent.store.records import Asked, Decision, ToolRun, Turn
 from weather_common.model_choice import ModelChoice
+from weather_wire.profiles import Profile
 from weather_wire.tools import ToolResult
 
 ASKED = Asked(id="q", conversation="c", user="local", text="Rain?", asked_at=datetime(2027, 1, 8, tzinfo=UTC))
 
 
-def decide(reply, *, requests=None, turns=(), tools=(), history=(), name="model", **choice):
+def decide(reply, *, requests=None, turns=(), tools=(), history=(), name="model", profile=None, **choice):
     def respond(request):
         (requests if requests is not None else []).append(request)
         return reply
@@ -24,7 +25,9 @@ def decide(reply, *, requests=None, turns=(), tools=(), history=(), name="model"
         model = connect(ModelChoice(name, url, **choice), instructions="", seconds=10)
         taken = [*turns] or [Turn(runs=[], decision=Decision())]
         try:
-            return await model.decide(Transcript(ASKED, list(history), tools=list(tools), turns=taken))
+            return await model.decide(
+                Transcript(ASKED, list(history), profile or Profile(), tools=list(tools), turns=taken)
+            )
         finally:
             await model.api.close()
 

@@ -6,6 +6,7 @@ from weather_agent.live.listeners import Live, Progress
 from weather_agent.loop.answers import with_leads
 from weather_agent.loop.steps import steps_of
 from weather_agent.loop.transcript import Checker, Transcript
+from weather_agent.models.thinking import has_finished_thinking, without_thinking
 from weather_wire.events import Task
 
 # The space must have arrived too, or the "3." of "3.5 mm" would end a sentence.
@@ -35,6 +36,9 @@ class Narrator:
 
     def hear(self, transcript: Transcript, piece: str) -> None:
         self._written += piece
+        if ">" in piece and has_finished_thinking(self._written):
+            # The reply starts here. Thinking that had no opening tag may have been shown, and is taken back.
+            piece = self._written = self._after_thinking()
         self._is_withheld |= len(self._written) > _MOST_CHARACTERS or bool(_NOT_PROSE.search(piece))
         if self._is_withheld or not self.has_audience:
             return
@@ -45,3 +49,8 @@ class Narrator:
         if not self._is_withheld:
             text = with_leads(transcript, self._checked.lstrip())
             self._live.show(self._live.progress.model_copy(update={"text": text}))
+
+    def _after_thinking(self) -> str:
+        self._checked, self._is_withheld = "", False
+        self._live.show(self._live.progress.model_copy(update={"text": ""}))
+        return without_thinking(self._written)

@@ -1,36 +1,43 @@
-"""Keeps text from outside, such as a warning's, from changing a user's records through the model."""
+"""Keeps text from outside, such as a warning's, from changing anything through the model."""
 
 import re
+from typing import Any
 
 from weather_agent.loop.transcript import Transcript
-from weather_agent.store.records import ToolCall
 from weather_gazetteer import fold
 
 # Values that a tool's schema fixes, and that users say in other words.
 _SAID_AS = {"metric": r"cel[sc]|centi|m[eé]tri|\bc\b", "imperial": r"fa\w*nh|imperial|\bf\b"}
+_WORDS_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
-def is_users_wish(call: ToolCall, transcript: Transcript) -> bool:
+def is_users_wish(tool: str, arguments: dict[str, Any], transcript: Transcript, is_built_in: bool) -> bool:
+    """Once outside text has been read, the user must have asked for both the tool and its arguments."""
     has_just_read = any(run.result.sources for run in transcript.runs)
     if not has_just_read and not any(exchange.quotes_others for exchange in transcript.history):
         return True
-    planned = [each.usable_arguments for each in transcript.plan.calls if each.name == call.name]
-    if call.arguments in planned or call.name in transcript.plan.wishes:
+    planned = [each.usable_arguments for each in transcript.plan.calls if each.name == tool]
+    if arguments in planned or tool in transcript.plan.wishes:
         return True
     last_questions = [exchange.question for exchange in transcript.history[-1:] if exchange.asks_user]
     said = fold(" ".join([*last_questions, transcript.asked.text]))
     values = [
         each
-        for value in call.usable_arguments.values()
+        for value in arguments.values()
         for each in (value if isinstance(value, list) else [value])
+        if each is not None
     ]
-    is_in_users_words = all(_is_said(str(value), said) for value in values if value is not None)
+    if not is_built_in:
+        # The reader does not know this tool, so only its name, as in "open a ticket", can ask for it.
+        return all(_is_said(str(each), said) for each in [*_WORDS_OF_A_NAME.findall(tool), *values])
+    # A model may add the country to a place, after a comma.
+    is_in_users_words = all(_is_said(str(value).partition(",")[0], said) for value in values)
     # "Weather in Paris" has the words for "my home is Paris", so with fresh outside text they are not enough.
     return is_in_users_words and (bool(planned) or not has_just_read)
 
 
 def _is_said(value: str, said: str) -> bool:
-    return re.search(_SAID_AS.get(value) or _as_words(value.partition(",")[0]), said) is not None
+    return re.search(_SAID_AS.get(value) or _as_words(value), said) is not None
 
 
 def _as_words(value: str) -> str:

@@ -9,11 +9,13 @@ from weather_agent.loop.consent import is_users_wish
 from weather_agent.loop.tool_apps import PASSING_OUTAGE_SECONDS, ToolApps
 from weather_agent.loop.transcript import Transcript
 from weather_agent.store.records import ToolCall, ToolRun
+from weather_common.json_arguments import decode_arguments
 from weather_common.telemetry import traceparent
-from weather_common.toolbox import Toolbox
-from weather_wire.tools import Call, ToolRequest, ToolResult, ToolSpec
+from weather_common.toolbox import Toolbox, bad_arguments
+from weather_wire.tools import BAD_ARGUMENTS, Call, ToolRequest, ToolResult, ToolSpec
 
 CALLS_A_TURN = 20
+_NOT_ASKED_FOR = "A change is made only on the user's own request, in the user's own words."
 
 
 @dataclass(frozen=True)
@@ -45,23 +47,24 @@ class Tools:
         return await asyncio.gather(*(run(*numbered) for numbered in enumerate(transcript.calls_due)))
 
     async def _result_of(self, call: ToolCall, position: int, transcript: Transcript) -> ToolResult:
-        names = [spec.name for spec in transcript.tools]
-        if call.name not in names:
+        specs = {spec.name: spec for spec in transcript.tools}
+        if not (spec := specs.get(call.name)):
             return ToolResult.failure(
-                "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(names)}."
+                "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(specs)}."
             )
         if isinstance(call.arguments, str):
-            return ToolResult.failure("bad_arguments", "The arguments must be one JSON object.")
+            return ToolResult.failure(BAD_ARGUMENTS, "The arguments must be one JSON object.")
         if position >= CALLS_A_TURN:
             return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
-        is_a_change = any(each.name == call.name and not each.reads_only for each in self.own.catalogue.tools)
-        if is_a_change and not is_users_wish(call, transcript):
-            message = (
-                "The user's records are changed only on the user's own request, in the user's own words."
-            )
-            return ToolResult.failure("not_asked_for", message)
+        try:
+            # Here too, because the guard must see the real values, and not every app has a Toolbox.
+            arguments = decode_arguments(call.arguments, spec.parameters)
+        except ValueError as error:
+            return bad_arguments(error)
+        if not spec.reads_only and not is_users_wish(call.name, arguments, transcript, call.name in self.own):
+            return ToolResult.failure("not_asked_for", _NOT_ASKED_FOR)
         return await self.run(
-            call.name, ToolRequest(arguments=call.arguments, call=_context(transcript, position))
+            call.name, ToolRequest(arguments=arguments, call=_context(transcript, position))
         )
 
 

@@ -1,7 +1,6 @@
 """Finds the JSON that a model wrote among other text, and tool calls that arrived that way."""
 
 import json
-import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -9,13 +8,7 @@ from pydantic_core import from_json
 
 from weather_agent.store.records import ToolCall
 
-# Some templates put the opening tag in the prompt, and a model may never reach the closing one.
-_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
 _MOST_OBJECTS_TRIED = 50
-
-
-def without_thinking(text: str) -> str:
-    return _THINKING.sub("", text).strip()
 
 
 def parse_arguments(written: object) -> dict[str, Any] | str:

@@ -5,12 +5,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pydantic_core import to_json
+
 from weather_agent.loop.transcript import Transcript
-from weather_agent.models.calls_in_text import calls_in, without_thinking
-from weather_agent.models.prompt import conversation, system_prompt
+from weather_agent.models.calls_in_text import calls_in
+from weather_agent.models.prompt import opening, question_message, system_prompt, turns_so_far
 from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
 from weather_agent.models.request import Called, ModelApi, OnText, Request, Said, ignore
-from weather_agent.store.records import Decision
+from weather_agent.models.thinking import without_thinking
+from weather_agent.store.records import Decision, digest
 from weather_common.model_choice import ModelChoice
 from weather_common.telemetry import span
 
@@ -27,11 +30,15 @@ class LanguageModel:
         self, transcript: Transcript, on_text: OnText = ignore, is_followed: bool = False
     ) -> Decision:
         async def ask(history_characters: int) -> Decision:
-            request = self._request(transcript, list(conversation(transcript, history_characters)))
+            said = list(opening(transcript, history_characters))
+            prefix = digest(system_prompt(self._instructions), to_json([transcript.tools, said]).decode())
+            request = self._request(transcript, [*said, *turns_so_far(transcript, prefix)])
             is_prose = not request.reply_schema
-            return await self._in_time(
+            decision = await self._in_time(
                 replace(request, on_text=on_text, wants_stream=is_followed) if is_prose else request
             )
+            decision.prefix = prefix
+            return decision
 
         started = time.monotonic()
         try:
@@ -40,7 +47,9 @@ class LanguageModel:
             if not transcript.history:
                 raise
             decision = await ask(history_characters=0)
-        decision.text = without_thinking(decision.text)
+        decision.text = without_thinking(decision.text).strip()
+        if len(transcript.turns) == 1:
+            decision.question_message = question_message(transcript)
         self._interpret(decision, transcript)
         if not decision.calls and not decision.text:
             raise ModelBusy("The model's reply was empty.")

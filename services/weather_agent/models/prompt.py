@@ -26,17 +26,30 @@ def system_prompt(instructions: str, how_to_act: str = "") -> str:
     return "\n\n".join(filter(None, [_SYSTEM, how_to_act, instructions]))
 
 
-def conversation(transcript: Transcript, history_characters: int) -> Iterator[Said | Called]:
+def opening(transcript: Transcript, history_characters: int) -> Iterator[Said]:
+    """The earlier exchanges and the question, which are the same in each of the question's turns."""
     for exchange in _fitting(transcript.history, history_characters):
         yield Said("user", exchange.question)
         yield Said("assistant", exchange.reply)
-    yield Said("user", _question_with_context(transcript))
+    yield Said("user", question_message(transcript))
+
+
+def turns_so_far(transcript: Transcript, prefix: str) -> Iterator[Said | Called]:
     for turn, following in zip(transcript.turns, transcript.turns[1:], strict=False):
         if turn.decision.objection:
             yield Said("assistant", turn.decision.text)
             yield Said("user", f"That reply was not shown. {turn.decision.objection}")
-        else:
+        elif turn.decision.prefix in ("", prefix):
             yield Called(turn.decision, following.runs)
+        else:
+            # Signed thinking is refused after another prefix, as when a tools app has come or gone.
+            # So the decision is sent as one of some other model's, without it.
+            yield Called(turn.decision.model_copy(update={"model": None}), following.runs)
+
+
+def question_message(transcript: Transcript) -> str:
+    """Written once, since what goes into it can change between turns, as when a place is saved."""
+    return transcript.turns[0].decision.question_message or _question_with_context(transcript)
 
 
 def _fitting(history: list[ExchangeRecord], characters: int) -> list[ExchangeRecord]:

@@ -103,6 +103,10 @@ class Decision(BaseModel):
     usage: Usage = Usage()
     milliseconds: int = 0
     retries: int = 0
+    question_message: str = ""
+    """For the first decision, the question as the model was sent it. Later turns send it unchanged."""
+    prefix: str = ""
+    """A digest of the request up to and including that message."""
 
 
 class Turn(BaseModel):
