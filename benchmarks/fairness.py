@@ -25,15 +25,15 @@ def _cycled(count):
     return list(itertools.islice(itertools.cycle(TEXTS), count))
 
 
-async def _waits(door, is_flooded=lambda: False):
-    """In milliseconds, of one question after another, for at least as long as `is_flooded` holds."""
+async def _waits(door, is_flooded=None):
+    """In milliseconds, of one question after another, for as long as `is_flooded` holds if it is given."""
     waits = []
     async with door as ask:
         for text in itertools.cycle(TEXTS):
             started = time.perf_counter()
             check(text, await ask(text, user="bystander"))
             waits.append((time.perf_counter() - started) * 1000)
-            if len(waits) >= QUESTIONS_MEASURED and not is_flooded():
+            if not (is_flooded() if is_flooded else len(waits) < QUESTIONS_MEASURED):
                 return waits
     return waits
 
@@ -43,14 +43,11 @@ async def _flooding(door, texts):
     """Sends all the questions at once. Yields a function that tells whether any is still unanswered."""
     async with door as ask:
         flood = [asyncio.create_task(ask(text, user="flooder")) for text in texts]
-        try:
-            # The clients share this event loop, so they must be done sending before anything is timed.
-            await asyncio.sleep(1)
-            yield lambda: not all(each.done() for each in flood)
-        finally:
-            for each in flood:
-                each.cancel()
-            await asyncio.gather(*flood, return_exceptions=True)
+        # The clients share this event loop, so they must be done sending before anything is timed.
+        await asyncio.sleep(1)
+        yield lambda: not all(each.done() for each in flood)
+        for text, answer in zip(texts, await asyncio.gather(*flood), strict=True):
+            check(text, answer)
 
 
 def _report(flood, door, waits):

@@ -15,7 +15,8 @@ ANSWER_SECONDS = 120
 
 @asynccontextmanager
 async def by_pubsub(broker):
-    awaited, closing = {}, asyncio.Event()
+    # The client refuses to open more than 100 connections.
+    awaited, closing, connections = {}, asyncio.Event(), asyncio.Semaphore(64)
 
     async def listen(last):
         while not closing.is_set():
@@ -29,7 +30,8 @@ async def by_pubsub(broker):
     async def ask(text, **fields):
         question = {"id": uuid.uuid4().hex, "text": text, **fields}
         answer = awaited[question["id"]] = asyncio.Future()
-        await redis.xadd(topics.QUESTIONS, {"data": json.dumps(cloud_event(question))})
+        async with connections:
+            await redis.xadd(topics.QUESTIONS, {"data": json.dumps(cloud_event(question))})
         return await asyncio.wait_for(answer, ANSWER_SECONDS)
 
     async with Redis.from_url(broker) as redis:

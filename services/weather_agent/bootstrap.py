@@ -41,6 +41,7 @@ from weather_agent.models.connect import connect
 from weather_agent.models.no_model import NoModel
 from weather_agent.models.protocol import Model
 from weather_agent.own_tools import OWN_TOOLS
+from weather_agent.profile_editor import ProfileEditor
 from weather_agent.reader import WeatherReader
 from weather_agent.store.conversation_index import ConversationIndex
 from weather_agent.store.conversations import Conversations
@@ -99,7 +100,7 @@ async def main(settings: Settings) -> None:
     routers = [
         question_routes(desk, access),
         conversation_routes(conversations, index, eraser),
-        profile_routes(profiles, expiry),
+        profile_routes(ProfileEditor(profiles, apps), expiry),
         watch_routes(watch_desk, direct),
         notice_routes(notices, courier),
         tool_routes(direct),

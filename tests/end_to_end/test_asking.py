@@ -4,6 +4,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from urllib.parse import quote
 
 import pytest
 
@@ -163,3 +164,12 @@ def test_last_year_is_compared_with_the_forecast(stack):
     assert f"Thursday 8 January 2026 to Saturday 10 January 2026: highs around {then} °F" in last_year
     assert f"Friday 8 January to Sunday 10 January: highs around {now} °F" in this_week
     assert [period["start"][:10] for period in answer["periods"]] == ["2026-01-08", "2027-01-08"]
+
+
+@pytest.mark.parametrize("question_id", ["x/events", "x/cancel", "x/events/events"])
+def test_an_id_that_ends_like_a_route_can_be_read_and_followed(stack, question_id):
+    answer = stack.ask("Weather in Oslo", id=question_id)
+    path = f"/v1/questions/{quote(question_id, safe='')}"
+
+    assert stack.get(path).json() == answer
+    assert "event: answer" in stack.get(f"{path}/events").text

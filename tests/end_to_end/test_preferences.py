@@ -1,5 +1,6 @@
 """Units, home and named places, set in a sentence or over HTTP."""
 
+import pytest
 import requests
 
 
@@ -52,3 +53,39 @@ def test_the_profile_over_http_is_the_same_one(stack):
         requests.put(f"{stack.url}/v1/profile?user=d", json={"units": "kelvin"}, timeout=10).status_code
         == 422
     )
+
+
+@pytest.mark.parametrize("method", ["PUT", "PATCH"])
+@pytest.mark.parametrize(
+    ("change", "reason", "has_choices"),
+    [
+        ({"home": "Xyzzyqqville"}, 'home: I could not find a place called "Xyzzyqqville"', False),
+        ({"home": "Springfield"}, "home: Which Springfield do you mean", True),
+        ({"places": {"sites": ["Oslo", "Xyzzyqqville"]}}, "places.sites: I could not find", False),
+        ({"home": "Lyon", "places": {"work": "Springfield"}}, "places.work: Which Springfield", True),
+        ({"hoem": "Oslo"}, "hoem: ", False),
+    ],
+)
+def test_a_profile_with_a_bad_place_is_refused_and_changes_nothing(
+    stack, method, change, reason, has_choices
+):
+    url = f"{stack.url}/v1/profile?user=e"
+    requests.put(url, json={"home": "Lyon"}, timeout=60).raise_for_status()
+
+    refused = requests.request(method, url, json=change, timeout=60)
+
+    assert refused.status_code == 422
+    assert refused.json()["detail"].startswith(reason)
+    assert bool(refused.json().get("choices")) == has_choices
+    assert stack.get("/v1/profile?user=e").json() == {"home": "Lyon"}
+
+
+def test_a_patch_changes_only_what_it_names(stack):
+    url = f"{stack.url}/v1/profile?user=f"
+    before = {"units": "metric", "home": "Lyon", "places": {"a": "Oslo", "b": "Bern"}}
+    requests.put(url, json=before, timeout=60).raise_for_status()
+
+    patched = requests.patch(url, json={"units": None, "places": {"a": None, "c": ["Cork"]}}, timeout=60)
+
+    after = {"home": "Lyon", "places": {"b": "Bern", "c": ["Cork"]}}
+    assert patched.json() == stack.get("/v1/profile?user=f").json() == after

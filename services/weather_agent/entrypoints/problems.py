@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from weather_agent.errors import Conflict, NotFound, Outage, OverLimit, Overloaded, QueueFull
 from weather_common.errors import explain
-from weather_common.toolbox import ToolError, Unavailable
+from weather_common.toolbox import AskUser, ToolError, Unavailable
 
 _STATUS = {
     Conflict: 409,
@@ -23,10 +23,11 @@ _STATUS = {
 }
 
 
-def problem(status: int, detail: str) -> JSONResponse:
+def problem(status: int, detail: str, **more: object) -> JSONResponse:
     headers = {429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}, 401: {"WWW-Authenticate": "Bearer"}}
     return JSONResponse(
-        {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail},
+        {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+        | more,
         status,
         headers.get(status),
         media_type="application/problem+json",
@@ -45,6 +46,8 @@ async def _report(_: Request, error: Exception) -> JSONResponse:
         response = problem(error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
+    if isinstance(error, AskUser):
+        return problem(422, str(error), choices=error.choices)
     for kind, status in _STATUS.items():
         if isinstance(error, kind):
             return problem(status, str(error))

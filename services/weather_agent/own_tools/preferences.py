@@ -6,14 +6,14 @@ from typing import Annotated
 from pydantic import Field, ValidationError
 
 from weather_agent.loop.tool_apps import ToolApps
+from weather_agent.profile_editor import find_labels
 from weather_agent.store.profiles import Profiles
-from weather_common.errors import explain
 from weather_common.languages import Language, language
-from weather_common.toolbox import ToolError, raise_for, tool
+from weather_common.toolbox import ToolError, tool
 from weather_common.unit_choices import combined
-from weather_wire.limits import PLACES
+from weather_wire.limits import NAMED_PLACES, PLACES
 from weather_wire.profiles import Name, Profile, UnitChoice, Units
-from weather_wire.tools import Call, ToolRequest, ToolResult
+from weather_wire.tools import Call, ToolResult
 
 
 @tool(reads_only=False)
@@ -37,8 +37,8 @@ async def set_preferences(
         return ToolResult(text=" ".join(_describe(call.profile, words)) or words.say("profile.empty"))
 
     # Looked up as they will be later: a home with nothing around it, and other places around the home.
-    homes = await _labels(apps, call, [home] if home else [], around=None)
-    labels = await _labels(apps, call, places, around=home or call.profile.home)
+    homes = await find_labels(apps, call, [home] if home else [], around=None)
+    labels = await find_labels(apps, call, places, around=home or call.profile.home)
 
     def change(profile: Profile) -> Profile:
         kept = _without(_without(profile, forget, words), name, words)
@@ -52,8 +52,8 @@ async def set_preferences(
 
     try:
         before = await profiles.change(call.user, change, call.key)
-    except ValidationError as error:
-        raise ToolError(explain(error.errors())) from None
+    except ValidationError:
+        raise ToolError(words.say("profile.too_many", limit=NAMED_PLACES)) from None
     saved = _describe(
         Profile(units=units, home=next(iter(homes), None), places={name: labels} if name else {}), words
     )
@@ -62,14 +62,6 @@ async def set_preferences(
         was_there = before is None or _without(before, forget, words) != before
         lines.append(words.say("profile.forgotten" if was_there else "profile.unknown", name=forget))
     return ToolResult(text="\n".join(lines), leads=lines)
-
-
-async def _labels(apps: ToolApps, call: Call, names: Sequence[str], around: str | None) -> list[str]:
-    if not names:
-        return []
-    context = call.model_copy(update={"surroundings": [], "profile": Profile(home=around)})
-    found = await apps.run("find_places", ToolRequest(arguments={"places": names}, call=context))
-    return [place["label"] for place in raise_for(found).data["places"]]
 
 
 def _with_units(

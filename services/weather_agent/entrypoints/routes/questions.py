@@ -4,7 +4,10 @@ from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request, Response
+from fastapi.routing import APIRoute
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from starlette.routing import Match
+from starlette.types import Scope
 
 from weather_agent.entrypoints.access import Access, User
 from weather_agent.entrypoints.bodies import documented_body, read_body
@@ -16,8 +19,16 @@ from weather_common.tables import table_of
 from weather_wire.questions import Answer, Question
 
 
+class _RouteWithAnyId(APIRoute):
+    """Paths are matched after decoding, which would make the id `x%2Fevents` the events of the id `x`."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        after_id = self.path.partition("{id:path}")[2]
+        return super().matches(scope) if scope["raw_path"].endswith(after_id.encode()) else (Match.NONE, {})
+
+
 def question_routes(desk: FrontDesk, access: Access) -> APIRouter:
-    routes = APIRouter(prefix="/v1/questions", tags=["Questions"])
+    routes = APIRouter(prefix="/v1/questions", tags=["Questions"], route_class=_RouteWithAnyId)
 
     @routes.post(
         "",
