@@ -284,3 +284,54 @@ def test_the_description_gives_errors_as_they_are_sent_and_defines_all_that_it_n
 def test_a_file_that_the_page_does_not_have_is_not_found(stack):
     for name in ("nothing.js", "views", "%2e%2e/bootstrap.py", "%00"):
         assert stack.get(f"/page/{name}").status_code == 404
+
+
+@pytest.fixture
+def preferences(page, stack):
+    """The form, opened on a profile whose home is Lyon."""
+    url = f"{stack.url}/v1/profile"
+    requests.put(url, json={"home": "Lyon"}, timeout=60).raise_for_status()
+    go_to(page, "Preferences")
+    expect(page.get_by_label("Home")).to_have_value("Lyon")
+    yield page
+    requests.put(url, json={}, timeout=60).raise_for_status()
+
+
+def save_home(page, home):
+    page.get_by_label("Home").fill(home)
+    page.get_by_role("button", name="Save").click()
+
+
+def test_a_form_left_open_saves_only_what_was_changed_in_it(preferences, stack):
+    newer = {"home": "Oslo", "places": {"work": "Bern"}}
+    requests.put(f"{stack.url}/v1/profile", json=newer, timeout=60).raise_for_status()
+
+    preferences.get_by_label("°F, mph").check()
+    preferences.get_by_role("button", name="Save").click()
+
+    expect(preferences.get_by_text("Saved")).to_be_visible()
+    assert stack.get("/v1/profile").json() == {"units": "imperial", **newer}
+    expect(preferences.get_by_label("Home")).to_have_value("Oslo")
+
+
+def test_of_two_saves_made_offline_the_newer_wins(preferences, stack):
+    sent = []
+
+    def offline_for_the_first_tries(route):
+        sent.append(route.request.post_data_json["home"])
+        return route.abort() if sent[-1] == "Oslo" and len(sent) < 4 else route.continue_()
+
+    preferences.route("**/v1/profile", offline_for_the_first_tries)
+    save_home(preferences, "Oslo")
+    save_home(preferences, "Bern")
+
+    expect(preferences.get_by_text("Saved")).to_be_visible()
+    assert sent == ["Oslo"] * 4 + ["Bern"]
+    assert stack.get("/v1/profile").json() == {"home": "Bern"}
+
+
+def test_the_form_offers_the_choices_for_an_ambiguous_home_and_keeps_the_old_one(preferences, stack):
+    save_home(preferences, "Springfield")
+
+    expect(preferences.locator(".settings .problem")).to_contain_text("Springfield, Missouri")
+    assert stack.get("/v1/profile").json() == {"home": "Lyon"}

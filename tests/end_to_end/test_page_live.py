@@ -87,6 +87,22 @@ def test_the_key_is_asked_for_once_and_shows_only_its_users_conversations(browse
         expect(page.locator(".past")).to_have_text("None yet.")
 
 
+def test_every_tab_follows_a_change_of_key(page, agent):
+    ana = {"Authorization": f"Bearer {KEYS['ana']}"}
+    assert page.request.put(f"{agent.url}/v1/profile", data={"home": "Lyon"}, headers=ana).ok
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(f"{agent.url}/#/preferences")
+        expect(tab.get_by_label("Home")).to_have_value("Lyon")
+
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Forget my key").click()
+    give_key(page, KEYS["bo"])
+
+    expect(other.get_by_label("Home")).to_have_value("")
+    assert page.request.put(f"{agent.url}/v1/profile", data={}, headers=ana).ok
+
+
 def test_each_step_appears_while_the_answer_is_still_being_written(page, model, gate):
     def script(prompt):
         if len(model.prompts) == 1:

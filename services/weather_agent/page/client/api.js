@@ -39,6 +39,7 @@ export async function send(method, url, { body, headers, signal } = {}) {
       ...headers,
     },
   }).catch(lost);
+  if (response.ok && url.startsWith("/v1/")) key.markAccepted();
   if (response.ok) return response;
   if (response.status === 401) {
     if (given === key.get()) await askForKey();

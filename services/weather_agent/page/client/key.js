@@ -3,8 +3,32 @@
 import { h } from "../common/dom.js";
 import { remembered } from "../common/storage.js";
 
-export const key = remembered("key");
+const stored = remembered("key");
+// A page keeps to one key, so that what it shows or has yet to send never passes to another user.
+let inUse = stored.get();
+let hasBeenAccepted = false;
 let asking = null;
+
+export const key = Object.assign(new EventTarget(), {
+  get: () => inUse,
+  markAccepted: () => (hasBeenAccepted = true),
+  set(value) {
+    stored.set(value);
+    if (hasBeenAccepted) followStoredKey();
+    else inUse = value;
+  },
+});
+
+/** Loads the page again if the key has changed, in this tab or in another. */
+function followStoredKey() {
+  if (stored.get() === inUse) return;
+  if (inUse) key.dispatchEvent(new Event("abandoned"));
+  location.reload();
+}
+
+addEventListener("storage", followStoredKey);
+// A page that the Back button restores has missed the events of the meantime.
+addEventListener("pageshow", followStoredKey);
 
 /** However many calls are refused at once, the user is asked once. */
 export function askForKey() {

@@ -2,12 +2,16 @@
 
 import { remembered } from "../common/storage.js";
 import { ask } from "./api.js";
+import { key } from "./key.js";
 
 const stored = remembered("outbox", "sessionStorage");
 const sending = new Map();
 let last = Promise.resolve();
 
 export const outbox = new EventTarget();
+
+// They would otherwise be asked in the name of the next key's user.
+key.addEventListener("abandoned", () => stored.set([]));
 
 // Not `crypto.randomUUID`, which a page served over plain HTTP from another machine does not have.
 export const newId = () =>

@@ -1,7 +1,7 @@
 // The user's profile, which the agent keeps, and the settings of this browser.
 
-import { ask } from "../client/api.js";
 import { key } from "../client/key.js";
+import { loadProfile, mergePatch, profileSaver } from "../client/profile.js";
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { applyTheme, theme } from "../common/shell.js";
@@ -20,7 +20,7 @@ const THEMES = [
 
 export function preferencesView(signal) {
   const slot = h("div");
-  ask("GET", "/v1/profile", { signal }).then((profile) => fill(slot, profileForm(profile)));
+  loadProfile(signal).then((profile) => fill(slot, profileForm(profile)));
   return panel("Preferences", "You can also just say so: “My home is Lyon”.", slot, browserSettings());
 }
 
@@ -30,23 +30,27 @@ function choice(legend, name, options, chosen) {
   return h("fieldset", h("legend", legend), h("div.segments", options.map(option)));
 }
 
-function profileForm({ units, home, places = {}, keep_days }) {
+function profileForm({ units, home, places = {}, keep_days }, status) {
   const rows = h(
     "div.places",
     Object.entries(places).map(([name, place]) => placeRow(name, place)),
   );
-  const outcome = h("p", { role: "status" });
+  const outcome = h("p", { role: "status" }, status);
   const addRow = () => rows.appendChild(placeRow("", "")).firstChild.focus();
   async function onsubmit(event) {
     event.preventDefault();
     try {
-      await ask("PUT", "/v1/profile", { body: profileOf(new FormData(event.target)) });
-      fill(outcome, h("span.tag.good", "Saved"));
+      const wanted = profileOf(form);
+      const saved = await save(wanted);
+      if (differs(wanted, profileOf(form))) return;
+      const status = h("span.tag.good", "Saved");
+      if (differs(wanted, { places: {}, ...saved })) showChangesMadeElsewhere(form, saved, status);
+      else fill(outcome, status);
     } catch (error) {
       fill(outcome, h("span.problem", error.message));
     }
   }
-  return h(
+  const form = h(
     "form.card.settings",
     { onsubmit, oninput: () => fill(outcome) },
     unitsChoice(units),
@@ -81,6 +85,16 @@ function profileForm({ units, home, places = {}, keep_days }) {
     ),
     h("footer", h("button.primary", "Save"), outcome),
   );
+  const save = profileSaver(profileOf(form));
+  return form;
+}
+
+const differs = (one, other) => Object.keys(mergePatch(one, other)).length > 0;
+
+function showChangesMadeElsewhere(form, profile, status) {
+  const fresh = profileForm(profile, status);
+  form.replaceWith(fresh);
+  fresh.querySelector("button.primary").focus();
 }
 
 // A unit for each quantity is set by sentence. It is offered here so that saving the form keeps it.
@@ -102,7 +116,8 @@ function placeRow(name, place) {
   return row;
 }
 
-function profileOf(form) {
+function profileOf(element) {
+  const form = new FormData(element);
   const lists = form.getAll("place").map((text) =>
     text
       .split(";")
