@@ -14,6 +14,7 @@ from tests.support.waiting import eventually
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.state import DaprState
 from weather_agent.store.notices import Notices
+from weather_agent.store.open_work import OpenWork
 from weather_agent.store.watch_records import watch_key
 from weather_agent.store.watches import Watches
 from weather_wire.watches import Rule
@@ -50,7 +51,7 @@ async def copy_for_other_users(stack):
     )
     connection = Sidecar()
     state = DaprState(connection)
-    watches = Watches(state, Notices(state), PLACES)
+    watches = Watches(state, Notices(state), OpenWork(state), PLACES)
     for seen in await watches.read([watch_key("local", str(number + 1)) for number in range(PLACES)]):
         for user in range(1, USERS):
             rule = Rule(measure=("temperature", "gusts", "rain", "wind")[user % 4], above=200 + user)

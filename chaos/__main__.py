@@ -10,9 +10,11 @@ from pathlib import Path
 
 from chaos.checker import GUARANTEES, check
 from chaos.figures import figures
-from chaos.script import questions_for, rounds_for
+from chaos.frosts import RULES
+from chaos.script import freezes_for, questions_for, rounds_for
 from chaos.staging import stage
 from weather_common.errors import SetupError
+from weather_wire.limits import PAGE_ITEMS
 
 EVIDENCE_SHOWN = 10
 
@@ -23,6 +25,10 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--questions", type=int, default=300)
     parser.add_argument("--faults", type=int, default=12)
     parser.add_argument(
+        "--only-freezes", action="store_true", help="make every fault a freeze of the whole stack"
+    )
+    parser.add_argument("--watches", type=int, default=len(RULES))
+    parser.add_argument(
         "--store", choices=["sqlite", "postgres"], default="sqlite", help="postgres runs two replicas"
     )
     parser.add_argument(
@@ -31,6 +37,8 @@ def _options() -> argparse.Namespace:
     options = parser.parse_args()
     if not 0 <= options.faults < options.questions <= 1_000_000:
         parser.error("give from 1 to 1,000,000 questions, and from 0 faults to fewer than the questions")
+    if not len(RULES) <= options.watches <= PAGE_ITEMS:
+        parser.error(f"give from {len(RULES)} to {PAGE_ITEMS} watches")
     return options
 
 
@@ -38,9 +46,11 @@ def main() -> int:
     options = _options()
     questions = questions_for(options.seed, options.questions)
     rounds = rounds_for(options.seed, options.faults, options.questions, options.store == "postgres")
+    if options.only_freezes:
+        rounds = freezes_for(options.seed, options.faults, options.questions)
     folder = Path(tempfile.mkdtemp(prefix="weather-chaos-"))
     print(f"Seed {options.seed} on {options.store}, in {folder}", flush=True)
-    history = asyncio.run(stage(folder, questions, rounds, options.store))
+    history = asyncio.run(stage(folder, questions, rounds, options.store, options.watches))
 
     broken = check(history)
     print(*figures(history), sep="\n")

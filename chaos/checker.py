@@ -9,6 +9,8 @@ from chaos.history import NOTICE_PATHS, History, ModelCall
 
 Item = TypeVar("Item")
 
+RECOVERY_SECONDS = 120
+
 
 def grouped(items: Iterable[Item], field: str) -> defaultdict[str, list[Item]]:
     groups = defaultdict(list)
@@ -112,6 +114,13 @@ def undelivered(history: History) -> list[tuple[str, str]]:
     return sorted({(name, path) for name, _ in seen for path in NOTICE_PATHS} - seen)
 
 
+def no_watch_stops(history: History) -> Iterator[str]:
+    for call in history.roll_calls:
+        for watch, seconds in call.seconds.items():
+            if seconds is None or seconds > RECOVERY_SECONDS:
+                yield f"watch {watch} was not checked within {RECOVERY_SECONDS} s after {call.after}"
+
+
 GUARANTEES: dict[str, Callable[[History], Iterator[str]]] = {
     "one answer, the same on every path": one_answer,
     "conversations are whole": whole_conversations,
@@ -119,6 +128,7 @@ GUARANTEES: dict[str, Callable[[History], Iterator[str]]] = {
     "nothing is stuck": none_stuck,
     "no saved turn is repeated": no_saved_turn_repeated,
     "every due notice arrives under one id": every_notice_once,
+    "no watch stops": no_watch_stops,
 }
 
 

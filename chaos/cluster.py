@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import signal
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -55,10 +56,21 @@ class Cluster:
                 supervisor.tend()
             await asyncio.sleep(TICK_SECONDS)
 
-    def kill_and_start_again(self) -> None:
+    def kill_and_start_again(self, loses_scheduler_folder: bool = False) -> None:
         doomed, self._supervisors = self._supervisors, []
         _kill(*doomed)
+        if loses_scheduler_folder:
+            shutil.rmtree(self._homes[0].folder / ".dapr" / "scheduler")
         self.start()
+
+    async def freeze(self, seconds: float) -> None:
+        """Stops every process at once, as a laptop does when it sleeps."""
+        pids = self.pids.values()
+        for pid in pids:
+            send_signal(pid, signal.SIGSTOP)
+        await asyncio.sleep(seconds)
+        for pid in pids:
+            send_signal(pid, signal.SIGCONT)
 
     def retire_replica(self) -> None:
         self._api_ports.pop()

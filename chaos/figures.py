@@ -30,6 +30,8 @@ def figures(history: History) -> Iterator[str]:
     yield f"Notices: {sum(history.notices_due.values())} due; {_tally(notices.values())}"
     yield f"Faults: {len(history.faults)} ({_tally(each.action for each in history.faults)})"
     yield f"Struck: {_tally(each.target for each in history.faults)}"
+    if waits := [each for call in history.roll_calls for each in call.seconds.values() if each is not None]:
+        yield f"Until a watch is checked again: median {median(waits):.1f} s, longest {max(waits):.1f} s"
 
     kills = [each for each in history.faults if each.action == "kill"]
     of_apps = [each for each in kills if each.target.removesuffix("-2") in APPS_AND_SIDECARS]

@@ -1,6 +1,7 @@
 """Turns frost on and off under live watches, so that the notices that are due are known."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime
@@ -9,13 +10,15 @@ from typing import Any
 
 from chaos.checker import undelivered
 from chaos.clients import Clients, until
-from chaos.history import History
+from chaos.history import History, RollCall
 from chaos.outside import FROST, MILD, Outside
 from weather_common.errors import SetupError
 from weather_common.languages import language
 
 WATCH_SECONDS = 2
 RULES = [{"place": place, "below": limit} for place, limit in (("Burgos", 0), ("Burgos", -2), ("Cork", 0))]
+# Any further watches each get a place, and so a workflow, of their own. They never have news.
+QUIET_RULE = {"above": 60}
 # Fewer than the 1,000 notices that a user keeps, with room for those of failing and recovering.
 MOST_FROSTS = 100
 # A frost stands through further checks, any of which could announce it again.
@@ -27,15 +30,39 @@ IN_A_ROW_SECONDS = 1.25 * WATCH_SECONDS
 class Frosts:
     def __init__(self, history: History, clients: Clients, outside: Outside) -> None:
         self._history, self._clients, self._outside = history, clients, outside
+        self._watches: list[str] = []
         self._due = history.notices_due
         self._all_clear = language().say("watch.nothing", until="\0").partition("\0")[0]
 
-    async def set_watches(self) -> None:
+    async def set_watches(self, count: int) -> None:
         for rule in RULES:
-            body = {**rule, "measure": "temperature", "units": "metric", "ahead_hours": 6}
-            if not (watch := await until(partial(self._clients.json, "POST", "/v1/watches", body))):
-                raise SetupError("The stack would not set a watch.")
-            self._due[watch["id"]] = 0
+            self._due[await self._set_watch(rule)] = 0
+        for number in range(count - len(RULES)):
+            await self._set_watch({**QUIET_RULE, "place": f"{45 + number / 10:.1f}, 3.0"})
+
+    async def _set_watch(self, rule: dict[str, Any]) -> str:
+        body = {**rule, "measure": "temperature", "units": "metric", "ahead_hours": 6}
+        if not (watch := await until(partial(self._clients.json, "POST", "/v1/watches", body))):
+            raise SetupError("The stack would not set a watch.")
+        self._watches.append(watch["id"])
+        return self._watches[-1]
+
+    async def call_roll(self, after: str) -> RollCall:
+        """Waits until every watch has had two more checks. One could be the last step of a dead workflow."""
+        call, started = RollCall(after=after, seconds=dict.fromkeys(self._watches)), time.time()
+        checks: dict[str, set[float]] = {watch: set() for watch in self._watches}
+
+        async def have_all_answered() -> bool:
+            for watch in (await self._clients.json("GET", "/v1/watches"))["watches"]:
+                at = datetime.fromisoformat(watch["last_check"]).timestamp() if watch["last_check"] else 0
+                checks[watch["id"]] |= {at} if at > started else set()
+                if len(checks[watch["id"]]) == 2:
+                    call.seconds[watch["id"]] = max(checks[watch["id"]]) - started
+            return None not in call.seconds.values()
+
+        await until(have_all_answered)
+        self._history.roll_calls.append(call)
+        return call
 
     @asynccontextmanager
     async def coming_and_going(self) -> AsyncIterator[None]:
@@ -74,7 +101,7 @@ class Frosts:
                 if 0 < at - last_clear.get(watch["id"], 0) <= IN_A_ROW_SECONDS:
                     forgotten.add(watch["id"])
                 last_clear[watch["id"]] = at
-        return forgotten == self._due.keys()
+        return forgotten >= self._due.keys()
 
     async def _are_announced(self) -> bool:
         told = [each["watch"] for each in await self._read_notices() if each["kind"] == "triggered"]

@@ -62,6 +62,12 @@ class Blow(BaseModel):
     is_alone: bool = False
 
 
+class RollCall(BaseModel):
+    after: str
+    seconds: dict[str, float | None]
+    """For each watch, how long it took until it was checked again. None if it never was."""
+
+
 class History(BaseModel):
     questions: dict[str, Sent] = {}
     answers: list[Sighting] = []
@@ -73,6 +79,7 @@ class History(BaseModel):
     notices_due: dict[str, int] = {}
     """For each watch, how many frosts it was shown."""
     notices: list[NoticeSighting] = []
+    roll_calls: list[RollCall] = []
     faults: list[Blow] = []
     gave_up: list[str] = []
     """What the run waited for in vain."""

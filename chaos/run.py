@@ -39,9 +39,9 @@ class Run:
     _restarting_postgres: asyncio.Lock = field(default_factory=asyncio.Lock)
     _probes: "count[int]" = field(default_factory=count)
 
-    async def play(self, questions: Sequence[Question], rounds: Sequence[Round]) -> None:
+    async def play(self, questions: Sequence[Question], rounds: Sequence[Round], watches: int) -> None:
         frosts = Frosts(self.history, self.clients, self.outside)
-        await frosts.set_watches()
+        await frosts.set_watches(watches)
         async with frosts.coming_and_going(), asyncio.TaskGroup() as tasks:
             start, striking = 0, None
             for end, faults in [*rounds, Round(len(questions), [])]:
@@ -50,19 +50,22 @@ class Run:
                     tasks.create_task(self._hold_client(tasks.create_task(self.clients.ask(question))))
                 if striking:
                     await striking
-                start, striking = end, tasks.create_task(self._strike(faults))
+                start, striking = end, tasks.create_task(self._strike(faults, frosts))
+        await frosts.call_roll("the last fault")
         await self._read_back()
 
     async def _hold_client(self, asking: asyncio.Task[None]) -> None:
         await asyncio.wait([asking], timeout=HOLD_SECONDS)
         self._free_clients.release()
 
-    async def _strike(self, faults: list[Fault]) -> None:
+    async def _strike(self, faults: list[Fault], frosts: Frosts) -> None:
         if not faults:
             return
         started, names = time.monotonic(), ", ".join(f"{each.action} {each.target}" for each in faults)
         blows = await asyncio.gather(*(self._inflict(each, is_alone=len(faults) == 1) for each in faults))
-        if not await until(self._answers_again):
+        roll_calls = [frosts.call_roll(names)] if faults[0].is_slow else []
+        answers, *_ = await asyncio.gather(until(self._answers_again), *roll_calls)
+        if not answers:
             raise Stuck(f"any answer after: {names}")
         for blow in blows:
             blow.over_at = time.monotonic()
@@ -75,7 +78,7 @@ class Run:
 
     async def _inflict(self, fault: Fault, is_alone: bool) -> Blow:
         await asyncio.sleep(fault.delay)
-        is_a_process = fault.target not in ("model", "sources", "stack", "replica", "postgres")
+        is_a_process = fault.action in SIGNALS and fault.target not in ("stack", "postgres")
         # Another fault of the pile may have it down.
         pid = await until(partial(self._pid, fault.target)) if is_a_process else None
         if is_a_process and not pid:
@@ -84,8 +87,10 @@ class Run:
         self.history.faults.append(blow)
         if pid:
             await self._signal(pid, fault)
-        elif fault.target == "stack":
-            self.cluster.kill_and_start_again()
+        elif fault.action == "freeze":
+            await self.cluster.freeze(fault.seconds)
+        elif fault.target == "stack" or fault.action == "wipe":
+            self.cluster.kill_and_start_again(loses_scheduler_folder=fault.action == "wipe")
         elif fault.target == "replica":
             self.cluster.retire_replica()
         elif fault.target == "postgres" and self.postgres:

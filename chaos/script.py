@@ -1,7 +1,7 @@
 """What a seed stands for: every question and every fault, decided before the run starts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle, product
+from itertools import cycle, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -13,8 +13,10 @@ SHARE_REPEATED, SHARE_IN_CONVERSATIONS, SHARE_WITH_TWO_TURNS = 0.15, 0.4, 0.25
 # Four conversations are open at a time, for this many questions, so that theirs queue behind each other.
 CONVERSATION_SPAN = 60
 FAULTS_A_PILE = 6
-# A killed scheduler takes 24 s to serve again, so such faults are rationed.
+# A killed scheduler takes 24 s to serve again, and a stalled workflow longer, so such faults are rationed.
 FAULTS_A_SLOW_ONE = 50
+# Longer than the scheduler's lease of 20 s.
+FREEZE_SECONDS = 30
 
 
 class Question(NamedTuple):
@@ -36,6 +38,14 @@ class Fault(NamedTuple):
     delay: float = 0
     seconds: float = 0
     """How long a pause, a stall or a failure lasts."""
+
+    @property
+    def is_slow(self) -> bool:
+        return self._replace(delay=0) in SLOW_FAULTS
+
+
+FREEZE = Fault("freeze", "stack", seconds=FREEZE_SECONDS)
+SLOW_FAULTS = (Fault("kill", "stack"), FREEZE, Fault("wipe", "scheduler"), Fault("kill", "scheduler"))
 
 
 class Round(NamedTuple):
@@ -71,8 +81,9 @@ def rounds_for(seed: int, count: int, questions: int, has_replicas: bool) -> lis
         *[("kill", "postgres")] * has_replicas,
     ]
     piled = _dealt(cards, random)
-    slow = cycle([Fault("kill", "stack"), Fault("kill", "scheduler")])
-    rare = [next(slow) for _ in range(1 + count // FAULTS_A_SLOW_ONE)]
+    # A run of twelve faults has room for each slow one.
+    slow_count = min(len(SLOW_FAULTS), max(1, count - 8)) + count // FAULTS_A_SLOW_ONE
+    rare = list(islice(cycle(SLOW_FAULTS), slow_count))
     rare = ([Fault("retire", "replica")] * has_replicas + rare)[:count]
 
     groups: list[list[Fault]] = []
@@ -88,6 +99,13 @@ def rounds_for(seed: int, count: int, questions: int, has_replicas: bool) -> lis
         groups.insert(len(groups) * 3 // 4 if is_for_good else random.randint(0, len(groups)), [fault])
     groups = list(_sparing_the_retired(groups))
     return [Round(questions * n // (len(groups) + 1), group) for n, group in enumerate(groups, start=1)]
+
+
+def freezes_for(seed: int, count: int, questions: int) -> list[Round]:
+    """Nothing but freezes, each at another moment of the watches' interval."""
+    random = Random(f"freezes {seed}")
+    freezes = [FREEZE._replace(delay=random.uniform(0, 4)) for _ in range(count)]
+    return [Round(questions * n // (count + 1), [each]) for n, each in enumerate(freezes, start=1)]
 
 
 def _dealt(cards: Sequence[tuple[str, str]], random: Random) -> Iterator[tuple[str, str]]:

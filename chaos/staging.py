@@ -27,10 +27,12 @@ from weather_cli.stack.supervisor import Part, Supervisor
 from weather_common.errors import SetupError
 
 # Several times what a slow machine needs.
-SECONDS_A_QUESTION, SECONDS_A_FAULT = 0.25, 15
+SECONDS_A_QUESTION, SECONDS_A_FAULT, SECONDS_A_SLOW_FAULT = 0.25, 15, 180
 
 
-async def stage(folder: Path, questions: Sequence[Question], rounds: Sequence[Round], store: str) -> History:
+async def stage(
+    folder: Path, questions: Sequence[Question], rounds: Sequence[Round], store: str, watches: int
+) -> History:
     history, home, ports = History(), Home(folder), Ports()
     outside_port, sample_port = ports.take(), ports.take()
     environment = _environment(folder, outside_port, sample_port)
@@ -53,8 +55,12 @@ async def stage(folder: Path, questions: Sequence[Question], rounds: Sequence[Ro
 
         async def play() -> None:
             await _wait_until_ready(cluster, session, outside, home)
-            limit = len(questions) * SECONDS_A_QUESTION + sum(len(r.faults) for r in rounds) * SECONDS_A_FAULT
-            playing = Run(history, cluster, clients, outside, postgres).play(questions, rounds)
+            limit = len(questions) * SECONDS_A_QUESTION + sum(
+                SECONDS_A_SLOW_FAULT if fault.is_slow else SECONDS_A_FAULT
+                for each in rounds
+                for fault in each.faults
+            )
+            playing = Run(history, cluster, clients, outside, postgres).play(questions, rounds, watches)
             await _timed(playing, 2 * PATIENCE_SECONDS + limit, history)
 
         await _until_one_ends(play(), cluster.tend(), clients.subscribe())

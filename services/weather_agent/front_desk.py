@@ -17,7 +17,7 @@ from weather_agent.loop import answers
 from weather_agent.loop.groundwork import Groundwork
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Reader
-from weather_agent.loop.workflow import ANSWER_QUESTION
+from weather_agent.store.jobs import question_job
 from weather_agent.store.ledger import Ledger, Standing, brand_new
 from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.records import Asked, QuestionRecord, digest, question_key
@@ -104,12 +104,13 @@ class FrontDesk:
                 if not standing.conversation.waiting:
                     with span("fetch ahead", asked.id):
                         self.groundwork.start_early(standing.record)
-                # Schedule first. State cannot be listed, so a stored question with no workflow would be
-                # lost, while a workflow with no stored question stores it in its first turn.
-                await self.workflows.ensure_started(ANSWER_QUESTION, asked.key, asked, asked.user)
                 standing = await self.ledger.accept(standing)
         if standing.record.asked.text != asked.text:
             raise Conflict(f"The id {asked.id} already belongs to a question with another text.")
+        if not standing.record.answer:
+            # If this fails, the reconciler starts it, unless the question is sent again first.
+            job = question_job(standing.record.asked)
+            await self.workflows.ensure_started(job.workflow, job.instance, job.input, asked.user)
         return standing
 
     def _check_limits(self, asked: Asked) -> None:

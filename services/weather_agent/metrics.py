@@ -17,6 +17,9 @@ _tokens = meter.create_counter("weather.model.tokens")
 late_warning_places = meter.create_gauge("weather.warnings.late_places")
 watch_checks = meter.create_counter("weather.watch.checks")
 notice_sends = meter.create_counter("weather.notice.sends")
+overdue_watches = meter.create_gauge("weather.watches.overdue")
+open_jobs = meter.create_gauge("weather.jobs.open")
+workflow_restarts = meter.create_counter("weather.workflow.restarts")
 
 
 def count_answer(asked: Asked, answer: Answer) -> None:

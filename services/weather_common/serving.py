@@ -33,7 +33,8 @@ def run_process(main: Callable[[Settings], Awaitable[None]], service: str = "too
     try:
         uvloop.run(configured())
     except SetupError as error:
-        sys.exit(str(error))
+        print(error, file=sys.stderr)
+        sys.exit(os.EX_CONFIG)  # tells the supervisor that starting it again will not help
 
 
 def app_address() -> Address:

@@ -16,6 +16,7 @@ Watchable = Literal[
 ]  # fmt: skip
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Figure = Annotated[float | None, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
+WatchStatus = Literal["active", "paused", "failing", "overdue"]
 NoticeKind = Literal["triggered", "worsened", "failing", "recovered", "briefing"]
 
 _LIMIT = ("measure", "above", "below")
@@ -73,7 +74,7 @@ class Watch(BaseModel):
     """The rule in words."""
     rule: Rule
     place: Place
-    status: Literal["active", "paused", "failing"]
+    status: WatchStatus
     created_at: AwareDatetime
     ends_at: AwareDatetime | None
     last_check: AwareDatetime | None

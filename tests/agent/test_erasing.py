@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.agent import Agent
 from weather_agent.erasing.eraser import EXCHANGES_AT_ONCE, Eraser
-from weather_agent.erasing.expiry import Expiry, Owner
+from weather_agent.erasing.expiry import Expiry
+from weather_agent.store.jobs import Owner
 from weather_agent.store.profiles import Profiles
 from weather_wire.profiles import Profile
 
@@ -16,7 +17,7 @@ async def expired(agent, monkeypatch, length):
     """What sweeps a conversation whose last question was two days ago."""
     for _ in range(length):
         await agent.answer("Rain?", conversation="c")
-    profiles, later = Profiles(agent.state), time.time() + 2 * 86_400
+    profiles, later = Profiles(agent.state, agent.open_work), time.time() + 2 * 86_400
     await profiles.change("local", lambda _: Profile(keep_days=1))
     monkeypatch.setattr(time, "time", lambda: later)
     eraser = Eraser(agent.state, agent.index, agent.desk, agent.engine)
@@ -31,7 +32,7 @@ def test_an_expired_conversation_is_erased_however_long_it_is(reader, monkeypatc
 
     asyncio.run(scenario())
 
-    assert {key.partition("-")[0] for key in agent.state.rows} == {"profile", "conversations"}
+    assert {key.partition("-")[0] for key in agent.state.rows} == {"profile", "conversations", "open"}
 
 
 @pytest.mark.parametrize("how_far", ["accept", "answer"])

@@ -17,7 +17,7 @@ def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_th
                 await relay.tick()
 
     async def scenario():
-        standing = await ledger.look_and_accept(ASKED)
+        standing = await ledger.accept(await ledger.look(ASKED))
         running = here[ASKED.key]
         work = asyncio.create_task(running.unless_ended(asyncio.sleep(60)))
         running.show(Progress(text="So far."))

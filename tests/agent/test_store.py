@@ -9,6 +9,7 @@ from weather_agent.loop.transcript import Transcript
 from weather_agent.store.conversation_index import ConversationIndex
 from weather_agent.store.conversations import Conversations
 from weather_agent.store.ledger import Ledger
+from weather_agent.store.open_work import OpenWork
 from weather_agent.store.records import Asked, Decision, Turn
 
 
@@ -19,7 +20,11 @@ def asked(question_id, conversation="c", user="local"):
 
 
 def replicas(state, count=2):
-    return [Ledger(state, ConversationIndex(state)) for _ in range(count)]
+    return [Ledger(state, ConversationIndex(state), OpenWork(state)) for _ in range(count)]
+
+
+async def accept(ledger, question):
+    return await ledger.accept(await ledger.look(question))
 
 
 async def finish(ledger, standing, text="Done."):
@@ -31,7 +36,7 @@ async def finish(ledger, standing, text="Done."):
 def test_a_question_accepted_twice_at_once_is_queued_once():
     async def scenario():
         one, other = replicas(MemoryState())
-        await asyncio.gather(one.look_and_accept(asked("q")), other.look_and_accept(asked("q", "elsewhere")))
+        await asyncio.gather(accept(one, asked("q")), accept(other, asked("q", "elsewhere")))
         return await one.look(asked("q"))
 
     standing = asyncio.run(scenario())
@@ -42,7 +47,7 @@ def test_a_question_accepted_twice_at_once_is_queued_once():
 def test_questions_accepted_at_once_each_get_a_place():
     async def scenario():
         ledgers = replicas(MemoryState(), 4)
-        return await asyncio.gather(*(ledgers[n % 4].look_and_accept(asked(str(n))) for n in range(12)))
+        return await asyncio.gather(*(accept(ledgers[n % 4], asked(str(n))) for n in range(12)))
 
     assert sorted(each.record.position for each in asyncio.run(scenario())) == list(range(12))
 
@@ -50,9 +55,9 @@ def test_questions_accepted_at_once_each_get_a_place():
 def test_when_a_turn_runs_twice_the_loser_gets_the_winners_answer():
     async def scenario():
         one, other = replicas(MemoryState())
-        await one.look_and_accept(asked("q"))
+        await accept(one, asked("q"))
         seen = await one.look(asked("q"))
-        await one.look_and_accept(asked("behind"))
+        await accept(one, asked("behind"))
         return await asyncio.gather(finish(one, seen, "First."), finish(other, seen, "Second."))
 
     first, second = asyncio.run(scenario())
@@ -64,7 +69,7 @@ def test_when_a_turn_runs_twice_the_loser_gets_the_winners_answer():
 def test_when_a_turn_runs_twice_only_one_decision_is_saved():
     async def scenario():
         one, other = replicas(MemoryState())
-        await one.look_and_accept(asked("q"))
+        await accept(one, asked("q"))
         seen = await one.look(asked("q"))
         await one.save_turn(seen, Turn(runs=[], decision=Decision(text="winner")))
         await other.save_turn(seen, Turn(runs=[], decision=Decision(text="loser")))
@@ -79,8 +84,8 @@ def test_a_long_conversation_is_read_in_pages_and_its_head_stays_small():
     async def scenario():
         (ledger,) = replicas(state, 1)
         for number in range(130):
-            await finish(ledger, await ledger.look_and_accept(asked(str(number))))
-        await ledger.look_and_accept(asked("130"))
+            await finish(ledger, await accept(ledger, asked(str(number))))
+        await accept(ledger, asked("130"))
         return [await Conversations(state).page("local", "c", end) for end in (None, 31)]
 
     newest, oldest = asyncio.run(scenario())
@@ -94,11 +99,11 @@ def test_conversations_are_listed_newest_first_each_once_even_as_more_arrive():
         state = MemoryState()
         (ledger,), index = replicas(state, 1), ConversationIndex(state)
         for number in range(2_250):
-            await ledger.look_and_accept(asked(str(number), str(number)))
-        await ledger.look_and_accept(asked("other", "not theirs", user="other"))
+            await accept(ledger, asked(str(number), str(number)))
+        await accept(ledger, asked("other", "not theirs", user="other"))
         pages = [await index.newest("local", None)]
         while pages[-1].next:
-            await ledger.look_and_accept(asked(f"late {len(pages)}", f"late {len(pages)}"))
+            await accept(ledger, asked(f"late {len(pages)}", f"late {len(pages)}"))
             pages.append(await index.newest("local", pages[-1].next))
         return pages
 

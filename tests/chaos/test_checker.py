@@ -4,9 +4,9 @@ import pytest
 
 from chaos.checker import GUARANTEES, check
 from chaos.figures import figures, recovery_seconds
-from chaos.history import NOTICE_PATHS, Blow, History, ModelCall, NoticeSighting, Sent, Sighting
+from chaos.history import NOTICE_PATHS, Blow, History, ModelCall, NoticeSighting, RollCall, Sent, Sighting
 
-ONE_ANSWER, WHOLE, IN_ORDER, UNSTUCK, UNREPEATED, NOTICES = GUARANTEES
+ONE_ANSWER, WHOLE, IN_ORDER, UNSTUCK, UNREPEATED, NOTICES, WATCHES = GUARANTEES
 
 
 def answer(question, path, at, reply):
@@ -39,6 +39,7 @@ def history():
         conversations={"chat": ["first", "second"]},
         notices_due={"1": 1},
         notices=notice("frost"),
+        roll_calls=[RollCall(after="freeze stack", seconds={"1": 50})],
     )
 
 
@@ -85,6 +86,8 @@ BREAKAGES = [
     (NOTICES, "due 1 notices and sent 2", lambda h: h.notices.extend(notice("frost-again"))),
     (NOTICES, "never came by webhook", lambda h: h.notices.pop()),
     (NOTICES, "share the id", lambda h: change(h.notices[0], kind="failing")),
+    (WATCHES, "watch 2 was not checked", lambda h: h.roll_calls[0].seconds.update({"2": None})),
+    (WATCHES, "within 120 s after freeze", lambda h: h.roll_calls[0].seconds.update({"1": 121})),
 ]
 
 

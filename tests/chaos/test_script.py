@@ -30,7 +30,13 @@ def test_a_full_run_does_everything_to_every_part():
         *((action, part) for action in ("kill", "pause", "restart") for part in parts),
         *((action, part) for action in ("stall", "fail") for part in ("model", "sources")),
         ("kill", "stack"),
+        ("freeze", "stack"),
+        ("wipe", "scheduler"),
     }
+
+
+def test_the_default_run_freezes_the_stack_and_loses_the_schedulers_folder():
+    assert {"freeze", "wipe"} <= {each.action for each in faults_of(1, 12, 300, False)}
 
 
 def test_a_replica_that_died_for_good_is_left_alone():

@@ -3,14 +3,11 @@
 import threading
 import time
 
-import psutil
 import pytest
-import requests
 
 from tests.support.model import calls, says
 from tests.support.stack import weather_up
 from tests.support.waiting import eventually
-from weather_agent.store.records import question_key
 
 
 def held_in_its_second_turn(agent, model, **fields):
@@ -75,23 +72,6 @@ def test_without_its_sidecar_the_agent_acknowledges_nothing(stack):
         response = stack.post("/v1/questions?wait=false", json={"text": "Weather in Bern"})
 
     assert (response.status_code, response.headers["retry-after"]) == (503, "1")
-
-
-def test_a_waiting_question_revives_the_terminated_workflow_ahead_of_it(agent, model):
-    question, gate = held_in_its_second_turn(agent, model, conversation="revived")
-    behind = agent.submit("Next", conversation="revived")
-    sidecar = psutil.Process(agent.status.processes["agent"]).environ()
-    instance = question_key("local", question)
-    requests.post(
-        f"http://127.0.0.1:{sidecar['DAPR_HTTP_PORT']}/v1.0/workflows/dapr/{instance}/terminate",
-        headers={"dapr-api-token": sidecar["DAPR_API_TOKEN"]},
-        timeout=10,
-    ).raise_for_status()
-
-    agent.kill("agent")
-    gate.set()
-
-    assert [agent.answer_to(each)["status"] for each in (question, behind)] == ["answered", "answered"]
 
 
 def test_a_question_and_its_conversation_outlast_the_whole_stack(tmp_path):

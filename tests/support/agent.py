@@ -17,7 +17,9 @@ from weather_agent.loop.workflow import TurnOrder
 from weather_agent.models.no_model import NoModel
 from weather_agent.store.conversation_index import ConversationIndex
 from weather_agent.store.conversations import Conversations
+from weather_agent.store.jobs import question_ref
 from weather_agent.store.ledger import Ledger
+from weather_agent.store.open_work import OpenWork
 from weather_wire.questions import Question
 
 
@@ -32,8 +34,9 @@ class Agent:
     def __init__(self, reader, tools=None, state=None, most_seconds=60, decider=None, most_questions=1_000):
         self.state, self.engine, self.listeners = state or MemoryState(), Engine(), Listeners()
         self.index, self.conversations = ConversationIndex(self.state), Conversations(self.state)
-        self.ledger = ledger = Ledger(self.state, self.index)
-        queueing = Queueing(ledger, self.engine, self.listeners)
+        self.open_work, self.published = OpenWork(self.state), []
+        self.ledger = ledger = Ledger(self.state, self.index, self.open_work)
+        self.queueing = queueing = Queueing(ledger, self.engine, self.listeners)
         groundwork = Groundwork(self.conversations, reader, tools or NoTools(), self.listeners)
         self.relay = Relay(self.state, self.listeners, groundwork)
         capacity = Capacity(self.listeners, most_questions, Path("nowhere"))
@@ -41,7 +44,10 @@ class Agent:
             ledger, self.engine, queueing, groundwork, self.listeners, self.relay, reader, capacity
         )
         decider = decider or Decider(NoModel(), None, 5, FairLimiter(1))
-        self.turns = Turns(ledger, queueing, groundwork, decider, None, most_seconds)
+        self.turns = Turns(ledger, queueing, groundwork, decider, self._publish, most_seconds)
+
+    async def _publish(self, asked):
+        self.published.append(asked.id)
 
     async def accept(self, text, **fields):
         return (await self.desk.accept(Question(text=text, **fields))).record.asked
@@ -49,5 +55,5 @@ class Agent:
     async def answer(self, text, **fields):
         """As the question stands after one turn."""
         asked = await self.accept(text, **fields)
-        await self.turns.take(TurnOrder(asked=asked))
+        await self.turns.take(TurnOrder(question=question_ref(asked)))
         return await self.desk.answer_so_far(asked.user, asked.id)

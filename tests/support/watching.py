@@ -5,12 +5,14 @@ from contextlib import ExitStack
 
 from tests.support.state import MemoryState
 from weather_agent.store.notices import Notices
+from weather_agent.store.open_work import OpenWork
+from weather_agent.store.watch_records import Post
 from weather_agent.store.watches import Watches
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.courier import Courier
 from weather_agent.watches.desk import WatchDesk
 from weather_agent.watches.warning_poller import WarningPoller
-from weather_agent.watches.workflows import Delivery, Post
+from weather_agent.watches.workflows import Delivery
 from weather_common.channels import Channels
 from weather_common.settings import parse_settings
 from weather_wire.watches import Rule
@@ -20,10 +22,14 @@ class Engine:
     """Stands in for Dapr's workflows, and only notes what it is asked to start."""
 
     def __init__(self):
-        self.deliveries = []
+        self.deliveries, self.inputs, self.restarted = [], {}, []
 
     async def ensure_started(self, name, instance, argument, user=""):
         self.deliveries += [instance] * isinstance(argument, Delivery)
+        self.inputs[instance] = argument
+
+    async def restart(self, name, instance, argument):
+        self.restarted.append((name, argument))
 
     async def wake(self, instance, event):
         pass
@@ -38,11 +44,12 @@ class Watching(ExitStack):
         self.tools, self.state, self.engine = tools, MemoryState(), Engine()
         self.run = self.enter_context(asyncio.Runner()).run
         self._notices, self._seen = Notices(self.state), 0
-        self.watches = Watches(self.state, self._notices, most_each=1_000)
-        courier = Courier(self.watches, self._notices, self.engine, None, Channels({}))
+        self.open_work = OpenWork(self.state)
+        self.watches = Watches(self.state, self._notices, self.open_work, most_each=1_000)
+        courier = Courier(self.watches, self._notices, self.open_work, self.engine, None, Channels({}))
         given = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()})
         self.checks = Checks(self.watches, tools.toolbox, courier, given, lambda: tools.now)
-        self.desk = WatchDesk(self.watches, self.checks, self.engine)
+        self.desk = WatchDesk(self.watches, self.checks, self.open_work, self.engine)
         self.poller = WarningPoller(self.checks)
 
     def add(self, key="", user="local", **rule):

@@ -10,13 +10,10 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
-from weather_agent.dapr.state import State, Stored, Write, WriteRefused
+from weather_agent.dapr.state import MOST_KEYS, State, Stored, Write, WriteRefused
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-# Some of Dapr's stores take no more in one transaction.
-MOST_KEYS = 100
 
 
 class _Batches(Generic[Item, Result]):

@@ -1,6 +1,8 @@
 """The sidecar's HTTP API: service invocation, publishing and metadata."""
 
+import asyncio
 import json
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -71,6 +73,13 @@ class Sidecar:
         if b"ERR_PUBSUB_NOT_CONFIGURED" in response.body or b"ERR_PUBSUB_NOT_FOUND" in response.body:
             raise NoBroker("The stack has no pub/sub component.")
         response.json()
+
+    async def wait_until_up(self) -> None:
+        while True:
+            with suppress(Outage):
+                if (await self.call("healthz/outbound")).is_ok:
+                    return
+            await asyncio.sleep(0.05)
 
     async def metadata(self, seconds: float) -> Any:
         return (await self.call("metadata", seconds=seconds)).json()

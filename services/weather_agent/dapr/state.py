@@ -16,6 +16,8 @@ from weather_agent.errors import Outage
 
 STORE = "statestore"
 ATTEMPTS = 8
+# Some of Dapr's stores take no more in one transaction.
+MOST_KEYS = 100
 # When a query breaks off, Dapr's SQL stores report the keys that it had not reached as missing, and no error.
 # So every read also asks for this key, which is always there and sorts after all others.
 END_MARK = "zz-end-mark"
@@ -99,6 +101,8 @@ class DaprState:
         ]
         if not operations:
             return
+        if len(operations) > MOST_KEYS:
+            raise ValueError(f"A transaction may hold {MOST_KEYS} operations, not {len(operations)}.")
         response = await self._sidecar.call(f"state/{STORE}/transaction", {"operations": operations})
         if response.status in (400, 413) and b"ERR_STATE_STORE" not in response.body:
             raise ValueError(f"The state store will never take this write: {response.body[:300]!r}")

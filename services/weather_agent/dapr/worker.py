@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from dapr.ext.workflow import WorkflowActivityContext, WorkflowRuntime
 from pydantic import BaseModel
 
+from weather_agent.dapr.activity_log import ActivityLog
 from weather_agent.dapr.lifeline import Lifeline
 from weather_agent.dapr.sidecar import Sidecar
 from weather_agent.dapr.workflows import sdk_logging
@@ -22,6 +22,7 @@ ACTIVITIES_AT_ONCE = 1_000_000
 class Worker:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
+        self.activities = ActivityLog()
         self._lifeline = Lifeline()
         self._guarding: asyncio.Task[None] | None = None
         self._runtime = WorkflowRuntime(
@@ -36,10 +37,15 @@ class Worker:
     def add_activity(
         self, name: str, takes: type[Argument], function: Callable[[Argument], Coroutine[Any, Any, object]]
     ) -> None:
-        async def activity(_: WorkflowActivityContext, argument: object) -> object:
+        async def run(instance: str, argument: Argument) -> object:
+            with self.activities.running(instance):
+                return await function(argument)
+
+        async def activity(context: WorkflowActivityContext, argument: object) -> object:
             # The SDK's own event loop stands still while it reconnects, and the app's clients belong
             # to the app's loop. So the work is done there.
-            work = asyncio.run_coroutine_threadsafe(function(takes.model_validate(argument)), self._loop)
+            running = run(context.workflow_id, takes.model_validate(argument))
+            work = asyncio.run_coroutine_threadsafe(running, self._loop)
             try:
                 return await asyncio.wrap_future(work)
             except asyncio.CancelledError:
@@ -49,11 +55,6 @@ class Worker:
         self._runtime.register_activity(activity, name=name)
 
     async def start(self, sidecar: Sidecar) -> None:
-        # gRPC waits a second or more after a failed first connection, so ask until it cannot fail.
-        while True:
-            with suppress(Outage):
-                if (await sidecar.call("healthz/outbound")).is_ok:
-                    break
-            await asyncio.sleep(0.05)
+        """Call this once the sidecar answers: gRPC waits a second or more after a failed connection."""
         self._guarding = asyncio.create_task(self._lifeline.guard(sidecar))
         await asyncio.to_thread(self._runtime.start)

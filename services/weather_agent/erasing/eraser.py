@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from weather_agent.dapr.state import State, Stored, Write, until_unopposed
+from weather_agent.dapr.state import MOST_KEYS, State, Stored, Write, until_unopposed
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import NotFound
 from weather_agent.front_desk import FrontDesk
@@ -17,7 +17,8 @@ from weather_agent.store.records import (
     signal_key,
 )
 
-EXCHANGES_AT_ONCE = 50
+# Each has up to four keys, and the head and the list of conversations change in the same transaction.
+EXCHANGES_AT_ONCE = MOST_KEYS // 5
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Eraser:
             if e.value
         ]
         for key in keys:
-            # First, because a workflow that finds no record of its question stores it again.
+            # First, because only the records lead to the workflows.
             await self.workflows.erase(key)
         questions = await self.state.read([*keys, *map(progress_key, keys), *map(signal_key, keys)])
         writes = [Write(each, None) for each in (*exchanges, *questions)]

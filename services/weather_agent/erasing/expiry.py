@@ -1,27 +1,22 @@
 """Erases the conversations of a user who has set `keep_days`. One workflow a user."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from dapr.ext.workflow import DaprWorkflowContext
-from pydantic import BaseModel
 
 from weather_agent.dapr.waiting import GO, THROUGH_OUTAGES, wait_for_go
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.erasing.eraser import Eraser
 from weather_agent.store.conversations import Conversations
+from weather_agent.store.jobs import Owner, expiry_job
 from weather_agent.store.profiles import Profiles
-from weather_agent.store.records import digest
+from weather_agent.store.records import ProfileRecord
 
-EXPIRE_CONVERSATIONS = "expire_conversations"
 SWEEP = "sweep_conversations"
 DAY = 86_400
-
-
-class Owner(BaseModel):
-    user: str
 
 
 def expire_conversations(context: DaprWorkflowContext, owner: Owner) -> Generator[Any, Any, None]:
@@ -39,9 +34,12 @@ class Expiry:
     workflows: Workflows
 
     async def start(self, user: str) -> None:
-        instance = f"expiry-{digest(user)}"
-        await self.workflows.ensure_started(EXPIRE_CONVERSATIONS, instance, Owner(user=user))
-        await self.workflows.wake(instance, GO)
+        job = expiry_job(user)
+        await self.workflows.ensure_started(job.workflow, job.instance, job.input)
+        await self.workflows.wake(job.instance, GO)
+
+    async def due_times(self, owners: Sequence[Owner]) -> list[float | None]:
+        return [_next_sweep(each) for each in await self.profiles.records([each.user for each in owners])]
 
     async def sweep(self, owner: Owner) -> float | None:
         """The seconds until the next sweep, or None if the user no longer wants any."""
@@ -54,10 +52,20 @@ class Expiry:
                 if each.started_at.timestamp() < oldest_kept:
                     await self._erase_if_idle(owner.user, each.id, oldest_kept)
             if not (cursor := page.next):
-                return min(DAY / 4, max(2, days * DAY / 4))
+                await self.profiles.mark_swept(owner.user, days, time.time())
+                return _seconds_between_sweeps(days)
 
     async def _erase_if_idle(self, user: str, conversation: str, oldest_kept: float) -> None:
         records = [each.record for each in await self.conversations.page(user, conversation, None)]
         times = (each.asked.accepted_at or each.asked.asked_at.timestamp() for each in records)
         if records and all(each.answer for each in records) and max(times) < oldest_kept:
             await self.eraser.erase_unless_resumed(user, conversation, records[-1].position + 1)
+
+
+def _seconds_between_sweeps(keep_days: float) -> float:
+    return min(DAY / 4, max(2, keep_days * DAY / 4))
+
+
+def _next_sweep(record: ProfileRecord) -> float | None:
+    days = record.profile.keep_days
+    return (record.swept_at or 0) + _seconds_between_sweeps(days) if days else None

@@ -1,5 +1,7 @@
 """Taking turns within a conversation: waiting for the question ahead, and handing on to the one behind."""
 
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from weather_agent.dapr.waiting import GO
@@ -7,8 +9,9 @@ from weather_agent.dapr.workflows import Workflows
 from weather_agent.live.listeners import Listeners
 from weather_agent.loop.answers import to_remember
 from weather_agent.loop.transcript import Transcript
-from weather_agent.loop.workflow import ANSWER_QUESTION, Outcome
+from weather_agent.loop.workflow import Outcome
 from weather_agent.metrics import count_answer
+from weather_agent.store.jobs import QuestionRef
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import question_key
 from weather_wire.questions import Answer
@@ -24,11 +27,11 @@ class Queueing:
     workflows: Workflows
     listeners: Listeners
 
-    async def wait(self, standing: Standing, has_waited_in_vain: bool) -> Outcome:
+    async def due_times(self, questions: Sequence[QuestionRef]) -> list[float | None]:
+        return [_due_at(each) if each else None for each in await self.ledger.look_up(questions)]
+
+    def wait(self, standing: Standing) -> Outcome:
         asked, waiting = standing.record.asked, standing.conversation.waiting
-        if has_waited_in_vain and (first := await self.ledger.find(question_key(asked.user, waiting[0]))):
-            # If its workflow was terminated or gave up, a new one carries on from the saved turns.
-            await self.workflows.ensure_started(ANSWER_QUESTION, first.asked.key, first.asked)
         return Outcome(next="queue", seconds=min(SECONDS_A_PLACE * waiting.index(asked.id), LONGEST_WAIT))
 
     async def finish(self, standing: Standing, transcript: Transcript, answer: Answer) -> Outcome:
@@ -43,4 +46,12 @@ class Queueing:
         self.listeners.tell(finished.record)
         for behind in finished.conversation.waiting[:1]:
             await self.workflows.wake(question_key(asked.user, behind), GO)
-        return Outcome(next="publish" if asked.event else "end")
+        return Outcome(next="publish" if finished.record.owes_publication else "end")
+
+
+def _due_at(standing: Standing) -> float | None:
+    """The first question of a conversation is due until it is answered, and published if that is owed."""
+    record = standing.record
+    if record.answer:
+        return 0 if record.owes_publication else None
+    return (record.paused_until or 0) if standing.may_run else time.time() + SECONDS_A_PLACE

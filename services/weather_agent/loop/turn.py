@@ -9,6 +9,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from weather_agent.errors import Outage
 from weather_agent.live.narrator import Narrator
@@ -20,6 +21,7 @@ from weather_agent.loop.patience import despite_outages
 from weather_agent.loop.queueing import Queueing
 from weather_agent.loop.transcript import Transcript
 from weather_agent.loop.workflow import Outcome, TurnOrder
+from weather_agent.store.jobs import QuestionRef
 from weather_agent.store.ledger import Ledger, Standing
 from weather_agent.store.records import Asked, Turn
 from weather_common.telemetry import span
@@ -40,22 +42,30 @@ class Turns:
     _started: float = field(default_factory=time.time)
 
     async def take(self, order: TurnOrder) -> Outcome:
-        with span(f"turn {order.number + 1}", order.asked.id, order.asked.traceparent):
-            outcome = await self._take(order)
+        (standing,) = await self.ledger.look_up([order.question])
+        if not standing:  # it has been erased
+            return Outcome(next="end")
+        asked = standing.record.asked
+        with span(f"turn {order.number + 1}", asked.id, asked.traceparent):
+            outcome = await self._take(standing, order)
         if outcome.next == "publish":
             # This spares an activity. If the broker is away, the workflow keeps trying.
             with suppress(Outage):
-                await self.publish(order.asked)
+                await self.publish_answer(order.question)
                 return Outcome(next="end")
         return outcome
 
-    async def _take(self, order: TurnOrder) -> Outcome:
-        # Whoever scheduled this workflow may have crashed before storing its question.
-        standing = await self.ledger.look_and_accept(order.asked)
+    async def publish_answer(self, question: QuestionRef) -> None:
+        (standing,) = await self.ledger.look_up([question])
+        if standing and standing.record.owes_publication:
+            await self.publish(standing.record.asked)
+            await self.ledger.mark_published(standing)
+
+    async def _take(self, standing: Standing, order: TurnOrder) -> Outcome:
         if standing.record.answer:
             return await self.queueing.hand_on(standing)
         if not standing.may_run:
-            return await self.queueing.wait(standing, order.has_waited_in_vain)
+            return self.queueing.wait(standing)
         if order.number < len(standing.record.turns):
             return Outcome(next="turn")
         try:
@@ -64,12 +74,12 @@ class Turns:
             raise
         except Exception:
             # A bug must end its question, or the whole conversation would wait behind it.
-            log.exception("Turn %d of %s failed", order.number, order.asked.key)
+            log.exception("Turn %d of %s failed", order.number, order.question.key)
             bare = replace(await self.groundwork.for_ending(standing.record), turns=[])
             return await self.queueing.finish(standing, bare, answers.broken(bare))
 
     async def _think_and_save(self, standing: Standing, order: TurnOrder) -> Outcome:
-        live = self.queueing.listeners[order.asked.key]
+        live = self.queueing.listeners[order.question.key]
         narrator = Narrator(live, self.decider.checker, len(standing.record.turns))
         # Time in which the agent was down does not count, or an outage would fail what it was to keep.
         deadline = Deadline(max(order.since, self._started), self.most_seconds)
@@ -92,5 +102,6 @@ class Turns:
             case transcript, Outcome() as pause:
                 busy = f"The model is busy. Trying again in {pause.seconds:.0f} s."
                 narrator.doing(transcript, [Task(kind="wait", name=self.decider.model.name, text=busy)])
+                await despite_outages(partial(self.ledger.pause, standing, time.time() + pause.seconds))
                 return pause.model_copy(update={"since": deadline.since})
         return Outcome(next="turn", since=deadline.since)

@@ -9,22 +9,21 @@ from datetime import UTC
 from typing import Any, Literal
 
 from dapr.ext.workflow import DaprWorkflowContext
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from weather_agent.dapr.waiting import THROUGH_OUTAGES, wait_for_go
-from weather_agent.store.records import Asked
+from weather_agent.store.jobs import QuestionRef
 
-ANSWER_QUESTION = "answer_question"
 TAKE_TURN = "take_turn"
 PUBLISH_ANSWER = "publish_answer"
 
 
 class TurnOrder(BaseModel):
-    asked: Asked
+    # Release 0.1.0 scheduled its turns with `asked`.
+    question: QuestionRef = Field(validation_alias=AliasChoices("question", "asked"))
     number: int = 0
     pauses: int = 0
     """How often this turn has been put off because the model was busy."""
-    has_waited_in_vain: bool = False
     since: float = 0
     """When the question came to the head of its queue, which is what its deadline counts from."""
 
@@ -36,26 +35,26 @@ class Outcome(BaseModel):
     """What the deadline now counts from, if the turn has moved it by waiting for the model."""
 
 
-def answer_question(context: DaprWorkflowContext, asked: Asked) -> Generator[Any, Any, None]:
-    order = TurnOrder(asked=asked, since=_now(context))
+def answer_question(context: DaprWorkflowContext, question: QuestionRef) -> Generator[Any, Any, None]:
+    order = TurnOrder(question=question, since=_now(context))
     while True:
         result = yield context.call_activity(TAKE_TURN, input=order, retry_policy=THROUGH_OUTAGES)
         outcome = Outcome.model_validate(result)
         order.since = max(order.since, outcome.since)
         match outcome.next:
             case "turn":
-                order = TurnOrder(asked=asked, number=order.number + 1, since=order.since)
+                order = TurnOrder(question=question, number=order.number + 1, since=order.since)
             case "pause":
                 yield from wait_for_go(context, outcome.seconds)
                 order = TurnOrder(
-                    asked=asked, number=order.number, pauses=order.pauses + 1, since=order.since
+                    question=question, number=order.number, pauses=order.pauses + 1, since=order.since
                 )
             case "queue":
-                was_woken = yield from wait_for_go(context, outcome.seconds)
-                order = TurnOrder(asked=asked, has_waited_in_vain=not was_woken, since=_now(context))
+                yield from wait_for_go(context, outcome.seconds)
+                order = TurnOrder(question=question, since=_now(context))
             case "publish":
                 # After the answer is stored, so that a broker outage holds up no conversation.
-                yield context.call_activity(PUBLISH_ANSWER, input=asked, retry_policy=THROUGH_OUTAGES)
+                yield context.call_activity(PUBLISH_ANSWER, input=question, retry_policy=THROUGH_OUTAGES)
                 return
             case "end":
                 return

@@ -5,12 +5,14 @@ what the winner wrote. So a change can start from whatever its caller last saw, 
 that is refused. The locks only spare this process from losing to itself.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from weather_agent.dapr.state import State, Stored, Write, until_unopposed
 from weather_agent.store.conversation_index import ConversationIndex
+from weather_agent.store.jobs import QuestionRef, question_job
 from weather_agent.store.locks import KeyedLocks
+from weather_agent.store.open_work import OpenWork
 from weather_agent.store.records import (
     Asked,
     ConversationRecord,
@@ -48,9 +50,10 @@ Change = Callable[[Standing, Stored, Stored], Awaitable[Standing]]
 
 
 class Ledger:
-    def __init__(self, state: State, index: ConversationIndex) -> None:
+    def __init__(self, state: State, index: ConversationIndex, open_work: OpenWork) -> None:
         self._state = state
         self._index = index
+        self._open_work = open_work
         self._locks = KeyedLocks()
 
     async def find(self, key: str) -> QuestionRecord | None:
@@ -68,10 +71,20 @@ class Ledger:
             return await self.look(record.asked)
         return Standing(record, conversation, (question, head))
 
-    async def look_and_accept(self, asked: Asked) -> Standing:
-        async with self._locks[asked.conversation_key]:
-            standing = await self.look(asked)
-        return standing if standing.is_accepted else await self.accept(standing)
+    async def look_up(self, questions: Sequence[QuestionRef]) -> list[Standing | None]:
+        """None for a question that has been erased."""
+        found = await self._state.read(
+            [key for each in questions for key in (each.key, each.conversation_key)]
+        )
+        return [await self._standing(*pair) for pair in zip(found[::2], found[1::2], strict=True)]
+
+    async def _standing(self, question: Stored, head: Stored) -> Standing | None:
+        if not question.value:
+            return None
+        record = QuestionRecord.model_validate(question.value)
+        if record.asked.conversation_key != head.key:  # its id was erased, and used again elsewhere
+            return await self.look(record.asked)
+        return Standing(record, ConversationRecord.model_validate(head.value or {}), (question, head))
 
     async def accept(self, seen: Standing) -> Standing:
         """Records the question and queues it on its conversation, unless its id is already there."""
@@ -81,11 +94,12 @@ class Ledger:
                 return standing
             record, waiting = standing.record, standing.conversation.waiting
             conversation = ConversationRecord(length=record.position + 1, waiting=[*waiting, record.asked.id])
-            writes = [Write(question, record), Write(head, conversation)]
-            if record.position == 0:
-                await self._index.add(record.asked, along_with=writes)
-            else:
-                await self._state.write(writes)
+            async with self._open_work.adding(question_job(record.asked)) as job:
+                writes = [Write(question, record), Write(head, conversation), job]
+                if record.position == 0:
+                    await self._index.add(record.asked, along_with=writes)
+                else:
+                    await self._state.write(writes)
             return Standing(record, conversation)
 
         return await self._apply(change, seen)
@@ -100,6 +114,12 @@ class Ledger:
             return standing
 
         await self._apply(change, seen)
+
+    async def pause(self, seen: Standing, until: float) -> None:
+        await self._amend(seen, lambda standing: standing.is_open, paused_until=until)
+
+    async def mark_published(self, seen: Standing) -> None:
+        await self._amend(seen, lambda standing: standing.record.owes_publication, is_published=True)
 
     async def owe_publication(self, seen: Standing, event: str | None) -> Standing:
         """For a question that came by HTTP first, and now by pub/sub too."""
@@ -129,6 +149,14 @@ class Ledger:
             return Standing(record, conversation)
 
         return await self._apply(change, seen)
+
+    async def _amend(self, seen: Standing, applies: Callable[[Standing], bool], **fields: object) -> None:
+        async def change(standing: Standing, question: Stored, _: Stored) -> Standing:
+            if applies(standing):
+                await self._state.write([Write(question, standing.record.model_copy(update=fields))])
+            return standing
+
+        await self._apply(change, seen)
 
     async def _apply(self, change: Change, standing: Standing) -> Standing:
         unused = [standing] if standing.stored else []

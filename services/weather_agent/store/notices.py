@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from weather_agent.dapr.state import State, Stored, Write, until_unopposed
+from weather_agent.dapr.state import MOST_KEYS, State, Stored, Write, until_unopposed
 from weather_agent.store.locks import KeyedLocks
 from weather_agent.store.watch_records import NoticeRecord, NoticesHead, notice_key, notices_key
 from weather_wire.limits import PAGE_ITEMS
 from weather_wire.watches import Notice, NoticeList
 
 NOTICES_KEPT = 1_000
+# Each also deletes an old one, and the count and the watch change in the same transaction.
+NOTICES_AT_ONCE = (MOST_KEYS - 2) // 2
 
 
 class Notices:
@@ -57,12 +59,17 @@ class Notices:
         return NoticeRecord.model_validate(stored.value) if stored.value else None
 
     async def mark_sent(self, key: str, channel: str) -> None:
+        await self._change(key, lambda record: {"sent_to": [*record.sent_to, channel]})
+
+    async def mark_failed(self, key: str, at: float) -> None:
+        await self._change(key, lambda _: {"failed_at": at})
+
+    async def _change(self, key: str, fields: Callable[[NoticeRecord], dict[str, object]]) -> None:
         async def attempt() -> None:
             (stored,) = await self._state.read([key])
             if stored.value:
                 record = NoticeRecord.model_validate(stored.value)
-                record.sent_to.append(channel)
-                await self._state.write([Write(stored, record)])
+                await self._state.write([Write(stored, record.model_copy(update=fields(record)))])
 
         async with self._locks[key]:
             await until_unopposed(attempt)

@@ -1,9 +1,11 @@
 """Each user's preferences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from weather_agent.dapr.state import State, Write, until_unopposed
+from weather_agent.store.jobs import expiry_job
 from weather_agent.store.locks import KeyedLocks
+from weather_agent.store.open_work import OpenWork
 from weather_agent.store.records import ProfileRecord, profile_key
 from weather_wire.profiles import Profile
 
@@ -11,13 +13,30 @@ KEYS_REMEMBERED = 20
 
 
 class Profiles:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, open_work: OpenWork) -> None:
         self._state = state
+        self._open_work = open_work
         self._locks = KeyedLocks()
 
     async def get(self, user: str) -> Profile:
-        (stored,) = await self._state.read([profile_key(user)])
-        return ProfileRecord.model_validate(stored.value or {}).profile
+        (record,) = await self.records([user])
+        return record.profile
+
+    async def records(self, users: Sequence[str]) -> list[ProfileRecord]:
+        found = await self._state.read([profile_key(user) for user in users])
+        return [ProfileRecord.model_validate(each.value or {}) for each in found]
+
+    async def mark_swept(self, user: str, keep_days: float, at: float) -> None:
+        """Does nothing if `keep_days` was changed during the sweep, since another is then due."""
+
+        async def attempt() -> None:
+            (stored,) = await self._state.read([profile_key(user)])
+            record = ProfileRecord.model_validate(stored.value or {})
+            if record.profile.keep_days == keep_days:
+                await self._state.write([Write(stored, record.model_copy(update={"swept_at": at}))])
+
+        async with self._locks[user]:
+            await until_unopposed(attempt)
 
     async def change(
         self, user: str, change: Callable[[Profile], Profile], key: str | None = None
@@ -32,7 +51,13 @@ class Profiles:
                 return None
             keys = [*record.changed_by, *filter(None, [key])][-KEYS_REMEMBERED:]
             changed = ProfileRecord(profile=change(record.profile), changed_by=keys)
-            await self._state.write([Write(stored, changed)])
+            if changed.profile.keep_days == record.profile.keep_days:
+                changed.swept_at = record.swept_at
+            if changed.profile.keep_days:
+                async with self._open_work.adding(expiry_job(user)) as job:
+                    await self._state.write([Write(stored, changed), job])
+            else:
+                await self._state.write([Write(stored, changed)])
             return record.profile
 
         async with self._locks[user]:

@@ -49,7 +49,7 @@ class Record(BaseModel):
 
 
 class Asked(BaseModel):
-    """A question with nothing left to default. It is the input of the question's workflow."""
+    """A question with nothing left to default."""
 
     id: str
     conversation: str
@@ -120,6 +120,13 @@ class QuestionRecord(Record):
     turns: list[Turn] = []
     """The turns saved so far. The answer replaces them."""
     answer: Answer | None = None
+    paused_until: float | None = None
+    """When its turn is to be tried again, if the model was busy."""
+    is_published: bool = False
+
+    @property
+    def owes_publication(self) -> bool:
+        return bool(self.answer and self.asked.event and not self.is_published)
 
 
 class ConversationRecord(Record):
@@ -150,3 +157,5 @@ class ProfileRecord(Record):
     profile: Profile = Profile()
     changed_by: list[str] = []
     """The keys of the last tool calls that changed it."""
+    swept_at: float | None = None
+    """When old conversations were last erased under the present `keep_days`."""

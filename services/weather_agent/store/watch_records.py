@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
+from weather_agent.store.open_work import Job
 from weather_agent.store.records import Record, digest
 from weather_wire.findings import Brief, Span
 from weather_wire.questions import Place
 from weather_wire.watches import Notice
 
+WATCH_PLACE = "watch_place"
 WATCHED_PLACES_KEY = "watched-places"
 # Enough to share a place's cost fairly, and few enough to keep the list of all places small.
 USERS_LISTED = 8
@@ -38,6 +40,21 @@ def notices_key(user: str) -> str:
 def notice_key(user: str, number: int) -> str:
     """Also the id of the workflow that delivers it."""
     return f"{notices_key(user)}-{number}"
+
+
+class Post(BaseModel):
+    """The input of a watched place's workflow."""
+
+    place: str
+    run: str
+    """New each time the place gets its first watch, so that it never counts on a workflow that is ending."""
+
+    @property
+    def instance(self) -> str:
+        return f"{self.place}-{self.run}"
+
+    def job(self) -> Job:
+        return Job.of(WATCH_PLACE, self.instance, self)
 
 
 class Told(Span):
@@ -71,6 +88,8 @@ class WatchRecord(Record):
     notices: int = 0
     unsent: list[int] = []
     """The numbers of stored notices whose delivery may not have been started."""
+    overflow: list[Notice] = []
+    """Notices that did not fit in one transaction with the rest, and are still to be stored."""
 
     @property
     def key(self) -> str:
@@ -87,6 +106,8 @@ class UsersWatches(Record):
     """Each id, and a digest of what it watches for."""
     changed_by: dict[str, list[str]] = {}
     """The keys of the last tool calls, and the ids that each acted on."""
+    call_order: list[str] = []
+    """Those keys, oldest first. Dapr does not keep the order of an object's keys."""
 
 
 class Watchers(BaseModel):
@@ -135,3 +156,5 @@ class NoticeRecord(Record):
     notice: Notice
     title: str
     sent_to: list[str] = []
+    failed_at: float | None = None
+    """When a channel last refused it."""

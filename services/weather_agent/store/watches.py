@@ -6,13 +6,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from weather_agent.dapr.state import State, Stored, Write, WriteRefused, until_unopposed
+from weather_agent.dapr.state import MOST_KEYS, State, Stored, Write, WriteRefused, until_unopposed
 from weather_agent.errors import OverLimit
-from weather_agent.store.notices import Notices
+from weather_agent.store.notices import NOTICES_AT_ONCE, Notices
+from weather_agent.store.open_work import OpenWork
 from weather_agent.store.records import digest
 from weather_agent.store.watch_records import (
     WATCHED_PLACES_KEY,
     PlaceRecord,
+    Post,
     UsersWatches,
     WatchedPlace,
     WatchedPlaces,
@@ -38,16 +40,18 @@ class Seen(NamedTuple):
 
 
 class Watches:
-    def __init__(self, state: State, notices: Notices, most_each: int) -> None:
+    def __init__(self, state: State, notices: Notices, open_work: OpenWork, most_each: int) -> None:
         self._state = state
         self._notices = notices
+        self._open_work = open_work
         self._most_each = most_each
         # The lists are shared, so this process changes them one at a time.
         self._listing = asyncio.Lock()
 
     async def ids_of(self, user: str) -> list[str]:
+        """Oldest first. Dapr gives an object's keys back sorted as text."""
         (stored,) = await self._state.read([users_watches_key(user)])
-        return list(UsersWatches.model_validate(stored.value or {}).watches)
+        return sorted(UsersWatches.model_validate(stored.value or {}).watches, key=int)
 
     async def read(self, keys: Sequence[str]) -> list[Seen]:
         found = await self._state.read(keys)
@@ -95,7 +99,8 @@ class Watches:
             place.watchers = before.including([record]) if before else Watchers.of([record])
             writes = [Write(own, listed), Write(Stored(record.key), record), Write(at_place, place)]
             writes += [] if place.watchers == before else [await self._relisted(where, place)]
-            await self._state.write(writes)
+            async with self._open_work.adding(Post(place=where, run=place.run).job()) as job:
+                await self._state.write([*writes, job])
             return record.id, True
 
         async with self._listing:
@@ -170,20 +175,27 @@ class Watches:
                 record.unsent += numbers
                 return Write(stored, record)
 
-            if notices := change(record):
+            news = [*record.overflow, *change(record)]
+            notices, record.overflow = news[:NOTICES_AT_ONCE], news[NOTICES_AT_ONCE:]
+            if notices:
                 await self._notices.add(notices, record.brief.place.name, along_with=owing)
             else:
                 await self._state.write([Write(stored, record)])
             return record
 
-        return await until_unopposed(attempt)
+        record = await until_unopposed(attempt)
+        return await self.change(key, lambda _: []) if record and record.overflow else record
 
     async def change_each(self, changes: Sequence[tuple[Seen, Change]]) -> list[WatchRecord]:
+        batches = (changes[start : start + MOST_KEYS] for start in range(0, len(changes), MOST_KEYS))
+        return [record for batch in batches for record in await self._change_together(batch)]
+
+    async def _change_together(self, changes: Sequence[tuple[Seen, Change]]) -> list[WatchRecord]:
         """Most checks have no news, and those go in one write."""
         quiet, others = [], []
         for seen, change in changes:
             record = WatchRecord.model_validate(seen.stored.value)
-            if change(record):
+            if change(record) or record.overflow:
                 others.append((record.key, change))
             else:
                 quiet.append((Seen(record, seen.stored), change))
@@ -207,4 +219,5 @@ class Watches:
 
 def _remember(listed: UsersWatches, call_key: str | None, ids: list[str]) -> None:
     if call_key:
-        listed.changed_by = dict([*listed.changed_by.items(), (call_key, ids)][-KEYS_REMEMBERED:])
+        listed.call_order = [*(listed.call_order or listed.changed_by), call_key][-KEYS_REMEMBERED:]
+        listed.changed_by = {key: listed.changed_by.get(key, ids) for key in listed.call_order}

@@ -10,13 +10,12 @@ from functools import partial
 from weather_agent.fair_limiter import FairLimiter
 from weather_agent.loop.tool_apps import ToolApps
 from weather_agent.metrics import watch_checks
-from weather_agent.store.watch_records import PlaceRecord, Watchers, WatchRecord, place_key
+from weather_agent.store.watch_records import PlaceRecord, Post, Watchers, WatchRecord, place_key
 from weather_agent.store.watches import Seen, Watches
 from weather_agent.watches.courier import Courier
 from weather_agent.watches.news import ended_unchecked, take_in
 from weather_agent.watches.schedule import Schedule
 from weather_agent.watches.warning_progress import WarningProgress
-from weather_agent.watches.workflows import Post
 from weather_common.settings import Settings
 from weather_wire.findings import Finding, Findings
 from weather_wire.tools import Call, ToolRequest

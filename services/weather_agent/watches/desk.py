@@ -2,38 +2,36 @@
 
 import asyncio
 import logging
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from weather_agent.dapr.waiting import GO
 from weather_agent.dapr.workflows import Workflows
 from weather_agent.errors import NotFound, Outage
-from weather_agent.store.watch_records import WatchRecord, place_key, watch_key
+from weather_agent.store.open_work import OpenWork
+from weather_agent.store.watch_records import Post, WatchRecord, place_key, watch_key
 from weather_agent.store.watches import Watches
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.news import FAILING_AFTER
+from weather_agent.watches.overdue import is_overdue
 from weather_agent.watches.schedule import Schedule
-from weather_agent.watches.workflows import WATCH_PLACE, Post
 from weather_common.languages import Language, language
 from weather_common.toolbox import raise_for
 from weather_wire.findings import Brief
 from weather_wire.limits import PAGE_ITEMS
 from weather_wire.tools import Call, ToolRequest
-from weather_wire.watches import Notice, Rule, Watch, WatchList
+from weather_wire.watches import Notice, Rule, Watch, WatchList, WatchStatus
 
 log = logging.getLogger(__name__)
-
-REVIVE_SECONDS = 6 * 3_600
 
 
 @dataclass(frozen=True)
 class WatchDesk:
     watches: Watches
     checks: Checks
+    open_work: OpenWork
     workflows: Workflows
-    _needs_reviving: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def add(self, rule: Rule, call: Call) -> tuple[Watch, bool]:
         """The watch, checked once, and whether it is new. Raises ToolError for a rule that cannot be."""
@@ -45,14 +43,14 @@ class WatchDesk:
         return await self._set_going(call.user, watch_id), is_new
 
     async def get(self, user: str, watch_id: str) -> Watch:
-        return _shown(await self._record(user, watch_id), await self.checks.schedule())
+        return _shown(await self._record(user, watch_id), await self.checks.schedule(), self.checks.clock())
 
     async def newest(self, user: str, before: int | None = None, words: Language | None = None) -> WatchList:
         ids = [each for each in reversed(await self.watches.ids_of(user)) if not before or int(each) < before]
         schedule, page = await self.checks.schedule(), ids[:PAGE_ITEMS]
         found = await self.watches.read([watch_key(user, each) for each in page])
         return WatchList(
-            watches=[_shown(each.record, schedule) for each in found],
+            watches=[_shown(each.record, schedule, self.checks.clock()) for each in found],
             next=page[-1] if ids[PAGE_ITEMS:] else None,
             notes=self._notes(user, schedule, words or language()),
         )
@@ -75,39 +73,32 @@ class WatchDesk:
         if watch.unsent:
             await self.checks.courier.dispatch(watch)
         await self.watches.remove(user, watch_id)
-        return _shown(watch, await self.checks.schedule())
+        return _shown(watch, await self.checks.schedule(), self.checks.clock())
 
-    async def keep_running(self) -> None:
-        """Gives every watched place a workflow, and wakes it: the interval may have been changed, or the
-        process that stored a place's first watch may have died before it started one."""
+    async def wake_all(self) -> None:
+        """For start-up, since the interval between checks may have been changed."""
         while not self.checks.settings.is_for_the_occasion:
-            self._needs_reviving.clear()
             try:
                 for where, place in (await self.watches.places()).items():
                     await self._ensure_watched(Post(place=where, run=place.run), wake=True)
+                return
             except Outage as outage:
                 log.info("Watches wait for the stack: %s", outage)
                 await asyncio.sleep(1)
-            else:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._needs_reviving.wait(), REVIVE_SECONDS)
 
     async def _set_going(self, user: str, watch_id: str) -> Watch:
         watch, schedule = await self._record(user, watch_id), await self.checks.schedule()
         if not (place := schedule.places.get(where := place_key(watch.brief.place))):
             return await self.get(user, watch_id)
-        post = Post(place=where, run=place.run)
-        try:
-            await self.checks.check([watch.key], schedule)
-            # Other watches fall due when the place's workflow is to wake anyway.
-            await self._ensure_watched(post, wake=watch.brief.rule.kind == "briefing")
-        except BaseException:
-            self._needs_reviving.set()  # it is stored, and the caller may never try again
-            raise
+        await self.checks.check([watch.key], schedule)
+        # Other watches fall due when the place's workflow is to wake anyway.
+        await self._ensure_watched(Post(place=where, run=place.run), wake=watch.brief.rule.kind == "briefing")
         return await self.get(user, watch_id)
 
     async def _ensure_watched(self, post: Post, wake: bool) -> None:
-        await self.workflows.ensure_started(WATCH_PLACE, post.instance, post)
+        job = post.job()
+        await self.open_work.add(job)
+        await self.workflows.ensure_started(job.workflow, job.instance, job.input)
         if wake:
             await self.workflows.wake(post.instance, GO)
 
@@ -132,7 +123,15 @@ class WatchDesk:
         return notes
 
 
-def _shown(watch: WatchRecord, schedule: Schedule) -> Watch:
+def _status(watch: WatchRecord, schedule: Schedule, now: float) -> WatchStatus:
+    if watch.is_paused:
+        return "paused"
+    if is_overdue(watch, schedule, now):
+        return "overdue"
+    return "failing" if watch.misses >= FAILING_AFTER else "active"
+
+
+def _shown(watch: WatchRecord, schedule: Schedule, now: float) -> Watch:
     def local(moment: float | None) -> datetime | None:
         zone = ZoneInfo(watch.brief.place.timezone)
         return None if moment is None else datetime.fromtimestamp(round(moment, 3), zone)
@@ -143,7 +142,7 @@ def _shown(watch: WatchRecord, schedule: Schedule) -> Watch:
         text=watch.brief.text,
         rule=watch.brief.rule,
         place=watch.brief.place,
-        status="paused" if watch.is_paused else "failing" if watch.misses >= FAILING_AFTER else "active",
+        status=_status(watch, schedule, now),
         created_at=local(watch.created_at),
         ends_at=local(watch.ends_at),
         last_check=local(watch.checked_at),

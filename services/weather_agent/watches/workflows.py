@@ -9,29 +9,22 @@ from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy, TaskFailedError
 from pydantic import BaseModel
 
 from weather_agent.dapr.waiting import THROUGH_OUTAGES, wait_for_go
+from weather_agent.store.watch_records import Post
 
-WATCH_PLACE = "watch_place"
 CHECK_PLACE = "check_place"
 DELIVER_NOTICE = "deliver_notice"
 SEND_NOTICE = "send_notice"
 
-# About two days, after which a notice is no longer news.
+# After two days a notice is no longer news. The attempts below last about that long.
+STALE_SECONDS = 2 * 86_400
+BACKOFF = 1.3
+LONGEST_BACKOFF_SECONDS = 900
 UNTIL_STALE = RetryPolicy(
     first_retry_interval=timedelta(seconds=1),
-    backoff_coefficient=1.3,
-    max_retry_interval=timedelta(minutes=15),
+    backoff_coefficient=BACKOFF,
+    max_retry_interval=timedelta(seconds=LONGEST_BACKOFF_SECONDS),
     max_number_of_attempts=220,
 )
-
-
-class Post(BaseModel):
-    place: str
-    run: str
-    """New each time the place gets its first watch, so that it never counts on a workflow that is ending."""
-
-    @property
-    def instance(self) -> str:
-        return f"{self.place}-{self.run}"
 
 
 class Sending(BaseModel):

@@ -61,10 +61,14 @@ def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
         if watch.status == "failing":
             fix = "It recovers by itself once its source answers. See `weather watch`."
             yield Finding("fault", "Watches", f"Watch {watch.id} gets no data: {watch.text}", fix)
+    overdue = [each.id for each in going if each.status == "overdue"]
     if going and not lasts:
         yield Finding(
             "fault", "Watches", f"{len(going)} set, and none is being checked.", "Run `weather up`."
         )
+    elif overdue:
+        fix = "The agent restarts a stalled check within two minutes. If this lasts, restart the stack."
+        yield Finding("fault", "Watches", f"Overdue for a check: watch {', '.join(overdue)}.", fix)
     elif going:
         yield Finding("ok", "Watches", f"{len(going)} being checked. {' '.join(listed.notes)}")
 

@@ -1,7 +1,7 @@
 """Watches and notices."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from rich.console import RenderableType
@@ -10,7 +10,7 @@ from rich.text import Text
 from weather_cli.drawing.text import ACCENT, BAD, DOUBTFUL, GOOD, QUIET, Paragraph, clock, from_now, styled
 from weather_wire.watches import Notice, Watch, WatchList
 
-_STATUS_STYLES = {"active": GOOD, "paused": DOUBTFUL, "failing": BAD}
+_STATUS_STYLES = {"active": GOOD, "paused": DOUBTFUL, "failing": BAD, "overdue": BAD}
 _NOTICE_STYLES = {"triggered": DOUBTFUL, "worsened": BAD, "failing": BAD, "recovered": GOOD}
 
 
@@ -44,7 +44,7 @@ def _facts(watch: Watch) -> Iterator[tuple[str, Text]]:
     yield "Last check", moment(watch.last_check, "none yet")
     if watch.last_result:
         yield "Result", styled(watch.last_result)
-    is_overdue = watch.next_check and watch.next_check < datetime.now(watch.next_check.tzinfo)
-    yield "Next check", styled("due now") if is_overdue else moment(watch.next_check, "none")
+    is_due = watch.status != "overdue" and watch.next_check and watch.next_check < datetime.now(UTC)
+    yield "Next check", styled("due now") if is_due else moment(watch.next_check, "none")
     if watch.ends_at:
         yield "Ends", moment(watch.ends_at, "")

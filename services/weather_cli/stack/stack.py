@@ -89,7 +89,7 @@ class Stack:
         was_serving = death.name == "scheduler" and death.code < 0
         slow = " It serves again in 24 s, when its lease runs out." * was_serving
         remark(f"The {death.name} died ({how}) and is being restarted.{slow}")
-        if death.in_a_row >= GIVE_UP_AFTER_DEATHS:
+        if death.code == os.EX_CONFIG or death.in_a_row >= GIVE_UP_AFTER_DEATHS:
             self._cannot_start = death.name
 
     def _damage(self) -> str:

@@ -11,7 +11,12 @@ import { confirmed } from "./feedback.js";
 import { nothingYet, panel } from "./panel.js";
 
 const POLL_MILLISECONDS = 5000;
-const HEALTH = { active: ["good", "Active"], paused: ["plain", "Paused"], failing: ["bad", "Failing"] };
+const HEALTH = {
+  active: ["good", "Active"],
+  paused: ["plain", "Paused"],
+  failing: ["bad", "Failing"],
+  overdue: ["bad", "Overdue"],
+};
 const EXAMPLES = [
   "Warn me when gusts in Cork go over 60 km/h",
   "Let me know about severe alerts for Tulsa",

@@ -1,0 +1,111 @@
+"""Work carries on from its records when Dapr has lost its timers and steps."""
+
+import shutil
+import threading
+
+import psutil
+import pytest
+import requests
+from redis import Redis
+
+from tests.support.model import ScriptedModel, says
+from tests.support.servers import Reply, serving
+from tests.support.stack import cloud_event, environment_for, run_weather, weather_up
+from tests.support.waiting import eventually
+from tests.upgrades.histories import histories
+from weather_agent.store.records import question_key
+
+PRIVATE = "Tell me about the marmalade"
+
+
+def terminate_workflow(stack, instance):
+    sidecar = psutil.Process(stack.status.processes["agent"]).environ()
+    requests.post(
+        f"http://127.0.0.1:{sidecar['DAPR_HTTP_PORT']}/v1.0/workflows/dapr/{instance}/terminate",
+        headers={"dapr-api-token": sidecar["DAPR_API_TOKEN"]},
+        timeout=10,
+    ).raise_for_status()
+
+
+@pytest.mark.timeout(300)
+def test_all_work_carries_on_after_the_schedulers_folder_is_lost(tmp_path, stack):
+    model, gate, received = ScriptedModel(), threading.Event(), []
+    model.follow(lambda _: gate.wait(200) and says("Noted."))
+
+    def webhook(request):
+        if not gate.is_set():
+            return Reply({}, 503)
+        received.append(request.body.decode())
+        return {}
+
+    with serving(model) as model_url, serving(webhook) as webhook_url:
+        environment = environment_for(
+            tmp_path,
+            model="scripted",
+            model_url=model_url,
+            upstream_url=stack.status.sample_url,
+            notify=webhook_url.replace("http", "json"),
+            watch_seconds=2,
+        )
+        with weather_up(tmp_path, environment, sample=False) as stack:
+            stack.post("/v1/watches", json={"place": "Lyon", "above": -80}).raise_for_status()
+            requests.put(f"{stack.url}/v1/profile?user=tidy", json={"keep_days": 1e-5}, timeout=60)
+            stack.publish(cloud_event({"id": "first", "conversation": "c", "text": PRIVATE}))
+            eventually(lambda: model.prompts)
+            stack.submit("Tell me more", id="behind", conversation="c")
+            stack.submit("Tell me a story", id="terminated")
+            terminate_workflow(stack, question_key("local", "terminated"))
+            (notice,) = eventually(lambda: stack.published("weather.notices"))
+
+        scheduler = stack.home.folder / ".dapr" / "scheduler"
+        assert not any(
+            PRIVATE.encode() in each.read_bytes() for each in scheduler.rglob("*") if each.is_file()
+        )
+        assert PRIVATE not in str(histories(stack.home))
+        shutil.rmtree(scheduler)
+        gate.set()
+
+        with weather_up(tmp_path, environment, sample=False) as stack:
+            checks = set()
+
+            def is_checked_again_and_again():
+                checks.add(stack.get("/v1/watches/1").json()["last_check"])
+                return len(checks) > 2
+
+            stack.ask("Tell me a joke", user="tidy")
+            answers = [stack.answer_to(each)["status"] for each in ("first", "behind", "terminated")]
+            eventually(is_checked_again_and_again)
+            eventually(lambda: not stack.get("/v1/conversations?user=tidy").json()["conversations"])
+            eventually(lambda: received and stack.published("weather.answers"))
+
+            assert answers == ["answered"] * 3
+            assert [each["id"] for each in stack.published("weather.answers")] == ["first"]
+            assert [notice["id"] in each for each in received] == [True]
+            assert len(stack.get("/v1/notices").json()["notices"]) == 1
+
+
+def test_a_redis_state_store_is_refused_with_the_stores_that_work(tmp_path, stack):
+    with Redis.from_url(stack.status.broker) as redis:
+        address = redis.connection_pool.connection_kwargs
+    (components := tmp_path / "components").mkdir()
+    (components / "statestore.yaml").write_text(f"""
+apiVersion: dapr.io/v1alpha1
+kind: Component
+metadata: {{name: statestore}}
+spec:
+  type: state.redis
+  version: v1
+  metadata:
+    - {{name: redisHost, value: "{address["host"]}:{address["port"]}"}}
+    - {{name: redisPassword, value: "{address["password"]}"}}
+    - {{name: redisDB, value: "1"}}
+    - {{name: actorStateStore, value: "true"}}
+scopes: [weather-agent]
+""")
+
+    up = run_weather(tmp_path, environment_for(tmp_path, components=components), "up")
+
+    said = " ".join(up.stderr.split())
+    assert up.returncode != 0
+    assert "The state store is not safe to use" in said
+    assert "SQLite (state.sqlite) or PostgreSQL" in said
