@@ -12,6 +12,7 @@ from weather_agent.fair_limiter import FairLimiter
 from weather_agent.loop.deciding import Decider
 from weather_agent.loop.workflow import TurnOrder
 from weather_agent.models.protocol import ModelBusy
+from weather_agent.store.jobs import question_ref
 from weather_agent.store.records import Decision
 from weather_wire.tools import ToolSpec
 
@@ -86,10 +87,12 @@ async def test_waiting_for_the_model_does_not_count_towards_the_deadline_of_this
     asked = await agent.accept("Busy")
 
     async with model_calls.slot("someone else"):
-        first = asyncio.create_task(agent.turns.take(TurnOrder(asked=asked, since=time.time())))
+        first = asyncio.create_task(
+            agent.turns.take(TurnOrder(question=question_ref(asked), since=time.time()))
+        )
         await asyncio.sleep(1.1)
         assert [task.kind for task in agent.listeners[asked.key].progress.tasks] == ["wait"]
     pause = await first
-    await agent.turns.take(TurnOrder(asked=asked, pauses=1, since=pause.since))
+    await agent.turns.take(TurnOrder(question=question_ref(asked), pauses=1, since=pause.since))
 
     assert (await agent.desk.answer_so_far(asked.user, asked.id)).text == "Done."

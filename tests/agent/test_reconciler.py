@@ -1,0 +1,246 @@
+"""Work that is due by its record gets a new workflow, and no other work does."""
+
+import asyncio
+import time
+
+import pytest
+
+from tests.support.agent import Agent
+from tests.support.state import MemoryState
+from tests.support.watching import Watching
+from weather_agent.dapr.activity_log import ActivityLog
+from weather_agent.erasing.eraser import Eraser
+from weather_agent.erasing.expiry import Expiry
+from weather_agent.loop.workflow import TurnOrder
+from weather_agent.reconciler import PASS_SECONDS, PASSES_UNTIL_STALLED, JobKind, Reconciler
+from weather_agent.store.jobs import ANSWER_QUESTION, EXPIRE_CONVERSATIONS, Owner, QuestionRef, question_ref
+from weather_agent.store.open_work import SHARDS
+from weather_agent.store.profiles import Profiles
+from weather_agent.store.watch_records import WATCH_PLACE, Post
+from weather_agent.watches import overdue
+from weather_agent.watches.workflows import DELIVER_NOTICE, STALE_SECONDS, Delivery
+from weather_wire.profiles import Profile
+from weather_wire.questions import Question
+
+TWO_MINUTES = 120 // PASS_SECONDS
+
+
+class Replica(Agent):
+    def __init__(self, reader, state=None):
+        super().__init__(reader, state=state)
+        self.activities, self.profiles = ActivityLog(), Profiles(self.state, self.open_work)
+        eraser = Eraser(self.state, self.index, self.desk, self.engine)
+        self.expiry = Expiry(self.profiles, self.conversations, eraser, self.engine)
+        kinds = {
+            ANSWER_QUESTION: JobKind(QuestionRef, self.queueing.due_times),
+            EXPIRE_CONVERSATIONS: JobKind(Owner, self.expiry.due_times),
+        }
+        self.reconciler = Reconciler(self.open_work, self.engine, self.activities, kinds)
+
+    async def run_restarted_questions(self):
+        while self.engine.restarted:
+            await self.turns.take(TurnOrder(question=self.engine.restarted.pop()[1]))
+
+
+async def passes(*replicas, count=PASSES_UNTIL_STALLED, is_dapr_ready=True):
+    for _ in range(count):
+        await asyncio.gather(*(each.reconciler.make_pass(is_dapr_ready) for each in replicas))
+        await asyncio.gather(*(task for each in replicas for task in each.reconciler.restarts.values()))
+
+
+def test_of_two_replicas_one_restarts_a_stalled_question_and_not_the_one_behind_it(reader):
+    async def scenario():
+        one = Replica(reader)
+        other = Replica(reader, one.state)
+        first = await one.accept("Rain?", conversation="c")
+        await one.accept("Snow?", conversation="c")
+        await passes(one, other)
+        assert one.engine.restarted + other.engine.restarted == [
+            (ANSWER_QUESTION, question_ref(first).model_dump())
+        ]
+
+    asyncio.run(scenario())
+
+
+def test_a_long_turn_on_another_replica_is_left_alone_until_that_replica_dies(reader):
+    async def scenario():
+        one = Replica(reader)
+        other = Replica(reader, one.state)
+        asked = await one.accept("Rain?")
+        with other.activities.running(asked.key):
+            await passes(one, other, count=3 * TWO_MINUTES)
+        assert one.engine.restarted + other.engine.restarted == []
+        await passes(one, count=PASSES_UNTIL_STALLED + 1)
+        assert len(one.engine.restarted) == 1
+
+    asyncio.run(scenario())
+
+
+def test_nothing_is_restarted_while_dapr_is_away_or_a_busy_model_is_waited_for(reader):
+    async def scenario():
+        agent = Replica(reader)
+        asked = await agent.accept("Rain?")
+        await passes(agent, count=TWO_MINUTES, is_dapr_ready=False)
+        await agent.ledger.pause(await agent.ledger.look(asked), time.time() + 300)
+        await passes(agent, count=TWO_MINUTES)
+        assert agent.engine.restarted == []
+
+    asyncio.run(scenario())
+
+
+def test_an_answer_that_was_stored_but_not_published_is_published_once(reader):
+    async def scenario():
+        agent = Replica(reader)
+        await agent.desk.accept(Question(text="Rain?", id="q"), event="message")
+        await agent.desk.cancel("local", "q")
+        for _ in range(3):
+            await passes(agent)
+            await agent.run_restarted_questions()
+        assert (agent.published, await agent.open_work.jobs()) == (["q"], [])
+
+    asyncio.run(scenario())
+
+
+def test_a_pass_reads_nothing_of_finished_work(reader):
+    async def scenario():
+        agent = Replica(reader)
+        for _ in range(60):
+            await agent.answer("Rain?")
+        await passes(agent, count=1)
+        agent.state.keys_read = 0
+        await passes(agent, count=1)
+        assert agent.state.keys_read == SHARDS
+        assert not any(key.startswith("open-work") for key in agent.state.rows)
+
+    asyncio.run(scenario())
+
+
+def test_a_job_that_is_opened_again_as_it_is_being_removed_stays(reader):
+    async def scenario():
+        agent = Replica(reader)
+        await agent.answer("Rain?", id="q", conversation="c")
+        (finished,) = await agent.open_work.jobs()
+        await agent.expiry.eraser.erase("local", "c")
+        await agent.accept("Snow?", id="q")
+        await agent.open_work.remove(finished)
+        assert len(await agent.open_work.jobs()) == 1
+
+    asyncio.run(scenario())
+
+
+def test_workflows_get_keys_and_no_text_even_those_of_the_last_release(reader):
+    async def scenario():
+        agent = Replica(reader)
+        asked = await agent.accept("Rain on my marmalade?")
+        assert "marmalade" not in str([agent.engine.inputs, await agent.open_work.jobs()])
+        old_order = TurnOrder.model_validate({"asked": asked.model_dump(mode="json"), "number": 0})
+        assert old_order == TurnOrder(question=question_ref(asked))
+
+    asyncio.run(scenario())
+
+
+def test_a_question_that_the_last_release_left_stalled_is_adopted(reader):
+    async def scenario():
+        agent = Replica(reader)
+        asked = await agent.accept("Rain?")
+        await agent.open_work.remove(*await agent.open_work.jobs())
+
+        async def unfinished():
+            yield ANSWER_QUESTION, asked.key, asked.model_dump_json()
+
+        agent.engine.unfinished = unfinished
+        await agent.reconciler.adopt_unlisted()
+        await passes(agent)
+        await agent.run_restarted_questions()
+        assert (await agent.ledger.find(asked.key)).answer
+
+    asyncio.run(scenario())
+
+
+def test_a_sweep_is_started_after_a_crash_between_storing_keep_days_and_scheduling(reader):
+    async def scenario():
+        state = MemoryState()
+        await Replica(reader, state).profiles.change("ann", lambda _: Profile(keep_days=1))
+        agent = Replica(reader, state)
+        await passes(agent)
+        assert agent.engine.restarted == [(EXPIRE_CONVERSATIONS, {"user": "ann"})]
+        await agent.expiry.sweep(Owner(user="ann"))
+        await passes(agent, count=TWO_MINUTES)
+        assert len(agent.engine.restarted) == 1
+
+    asyncio.run(scenario())
+
+
+@pytest.mark.parametrize("before", [None, 30])
+def test_keep_days_that_is_set_as_a_sweep_ends_gets_another_sweep(reader, before):
+    async def scenario():
+        agent = Replica(reader)
+        await agent.profiles.change("ann", lambda _: Profile(keep_days=before))
+        read = agent.profiles.get
+
+        async def read_and_then_change(user):
+            profile = await read(user)
+            await agent.profiles.change(user, lambda _: Profile(keep_days=1))
+            return profile
+
+        agent.profiles.get = read_and_then_change
+        await agent.expiry.sweep(Owner(user="ann"))
+        await passes(agent)
+        assert agent.engine.restarted == [(EXPIRE_CONVERSATIONS, {"user": "ann"})]
+
+    asyncio.run(scenario())
+
+
+@pytest.fixture
+def watching(tools):
+    with Watching(tools) as watching:
+        kinds = {
+            WATCH_PLACE: JobKind(Post, overdue.PlaceDeadlines(watching.checks).due_times),
+            DELIVER_NOTICE: JobKind(Delivery, watching.checks.courier.due_times),
+        }
+        watching.reconciler = Reconciler(
+            watching.open_work, watching.engine, ActivityLog(), kinds, lambda: tools.now
+        )
+        yield watching
+
+
+def restarts_of(watching):
+    watching.engine.restarted.clear()
+    watching.run(passes(watching))
+    return [name for name, _ in watching.engine.restarted]
+
+
+def test_a_watch_that_is_not_checked_shows_as_overdue_and_is_restarted(watching, tools, monkeypatch):
+    gauge = []
+    monkeypatch.setattr(overdue.overdue_watches, "set", gauge.append)
+    watching.add(place="Lyon", above=60)
+    assert restarts_of(watching) == []
+
+    tools.now += 1_000
+    assert (restarts_of(watching), watching.listed()[0].status, gauge[-1]) == ([WATCH_PLACE], "overdue", 1)
+
+    watching.after(0)
+    assert (restarts_of(watching), watching.listed()[0].status, gauge[-1]) == ([], "active", 0)
+
+
+def test_a_paused_watch_is_never_overdue(watching, tools):
+    watching.add(place="Lyon", above=60)
+    watching.run(watching.desk.set_paused("local", "1", True))
+    tools.now += 86_400
+
+    assert (restarts_of(watching), watching.listed()[0].status) == ([], "paused")
+
+
+def test_a_notice_is_restarted_when_its_retry_is_late_and_dropped_once_it_is_stale(watching, tools):
+    watching.add(place="Lyon", above=-80)
+    watching.run(watching.desk.cancel("local", "1"))
+    (key,), notices = watching.engine.deliveries, watching.checks.courier.notices
+
+    watching.run(notices.mark_failed(key, tools.now + 3_600))
+    tools.now += 3_600 + 800
+    assert restarts_of(watching) == []
+    tools.now += 200
+    assert restarts_of(watching) == [DELIVER_NOTICE]
+
+    watching.run(notices.mark_failed(key, tools.now + STALE_SECONDS))
+    assert (restarts_of(watching), watching.run(watching.open_work.jobs())) == ([], [])
