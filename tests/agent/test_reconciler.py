@@ -1,9 +1,12 @@
 """Work that is due by its record gets a new workflow, and no other work does."""
 
 import asyncio
+import io
 import time
+from types import SimpleNamespace
 
 import pytest
+from rich.console import Console
 
 from tests.support.agent import Agent
 from tests.support.state import MemoryState
@@ -19,6 +22,8 @@ from weather_agent.store.profiles import Profiles
 from weather_agent.store.watch_records import WATCH_PLACE, Post
 from weather_agent.watches import overdue
 from weather_agent.watches.workflows import DELIVER_NOTICE, STALE_SECONDS, Delivery
+from weather_cli.diagnosis.in_use import check_watches
+from weather_cli.drawing.watches import watch_list
 from weather_wire.profiles import Profile
 from weather_wire.questions import Question
 
@@ -221,6 +226,19 @@ def test_a_watch_that_is_not_checked_shows_as_overdue_and_is_restarted(watching,
 
     watching.after(0)
     assert (restarts_of(watching), watching.listed()[0].status, gauge[-1]) == ([], "active", 0)
+
+
+def test_the_terminal_and_the_doctor_show_an_overdue_watch(watching, tools):
+    watching.add(place="Lyon", above=60)
+    tools.now += 1_000
+    listed = watching.run(watching.desk.newest("local"))
+    console = Console(record=True, file=io.StringIO())
+
+    console.print(*watch_list(listed))
+    (finding,) = check_watches(SimpleNamespace(all_watches=lambda: listed), lasts=True)
+
+    assert "overdue" in console.export_text()
+    assert finding[:3] == ("fault", "Watches", "Overdue for a check: watch 1.")
 
 
 def test_a_paused_watch_is_never_overdue(watching, tools):
