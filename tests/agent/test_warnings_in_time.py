@@ -1,5 +1,6 @@
 """How soon a watch tells a warning, what that costs, and which warnings are news."""
 
+import asyncio
 import json
 
 import pytest
@@ -70,6 +71,41 @@ def test_a_failed_poll_is_tried_again_at_the_next(watching, tools, monkeypatch, 
     assert [watching.after_poll(30) for _ in range(4)] == [[]] * 4
     publish(tools, tornado(tools, "a"))
     assert polls_until_told(watching) == 1
+
+
+@pytest.mark.parametrize("fault", ["feed", "poller"])
+def test_a_watch_whose_warnings_go_unpolled_shows_as_overdue(tools, fault):
+    with Watching(tools, watch_seconds=86_400) as watching:
+        watching.add(kind="alerts", place="Tulsa")
+        watching.after_poll(0)
+        tools.now += 121
+        if fault == "feed":
+            tools.reply("alerts/active", Reply(b"", 503))
+            watching.after_poll(0)
+        assert watching.listed()[0].status == "overdue"
+
+        publish(tools)
+        watching.after_poll()
+        assert watching.listed()[0].status == "active"
+
+
+def test_the_poller_carries_on_after_any_error(tools, monkeypatch):
+    errors, has_carried_on = [Outage("away"), ValueError("unreadable")], asyncio.Event()
+
+    async def places():
+        if errors:
+            raise errors.pop()
+        has_carried_on.set()
+        return {}
+
+    async def run_until_then(poller):
+        running = asyncio.create_task(poller.run())
+        await asyncio.wait_for(has_carried_on.wait(), 20)
+        return running.cancel()
+
+    with Watching(tools, watch_seconds=0.1) as watching:
+        monkeypatch.setattr(watching.watches, "places", places)
+        assert watching.run(run_until_then(watching.poller))
 
 
 def test_a_watch_whose_first_check_failed_is_told_of_a_warning_that_the_place_already_had(watching, tools):

@@ -43,14 +43,14 @@ class WatchDesk:
         return await self._set_going(call.user, watch_id), is_new
 
     async def get(self, user: str, watch_id: str) -> Watch:
-        return _shown(await self._record(user, watch_id), await self.checks.schedule(), self.checks.clock())
+        return _shown(await self._record(user, watch_id), await self.checks.schedule(), self.checks)
 
     async def newest(self, user: str, before: int | None = None, words: Language | None = None) -> WatchList:
         ids = [each for each in reversed(await self.watches.ids_of(user)) if not before or int(each) < before]
         schedule, page = await self.checks.schedule(), ids[:PAGE_ITEMS]
         found = await self.watches.read([watch_key(user, each) for each in page])
         return WatchList(
-            watches=[_shown(each.record, schedule, self.checks.clock()) for each in found],
+            watches=[_shown(each.record, schedule, self.checks) for each in found],
             next=page[-1] if ids[PAGE_ITEMS:] else None,
             notes=self._notes(user, schedule, words or language()),
         )
@@ -73,7 +73,7 @@ class WatchDesk:
         if watch.unsent:
             await self.checks.courier.dispatch(watch)
         await self.watches.remove(user, watch_id)
-        return _shown(watch, await self.checks.schedule(), self.checks.clock())
+        return _shown(watch, await self.checks.schedule(), self.checks)
 
     async def wake_all(self) -> None:
         """For start-up, since the interval between checks may have been changed."""
@@ -123,15 +123,20 @@ class WatchDesk:
         return notes
 
 
-def _status(watch: WatchRecord, schedule: Schedule, now: float) -> WatchStatus:
+def _status(watch: WatchRecord, schedule: Schedule, checks: Checks) -> WatchStatus:
+    now, where = checks.clock(), place_key(watch.brief.place)
     if watch.is_paused:
         return "paused"
     if is_overdue(watch, schedule, now):
         return "overdue"
-    return "failing" if watch.misses >= FAILING_AFTER else "active"
+    if watch.misses >= FAILING_AFTER:
+        return "failing"
+    return (
+        "overdue" if watch.brief.rule.kind == "alerts" and checks.warnings.is_late(where, now) else "active"
+    )
 
 
-def _shown(watch: WatchRecord, schedule: Schedule, now: float) -> Watch:
+def _shown(watch: WatchRecord, schedule: Schedule, checks: Checks) -> Watch:
     def local(moment: float | None) -> datetime | None:
         zone = ZoneInfo(watch.brief.place.timezone)
         return None if moment is None else datetime.fromtimestamp(round(moment, 3), zone)
@@ -142,7 +147,7 @@ def _shown(watch: WatchRecord, schedule: Schedule, now: float) -> Watch:
         text=watch.brief.text,
         rule=watch.brief.rule,
         place=watch.brief.place,
-        status=_status(watch, schedule, now),
+        status=_status(watch, schedule, checks),
         created_at=local(watch.created_at),
         ends_at=local(watch.ends_at),
         last_check=local(watch.checked_at),

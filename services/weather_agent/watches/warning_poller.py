@@ -50,7 +50,7 @@ class WarningPoller:
             log.info("Warnings could not be polled: %r", error)
         except Exception:
             log.exception("Warnings could not be polled")
-        late_warning_places.set(len(self._progress.late_places(self._checks.clock())))
+        late_warning_places.set(self._progress.count_late(self._checks.clock()))
 
     async def _learn_places(self) -> None:
         watches = self._checks.watches

@@ -36,6 +36,9 @@ class WarningProgress:
         if (place := self._places.get(where)) and place.digest != digest:
             place.digest = None
 
-    def late_places(self, now: float) -> set[str]:
-        """Those that have not been up to date lately, whether the feed, the poll or a check is at fault."""
-        return {where for where, each in self._places.items() if now - each.up_to_date_at > LATE_SECONDS}
+    def is_late(self, where: str, now: float) -> bool:
+        """Whether it has not been up to date lately, be the feed, the poll or a check at fault."""
+        return where in self._places and now - self._places[where].up_to_date_at > LATE_SECONDS
+
+    def count_late(self, now: float) -> int:
+        return sum(self.is_late(where, now) for where in self._places)

@@ -68,6 +68,7 @@ def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
         )
     elif overdue:
         fix = "The agent restarts a stalled check within two minutes. If this lasts, restart the stack."
+        fix += " A watch on warnings is also overdue while its feed does not answer."
         yield Finding("fault", "Watches", f"Overdue for a check: watch {', '.join(overdue)}.", fix)
     elif going:
         yield Finding("ok", "Watches", f"{len(going)} being checked. {' '.join(listed.notes)}")
