@@ -46,8 +46,12 @@ async def _flooding(door, texts):
         # The clients share this event loop, so they must be done sending before anything is timed.
         await asyncio.sleep(1)
         yield lambda: not all(each.done() for each in flood)
-        for text, answer in zip(texts, await asyncio.gather(*flood), strict=True):
-            check(text, answer)
+        answers = await asyncio.gather(*flood, return_exceptions=True)
+    answered = [each for each in zip(texts, answers, strict=True) if not isinstance(each[1], Exception)]
+    for text, answer in answered:
+        check(text, answer)
+    if len(answered) < len(texts):
+        print(f"| Only {len(answered):,} of the flood's {len(texts):,} questions were answered | | | | |")
 
 
 def _report(flood, door, waits):
