@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.agent import Agent
-from weather_agent.errors import Overloaded
+from weather_agent.dapr import workflows
+from weather_agent.errors import Outage, Overloaded
 from weather_agent.fair_limiter import FairLimiter
 from weather_agent.loop.deciding import Decider
 from weather_agent.loop.workflow import TurnOrder
@@ -96,3 +97,38 @@ async def test_waiting_for_the_model_does_not_count_towards_the_deadline_of_this
     await agent.turns.take(TurnOrder(question=question_ref(asked), pauses=1, since=pause.since))
 
     assert (await agent.desk.answer_so_far(asked.user, asked.id)).text == "Done."
+
+
+@pytest.fixture
+def starts(monkeypatch):
+    """Workflow starts with a time-out of 30 s. Each takes a second on a clock of the test's own."""
+    engine = SimpleNamespace(now=0, started=[], is_up=True)
+
+    async def schedule_new_workflow(name, input, instance_id):
+        await asyncio.sleep(0)
+        engine.now += 1
+        if not engine.is_up:
+            engine.now += workflows.START_SECONDS
+            raise TimeoutError
+        engine.started.append(instance_id)
+
+    client = SimpleNamespace(schedule_new_workflow=schedule_new_workflow)
+    monkeypatch.setattr(workflows, "DaprWorkflowClient", lambda **_: client)
+    monkeypatch.setattr(workflows, "time", SimpleNamespace(monotonic=lambda: engine.now))
+    starter = workflows.Workflows()
+    engine.start = lambda users: asyncio.gather(
+        *(starter.ensure_started("any", user, None, user) for user in users), return_exceptions=True
+    )
+    return engine
+
+
+async def test_a_long_queue_of_starts_fails_none_and_lets_another_user_go_first(starts):
+    assert await starts.start(["flooder"] * 100 + ["ann"]) == [None] * 101
+    assert starts.started.index("ann") <= workflows.STARTS_AT_ONCE
+
+
+async def test_in_an_outage_queued_starts_fail_together_and_not_one_time_out_after_another(starts):
+    starts.is_up = False
+
+    assert {type(each) for each in await starts.start(["flooder"] * 100)} == {Outage}
+    assert starts.now < 10 * workflows.START_SECONDS

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -37,13 +38,22 @@ class Workflows:
     def __init__(self) -> None:
         self._client: DaprWorkflowClient | None = None
         self._starts = FairLimiter(slots_for_share(STARTS_AT_ONCE))
+        self._last_start = 0.0
 
     async def ensure_started(self, name: str, instance: str, argument: object, user: str = "") -> None:
         """Does nothing if the instance is running. One that has ended runs again.
 
         Starts are shared fairly between users. Those with no `user` together count as one.
         """
-        async with self._calling(START_SECONDS) as client, self._starts.slot(user):
+        arrived = time.monotonic()
+        async with self._starts.slot(user):
+            # Time in a queue that is moving does not count, so only an outage fails a start.
+            seconds = max(arrived, self._last_start) + START_SECONDS - time.monotonic()
+            await self._start(name, instance, argument, seconds)
+            self._last_start = time.monotonic()
+
+    async def _start(self, name: str, instance: str, argument: object, seconds: float) -> None:
+        async with self._calling(seconds) as client:
             try:
                 await client.schedule_new_workflow(name, input=argument, instance_id=instance)
             except AioRpcError as error:
