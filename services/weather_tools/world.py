@@ -23,11 +23,12 @@ from weather_tools.sources.chain import Chain
 from weather_tools.sources.met_norway import MetNorway
 from weather_tools.sources.nws.source import Nws
 from weather_tools.sources.open_meteo.access import Access
-from weather_tools.sources.open_meteo.air_and_sea import AirAndSea
+from weather_tools.sources.open_meteo.ensemble import Ensemble
 from weather_tools.sources.open_meteo.forecast import OpenMeteo
 from weather_tools.sources.open_meteo.geocoding import PlaceSearch
 from weather_tools.sources.open_meteo.hours import OpenMeteoHours
 from weather_tools.sources.open_meteo.normals import OpenMeteoNormals
+from weather_tools.sources.open_meteo.quarter_hours import QuarterHours
 from weather_tools.sources.protocol import WeatherSource
 from weather_tools.sources.wttr import Wttr
 
@@ -42,7 +43,8 @@ class World:
         self.upstream = Upstream(Downloads(self._http, settings.cache_seconds, clock), self._cache, clock)
 
         access = Access(_text(settings.open_meteo_url), settings.open_meteo_key)
-        self.open_meteo, self.air_and_sea = OpenMeteo(access), AirAndSea(access)
+        self.open_meteo = OpenMeteo(access)
+        self.ensemble, self.quarter_hours = Ensemble(access), QuarterHours(access)
         self.open_meteo_hours = OpenMeteoHours(access)
         self.normals = OpenMeteoNormals(access)
         sources: dict[SourceName, WeatherSource] = {

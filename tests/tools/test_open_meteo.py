@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.shared import recording, shared_file
+from weather_tools.hourly.measures import MEASURES
 from weather_tools.sources.open_meteo.access import SEVERAL_PLACES
-from weather_tools.sources.open_meteo.air_and_sea import AIR, SEA, parse_series
 from weather_tools.sources.open_meteo.geocoding import parse_hits
-from weather_tools.sources.open_meteo.reply import parse_forecast
+from weather_tools.sources.open_meteo.reply import parse_forecast, parse_series
 from weather_tools.weather.readings import Condition
 
 
@@ -125,9 +125,11 @@ def test_every_recorded_search_is_read():
         ]
 
 
-def test_every_recorded_air_and_sea_figure_is_read():
-    for path in files("air-quality-*.json", "marine-*.json"):
-        raw, names = json.loads(path.read_bytes()), AIR | SEA
+@pytest.mark.parametrize(("api", "pattern"), [("air", "air-quality-*.json"), ("sea", "marine-*.json")])
+def test_every_recorded_air_and_sea_figure_is_read(api, pattern):
+    names = {row.variable: name for name, row in MEASURES.items() if row.api == api}
+    for path in files(pattern):
+        raw = json.loads(path.read_bytes())
         section = "hourly" if "hourly" in raw else "current"
         written = {
             name: each if section == "hourly" else [each]
@@ -136,10 +138,34 @@ def test_every_recorded_air_and_sea_figure_is_read():
         }
         scale = {name: 0.3048 if raw[f"{section}_units"][name] == "ft" else 1 for name in written}
 
-        series = parse_series(names, path.read_bytes())
-
-        assert len(series.times) == (len(raw["hourly"]["time"]) if "hourly" in raw else 1)
-        assert series.columns == {
+        assert parse_series(api, path.read_bytes()).columns == {
             names[name]: [each and pytest.approx(each * scale[name], abs=0.01) for each in column]
             for name, column in written.items()
         }
+
+
+@pytest.mark.parametrize("name", ["london-next-24h", "new-york-hourly", "new-york-current", "london-current"])
+def test_recorded_dew_point_snow_depth_and_freezing_level_come_out_metric(name):
+    body = recording(f"open-meteo/forecast-{name}.json")
+    raw = json.loads(body)
+    section = "hourly" if "hourly" in raw else "current"
+    to_metric = {
+        ("dew_point", "°C"): lambda value: value,
+        ("dew_point", "°F"): lambda value: (value - 32) / 1.8,
+        ("snow_depth", "m"): lambda value: value * 100,
+        ("snow_depth", "ft"): lambda value: value * 30.48,
+        ("freezing_level", "m"): lambda value: value,
+        ("freezing_level", "ft"): lambda value: value * 0.3048,
+    }
+    expected = {
+        measure: pytest.approx(
+            convert(raw[section][key][0] if section == "hourly" else raw[section][key]), abs=0.01
+        )
+        for (measure, unit), convert in to_metric.items()
+        if raw[f"{section}_units"].get(key := MEASURES[measure].variable) == unit
+    }
+
+    columns = parse_series("forecast", body).columns
+
+    assert expected
+    assert {measure: columns[measure][0] for measure in expected} == expected

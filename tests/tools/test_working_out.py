@@ -161,7 +161,7 @@ def test_inland_there_is_no_sea_rather_than_a_calm_one(tools):
         (
             "40.7886,-73.9661",
             "2026-02-06",
-            "sunrise 07:01, sunset 17:19",
+            "sunrise 07:01, sunset 17:20",
         ),  # Open-Meteo recorded 07:00 and 17:19
         ("Tromsø", "2027-01-01", "the sun does not rise"),
         ("Tromsø", "2027-06-21", "the sun does not set"),

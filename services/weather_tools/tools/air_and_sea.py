@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from weather_common.toolbox import tool
 from weather_common.when import NOW
 from weather_tools.arguments import InUnits, Places, WhenWords
-from weather_tools.fetching.endpoint import Fetched, Fetcher
-from weather_tools.fetching.errors import SourceError
-from weather_tools.gathering import within_reach
+from weather_tools.hourly.gather import hourly_weather
+from weather_tools.hourly.measures import MEASURES, POLLENS
+from weather_tools.hourly.plan import Wanted
+from weather_tools.hourly.series import Hourly
 from weather_tools.inquiry import Inquiry, Report
-from weather_tools.weather.series import AIR_DAYS, POLLENS, SEA_DAYS, Series, band
+from weather_tools.weather.bands import band
 from weather_tools.weather.timetable import days_of
 from weather_tools.wording.voice import Voice, under_heading
 from weather_tools.world import World
@@ -17,14 +18,17 @@ from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
 
 MOST_ROWS = 32
+AIR = ("european_aqi", "us_aqi", "pm2_5", "pm10", "ozone", "air_uv", *POLLENS)
+SEA = ("waves", "wave_period", "swell", "sea_temperature")
 
 Figures = dict[str, float | None]
+Describe = Callable[[Voice, Place, Figures], Iterator[str]]
 
 
 @tool(reads_only=True)
 def get_air(world: World, call: Call, places: Places = (), when: WhenWords = "now") -> ToolResult:
-    """Air quality, pollen (in Europe) and UV index, up to 7 days ahead."""
-    return _highest(Inquiry(world, call, places), when, world.air_and_sea.air, AIR_DAYS, _air)
+    """Air quality, pollen (in Europe) and UV index, up to 5 days ahead."""
+    return _report(Inquiry(world, call, places), when, AIR, _air)
 
 
 @tool(reads_only=True)
@@ -32,43 +36,34 @@ def get_sea(
     world: World, call: Call, places: Places = (), when: WhenWords = "now", units: InUnits = None
 ) -> ToolResult:
     """Waves, swell and water temperature off a coast. Not for navigation."""
-    return _highest(Inquiry(world, call, places, units), when, world.air_and_sea.sea, SEA_DAYS, _sea)
+    return _report(Inquiry(world, call, places, units), when, SEA, _sea)
 
 
-def _highest(
-    inquiry: Inquiry,
-    when: str,
-    fetch: Callable[[Fetcher, Sequence[Place]], list[Fetched[Series]]],
-    reach: int,
-    describe: Callable[[Voice, Place, Figures], Iterator[str]],
-) -> ToolResult:
-    periods = {
-        place: within_reach(inquiry, place, inquiry.periods(place, when), reach) for place in inquiry.places
-    }
-    try:
-        replies = fetch(inquiry.world.upstream, inquiry.places)
-    except SourceError as error:
-        for place in inquiry.places:
-            inquiry.failed(place, [error])
-        raise inquiry.worst_problem() from None
+def _report(inquiry: Inquiry, when: str, names: Sequence[str], describe: Describe) -> ToolResult:
+    wanted = [Wanted(place, inquiry.periods(place, when)) for place in inquiry.places]
     reports = []
-    for place, fetched in zip(inquiry.places, replies, strict=True):
-        voice, series = inquiry.voice(place), inquiry.use(fetched)
-        days = days_of(periods[place], voice.now)
-        rows = (
-            days
-            if len(days) * len(replies) <= MOST_ROWS
-            else [days[0].model_copy(update={"end": days[-1].end})]
-        )
-        figures = {row: series.highest(row, voice.now.timestamp()) for row in rows}
+    for hourly in filter(None, hourly_weather(inquiry, wanted, names, warnings=False)):
+        place, voice = hourly.place, inquiry.voice(hourly.place)
+        end = max(hourly.reach.values())
+        rows = [day for day in days_of(hourly.periods, voice.now) if day.start.timestamp() < end]
+        if len(rows) * len(wanted) > MOST_ROWS:
+            rows = [Period(start=rows[0].start, end=rows[-1].end)]
+        figures = {row: _highest(hourly, names, row) for row in rows}
         lines = [
             f"{_when(voice, row)}: {', '.join(describe(voice, place, each))}."
             for row, each in figures.items()
         ]
-        text = under_heading(place.label, lines)
         data = {"periods": [{**row.model_dump(mode="json"), **each} for row, each in figures.items()]}
-        reports.append(Report(place, text, periods[place], data))
+        reports.append(Report(place, under_heading(place.label, lines), hourly.periods, data))
     return inquiry.result(reports)
+
+
+def _highest(hourly: Hourly, names: Sequence[str], row: Period) -> Figures:
+    """Of a period that is under way, only what is left counts."""
+    start, end = row.start.timestamp(), row.end.timestamp()
+    start = max(start, hourly.now) if hourly.now < end else start
+    known = {name: [each for each in hourly.values(name, start, end) if each is not None] for name in names}
+    return {MEASURES[name].field: max(values, default=None) for name, values in known.items()}
 
 
 def _when(voice: Voice, row: Period) -> str:

@@ -104,7 +104,7 @@ class Forecast:
     @cached_property
     def columns(self) -> dict[str, tuple[Any, ...]]:
         """By field, for every hour from the first to the last, with None for an hour that is missing."""
-        by_hour = {round((each.at - self.hours[0].at) / HOUR): each for each in self.hours}
+        by_hour = {int(each.at // HOUR - self.hours[0].at // HOUR): each for each in self.hours}
         rows = (by_hour.get(hour) or Reading(0) for hour in range(max(by_hour, default=0) + 1))
         return dict(zip(Reading._fields, zip(*rows, strict=True), strict=True))
 

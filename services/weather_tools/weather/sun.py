@@ -1,17 +1,16 @@
 """Sunrise and sunset, worked out rather than fetched."""
 
-from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from astral import Observer, sun
+import ephem
 
+from weather_tools.weather.sky import HORIZON, Event, observer_at, time_of
 from weather_wire.questions import Place
 
-# The sun's upper edge, lifted by the air.
-_HORIZON_DEGREES = -0.833
+_HALF_A_DAY = timedelta(hours=12, minutes=1)
 
 
 class SunDay(NamedTuple):
@@ -22,17 +21,21 @@ class SunDay(NamedTuple):
     is_up_at_noon: bool
 
 
+@lru_cache(maxsize=2048)
 def sun_on(place: Place, day: date) -> SunDay:
-    observer, zone = Observer(place.latitude, place.longitude), ZoneInfo(place.timezone)
+    """The rise before that day's noon and the set after it, even if that comes after midnight."""
+    zone = ZoneInfo(place.timezone)
+    at_midnight = observer_at(place.latitude, place.longitude, datetime.combine(day, time(), zone))
+    noon = time_of("next_transit", ephem.Sun(), at_midnight, UTC)
+    assert noon, "the sun crosses the meridian every day"
 
-    def time_of(event: Callable[..., datetime]) -> datetime | None:
-        try:
-            return event(observer, day, zone)
-        except ValueError:
-            return None
+    def around_noon(event: Event) -> datetime | None:
+        moment = time_of(event, ephem.Sun(), observer_at(place.latitude, place.longitude, noon), zone)
+        return moment if moment and abs(moment - noon) < _HALF_A_DAY else None
 
-    noon = sun.noon(observer, day, zone).timestamp()
-    return SunDay(time_of(sun.sunrise), time_of(sun.sunset), is_daylight(place, noon))
+    return SunDay(
+        around_noon("previous_rising"), around_noon("next_setting"), is_daylight(place, noon.timestamp())
+    )
 
 
 def is_daylight(place: Place, timestamp: float) -> bool:
@@ -41,5 +44,5 @@ def is_daylight(place: Place, timestamp: float) -> bool:
 
 @lru_cache(maxsize=8192)
 def _is_sun_up(latitude: float, longitude: float, timestamp: float) -> bool:
-    observer, moment = Observer(latitude, longitude), datetime.fromtimestamp(timestamp, UTC)
-    return sun.elevation(observer, moment, with_refraction=False) > _HORIZON_DEGREES
+    sun = ephem.Sun(observer_at(latitude, longitude, datetime.fromtimestamp(timestamp, UTC)))
+    return bool(sun.alt + sun.radius > HORIZON)

@@ -1,0 +1,34 @@
+"""The moon's phase, its rising and setting, and the next full and new moon."""
+
+from collections.abc import Collection
+from datetime import date, datetime, time
+
+from weather_tools.extras.section import Section, dates_to_list
+from weather_tools.hourly.plan import Wanted
+from weather_tools.inquiry import Inquiry
+from weather_tools.weather.moon import MoonDay, moon_on, next_quarter
+from weather_tools.wording.voice import Voice
+
+
+def moon(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> Section:
+    voice, dates = inquiry.voice(wanted.place), dates_to_list(inquiry, wanted)
+    days = {day: moon_on(wanted.place, day) for day in dates}
+    coming = {
+        name: next_quarter(name, datetime.combine(dates[0], time(), voice.zone)) for name in ("full", "new")
+    }
+    lines = [_line(voice, day, each) for day, each in days.items()]
+    lines.append(
+        voice.say("moon.next", **{name: voice.moment(at.timestamp()) for name, at in coming.items()})
+    )
+    rows = [{"date": day, **each._asdict()} for day, each in days.items()]
+    return Section(lines, {"moon": {"days": rows, "next_full": coming["full"], "next_new": coming["new"]}})
+
+
+def _line(voice: Voice, day: date, moon: MoonDay) -> str:
+    events = sorted((at, name) for name, at in (("rises", moon.moonrise), ("sets", moon.moonset)) if at)
+    parts = [
+        voice.say(f"moon.phases.{moon.phase}"),
+        voice.say("moon.lit", percent=moon.illuminated_percent),
+        *(voice.say(f"moon.{name}", time=voice.clock(at.timestamp() + 30)) for at, name in events),
+    ]
+    return f"{voice.day(day)}: {', '.join(parts)}."

@@ -1,0 +1,37 @@
+"""Sunrise, sunset and the hours of daylight."""
+
+from collections.abc import Collection
+from datetime import date, datetime
+
+from weather_tools.extras.section import Section, dates_to_list
+from weather_tools.hourly.plan import Wanted
+from weather_tools.inquiry import Inquiry
+from weather_tools.weather.sun import SunDay, sun_on
+from weather_tools.wording.voice import Voice
+
+
+def sun(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> Section:
+    voice = inquiry.voice(wanted.place)
+    days = {day: sun_on(wanted.place, day) for day in dates_to_list(inquiry, wanted)}
+    lines = [_line(voice, day, each) for day, each in days.items()]
+    return Section(lines, {"days": [{"date": day, **each._asdict()} for day, each in days.items()]})
+
+
+def _line(voice: Voice, day: date, sun: SunDay) -> str:
+    events = (("sunrise", sun.sunrise), ("sunset", sun.sunset))
+    parts = [voice.say(f"sun.{name}", time=_time(voice, day, moment)) for name, moment in events if moment]
+    if sun.sunrise and sun.sunset:
+        minutes = round((sun.sunset.timestamp() - sun.sunrise.timestamp()) / 60)
+        parts.append(voice.say("sun.daylight", hours=minutes // 60, minutes=minutes % 60))
+    polar = voice.say("sun.always_up" if sun.is_up_at_noon else "sun.never_up")
+    return f"{voice.day(day)}: {', '.join(parts) or polar}."
+
+
+def _time(voice: Voice, day: date, moment: datetime) -> str:
+    rounded = moment.timestamp() + 30
+    falls_on = datetime.fromtimestamp(rounded, voice.zone).date()
+    if falls_on == day:
+        return voice.clock(rounded)
+    return voice.say(
+        "sun.after_midnight" if falls_on > day else "sun.before_midnight", time=voice.clock(rounded)
+    )

@@ -1,0 +1,20 @@
+"""Each extra by name. One gives None when it has put the reason in the inquiry's problems or notes."""
+
+from collections.abc import Callable, Collection
+
+from weather_tools.extras.certainty import certainty
+from weather_tools.extras.moon import moon
+from weather_tools.extras.quarter_hours import quarter_hours
+from weather_tools.extras.section import Section
+from weather_tools.extras.sun import sun
+from weather_tools.extras.tides import tides
+from weather_tools.hourly.plan import Wanted
+from weather_tools.inquiry import Inquiry
+
+EXTRAS: dict[str, Callable[[Inquiry, Wanted, Collection[str]], Section | None]] = {
+    "sun": sun,
+    "moon": moon,
+    "tides": tides,
+    "certainty": certainty,
+    "quarter_hours": quarter_hours,
+}

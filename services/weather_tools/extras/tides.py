@@ -1,0 +1,60 @@
+"""The times of high and low water. They come from a global model, and are not for navigation."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from itertools import groupby
+from math import fmod
+
+from weather_tools.extras.section import Section
+from weather_tools.hourly.gather import hourly_weather
+from weather_tools.hourly.plan import Wanted
+from weather_tools.hourly.series import Hourly
+from weather_tools.inquiry import Inquiry
+from weather_tools.weather.readings import HOUR
+from weather_tools.weather.tides import Tide, tides_in
+from weather_tools.wording.voice import Voice
+from weather_wire.questions import Period
+
+# Long enough to hold a high and a low water. A shorter period, such as "now", is stretched to this.
+_ONE_TIDE = timedelta(hours=13)
+_ROUNDED_TO_SECONDS = 600
+MOST_LISTED = 44
+
+
+def tides(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> Section | None:
+    voice = inquiry.voice(wanted.place)
+    periods = [Period(start=each.start, end=max(each.end, each.start + _ONE_TIDE)) for each in wanted.periods]
+    (hourly,) = hourly_weather(inquiry, [Wanted(wanted.place, periods)], ["sea_level"], warnings=False)
+    if hourly is None:
+        return None
+    spans = [(each.start.timestamp(), each.end.timestamp()) for each in periods]
+    if all(level is None for level in hourly.values("sea_level", spans[0][0], spans[-1][1])):
+        return Section([voice.say("tides.no_data")], {"tides": []})
+    found = [
+        tide for tide in _all_tides(hourly, voice) if any(start <= tide.at < end for start, end in spans)
+    ]
+    inquiry.notes.append(voice.say("tides.caution"))
+    if len(found) > MOST_LISTED:
+        inquiry.notes.append(voice.say("tides.cut_short", count=MOST_LISTED))
+    rows = [
+        tide._asdict() | {"at": datetime.fromtimestamp(tide.at, voice.zone)} for tide in found[:MOST_LISTED]
+    ]
+    return Section(_lines(voice, found[:MOST_LISTED]) or [voice.say("tides.too_small")], {"tides": rows})
+
+
+def _all_tides(hourly: Hourly, voice: Voice) -> list[Tide]:
+    margin = _ONE_TIDE.total_seconds()
+    span = hourly.periods[0].start.timestamp() - margin, hourly.periods[-1].end.timestamp() + margin
+    # In a zone such as India's, Open-Meteo labels the value for 00:30 as 00:00.
+    late = fmod((voice.now.utcoffset() or timedelta()).total_seconds(), HOUR)
+    found = tides_in(hourly.times(*span).start + late, hourly.values("sea_level", *span))
+    return [each._replace(at=round(each.at / _ROUNDED_TO_SECONDS) * _ROUNDED_TO_SECONDS) for each in found]
+
+
+def _lines(voice: Voice, found: list[Tide]) -> list[str]:
+    def describe(tide: Tide) -> str:
+        height = voice.figure(tide.height_m, "height")
+        return voice.say(f"tides.{tide.kind}", time=voice.clock(tide.at), height=height)
+
+    by_day = groupby(found, lambda tide: datetime.fromtimestamp(tide.at, voice.zone).date())
+    return [f"{voice.day(day)}: {', '.join(map(describe, each))}." for day, each in by_day]

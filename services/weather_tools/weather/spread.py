@@ -1,0 +1,58 @@
+"""How far the runs of an ensemble agree about one figure."""
+
+from collections.abc import Callable, Sequence
+from statistics import quantiles
+from typing import Literal, NamedTuple
+
+Confidence = Literal["high", "medium", "low"]
+FEWEST_RUNS = 10
+
+
+class Figure(NamedTuple):
+    """What is compared between the runs, and how wide a spread still counts as high or medium confidence."""
+
+    measure: str
+    of_hours: Callable[[list[float]], float]
+    widest: tuple[float, float] | None = None
+    """An amount has none. It is judged by how many runs have any at all."""
+
+
+FIGURES = {
+    "high_c": Figure("temperature", max, (3, 6)),
+    "low_c": Figure("temperature", min, (3, 6)),
+    "precipitation_mm": Figure("precipitation", sum),
+    "snowfall_cm": Figure("snow", sum),
+    "wind_kmh": Figure("wind", max, (10, 20)),
+    "gusts_kmh": Figure("gusts", max, (15, 30)),
+}
+SMALLEST_AMOUNT = 0.5
+"""In mm of water or cm of snow. A model's runs often have a trace where nothing falls."""
+
+
+class Spread(NamedTuple):
+    confidence: Confidence
+    runs: int
+    low: float
+    median: float
+    high: float
+    """Eight runs in ten lie between `low` and `high`."""
+    runs_with_any: int | None
+
+
+def spread_of(figure: Figure, runs: Sequence[list[float | None]]) -> Spread | None:
+    """A run with a gap is left out. None if too few remain to say anything."""
+    known = ([each for each in run if each is not None] for run in runs if run and None not in run)
+    values = list(map(figure.of_hours, known))
+    if len(values) < FEWEST_RUNS:
+        return None
+    deciles = [round(each, 1) for each in quantiles(values, n=10, method="inclusive")]
+    low, median, high = deciles[0], deciles[4], deciles[8]
+    if figure.widest:
+        return Spread(_confidence(high - low, *figure.widest), len(values), low, median, high, None)
+    wet = sum(round(each, 2) >= SMALLEST_AMOUNT for each in values)
+    dissent = min(wet, len(values) - wet) / len(values)
+    return Spread(_confidence(dissent, 0.1, 0.3), len(values), low, median, high, wet)
+
+
+def _confidence(disagreement: float, little: float, some: float) -> Confidence:
+    return "high" if disagreement <= little else "medium" if disagreement <= some else "low"
