@@ -27,7 +27,7 @@ def test_an_nws_point_gives_its_urls(town):
         content(f"nws/points-{town}")["properties"],
     )
 
-    assert point.model_dump() == {name: raw[name] for name in ("forecastGridData", "observationStations")}
+    assert point.model_dump() == {name: raw[name] for name in type(point).model_fields}
 
 
 @pytest.mark.parametrize("town", ["new-york", "anchorage"])

@@ -38,4 +38,7 @@ def _turns(start: float, levels: Sequence[float | None]) -> Iterator[tuple[float
             continue
         shift = (before - after) / (2 * (before - 2 * level + after)) if len(hours) == 1 else 0
         at = start + ((hours[0] + hours[-1]) / 2 + shift) * HOUR
-        yield level, Tide("high" if level > before else "low", at, round(level - (before - after) * shift / 4, 2))
+        yield (
+            level,
+            Tide("high" if level > before else "low", at, round(level - (before - after) * shift / 4, 2)),
+        )
