@@ -109,7 +109,10 @@ def test_erasing_a_conversation_leaves_no_record_and_no_workflow_history(agent, 
     gate.set()
     assert agent.get("/v1/conversations/private").status_code == 404
     assert "private" not in agent.get("/v1/conversations").text
-    assert rows_with(*traces) == []
+    assert rows_with("zebra") == []
+    # The index of open work holds only keys, and drops them in the reconciler's next pass.
+    assert all("||open-work-" in key for key in rows_with(*traces))
+    eventually(lambda: not rows_with(*traces))
     assert agent.ask("Afresh", conversation="private")["text"] == "Late."
     assert model.prompts[-1].questions == ["Afresh"]
 
