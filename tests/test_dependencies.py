@@ -1,5 +1,8 @@
 """What the pinned dependencies must allow."""
 
+import re
+from importlib.metadata import metadata
+
 from packaging.requirements import Requirement
 from packaging.version import Version
 
@@ -14,3 +17,12 @@ def pinned(**platform):
 
 def test_an_intel_mac_gets_a_cryptography_that_has_a_wheel_for_it():
     assert pinned(sys_platform="darwin", platform_machine="x86_64")["cryptography"].major < 49
+
+
+def test_no_dependency_is_under_the_gpl():
+    def licences(name):
+        found = metadata(name)
+        classifiers = [each for each in found.get_all("Classifier", []) if each.startswith("License")]
+        return " ".join([found.get("License-Expression", ""), found.get("License", "")[:40], *classifiers])
+
+    assert [name for name in pinned() if re.search(r"\bA?GPL", licences(name))] == []

@@ -17,7 +17,9 @@ async def find_labels(apps: ToolApps, call: Call, names: Sequence[str], around: 
     """The places' full names. Raises AskUser if one is unknown or ambiguous."""
     if not names:
         return []
-    context = call.model_copy(update={"surroundings": [], "profile": Profile(home=around)})
+    context = call.model_copy(
+        update={"surroundings": [], "named_places": [], "profile": Profile(home=around)}
+    )
     found = raise_for(await apps.run("find_places", ToolRequest(arguments={"places": names}, call=context)))
     if not found.data:
         raise ToolError(found.text)

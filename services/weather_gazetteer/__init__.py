@@ -1,12 +1,15 @@
-"""Towns, regions, airports and warning areas, offline, in one index that is built on first use."""
+"""Towns, regions, landmarks, postcodes, airports and warning areas, in one offline index."""
 
 from weather_gazetteer.folding import fold
 from weather_gazetteer.index import ensure_index, has_index, index_path
-from weather_gazetteer.lookup import WELL_KNOWN, Gazetteer, Match, Region, Town
-from weather_gazetteer.qualifiers import split_qualifiers, towns_in
+from weather_gazetteer.lookup import WELL_KNOWN, Gazetteer
+from weather_gazetteer.qualifiers import lies_in, split_qualifiers, towns_in
+from weather_gazetteer.records import County, Match, Region, Town
+from weather_gazetteer.tables import is_too_large
 
 __all__ = [
     "WELL_KNOWN",
+    "County",
     "Gazetteer",
     "Match",
     "Region",
@@ -15,6 +18,8 @@ __all__ = [
     "fold",
     "has_index",
     "index_path",
+    "is_too_large",
+    "lies_in",
     "split_qualifiers",
     "towns_in",
 ]

@@ -1,4 +1,4 @@
-"""The index's rows for airports and for MeteoAlarm's warning areas."""
+"""The index's rows for airports, landmarks, postcodes and MeteoAlarm's warning areas."""
 
 import json
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ import airportsdata
 import shapely
 from shapely.geometry import shape
 
-from weather_gazetteer.folding import fold
+from weather_gazetteer.folding import fold, fold_postcode
 from weather_gazetteer.lookup import without_airport_words
+from weather_gazetteer.tables import rows_of
 
 # About 200 m, well inside the outlines' own error.
 TOLERANCE_DEGREES = 0.002
@@ -34,6 +35,17 @@ def airport_rows(cities: set[tuple[str, str]]) -> Iterator[tuple[object, ...]]:
         where = (airport["country"], airport["subd"], airport["lat"], airport["lon"], airport["tz"])
         for name in filter(None, names):
             yield name, code, *where, airport["name"], is_major
+
+
+def landmark_rows() -> Iterator[tuple[object, ...]]:
+    for name, area_code, latitude, longitude, *other_names in rows_of("landmarks.tsv"):
+        for each in (name, *other_names):
+            yield fold(each), name, area_code, float(latitude), float(longitude)
+
+
+def postcode_rows() -> Iterator[tuple[str, str, float, float]]:
+    for country_code, code, latitude, longitude in rows_of("postcodes.tsv.xz"):
+        yield fold_postcode(code), country_code, float(latitude), float(longitude)
 
 
 def warning_area_rows() -> Iterator[tuple[object, ...]]:

@@ -16,3 +16,8 @@ def fold(name: str) -> str:
     plain = _DROPPED.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_UNACCENTED)
     words = [_SHORT_FORMS.get(word, word) for word in _BETWEEN_WORDS.split(plain) if word]
     return " ".join(words[1:] if words[:1] == ["the"] else words)
+
+
+def fold_postcode(code: str) -> str:
+    """Spaces are optional, but a hyphen tells a Polish code from a German one."""
+    return code.upper().replace(" ", "")

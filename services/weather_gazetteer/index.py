@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from weather_common.settings import PROGRAM
 
 # Raise it whenever folding or building changes, so that an older index is not used.
-VERSION = 3
+VERSION = 4
 
 
 def index_path() -> Path:

@@ -4,66 +4,14 @@ import math
 import sqlite3
 import threading
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from weather_gazetteer.folding import fold
+from weather_gazetteer.folding import fold, fold_postcode
+from weather_gazetteer.records import Airport, County, Landmark, Match, Region, Town, WarningArea
 
 WELL_KNOWN = 15_000
 """The population from which a town is also indexed under its names in other languages."""
 _AIRPORT_WORDS = ("airport", "international", "intl", "regional", "municipal", "aeropuerto")
-
-
-class Town(NamedTuple):
-    id: int
-    name: str
-    country_code: str
-    region_code: str
-    latitude: float
-    longitude: float
-    timezone: str
-    population: int
-    fame: int
-
-
-class Match(NamedTuple):
-    town: Town
-    is_own_name: bool
-    """False for a translation, a former name or a nickname."""
-
-
-class Region(NamedTuple):
-    """A country, such as FR, or a first-level part of one, such as US.TX."""
-
-    code: str
-    name: str
-    population: int
-    seat: int
-    """The town that stands for it: a country's capital, a region's largest."""
-
-    @property
-    def is_country(self) -> bool:
-        return "." not in self.code
-
-    def holds(self, town: Town) -> bool:
-        return self.code in (town.country_code, town.region_code)
-
-
-class Airport(NamedTuple):
-    code: str
-    country_code: str
-    region: str
-    latitude: float
-    longitude: float
-    timezone: str
-    name: str
-    is_major: bool
-
-
-class WarningArea(NamedTuple):
-    code: str
-    name: str
-    outline: bytes
-    """As well-known binary."""
 
 
 def without_airport_words(name: str) -> str:
@@ -95,18 +43,53 @@ class Gazetteer:
     def region(self, code: str) -> Region | None:
         return next((Region(*row) for row in self._select("* FROM regions WHERE code = ?", code)), None)
 
-    def seat_of(self, region: Region) -> Town:
+    def seat_of(self, region: Region | County) -> Town:
         return Town(*self._select("* FROM towns WHERE id = ?", region.seat)[0])
 
-    def nearest_town(self, latitude: float, longitude: float, within_degrees: float) -> Town | None:
-        narrowing = math.cos(math.radians(latitude)) ** 2
+    def counties_named(self, name: str) -> list[County]:
+        """Those that the name means with no town before it: "Kent" and "Orange County", but not "Orange"."""
         rows = self._select(
-            "*, (latitude - ?1) * (latitude - ?1) + (longitude - ?2) * (longitude - ?2) * ?3 AS distance"
-            " FROM towns WHERE latitude BETWEEN ?1 - ?4 AND ?1 + ?4 AND distance <= ?4 * ?4"
-            " ORDER BY distance LIMIT 1",
-            *(latitude, longitude, narrowing, within_degrees),
+            "counties.* FROM county_names JOIN counties ON code = county"
+            " WHERE county_names.name = ? AND stands_alone ORDER BY population DESC",
+            fold(name),
         )
-        return Town(*rows[0][:-1]) if rows else None
+        return [County(*row) for row in rows]
+
+    def is_in_county(self, town: Town, name: str, *, in_full: bool = False) -> bool:
+        """With `in_full`, "Kent" is not Kent County."""
+        return bool(
+            self._select(
+                "1 FROM county_names JOIN county_towns USING (county)"
+                " WHERE name = ? AND town = ? AND stands_alone >= ?",
+                *(fold(name), town.id, in_full),
+            )
+        )
+
+    def towns_of_county(self, name: str) -> list[Town]:
+        rows = self._select(
+            "towns.* FROM county_names JOIN county_towns USING (county) JOIN towns ON id = town"
+            " WHERE county_names.name = ?",
+            fold(name),
+        )
+        return [Town(*row) for row in rows]
+
+    def landmarks_named(self, name: str) -> list[Landmark]:
+        """Well-known summits, resorts, waters and parks."""
+        return [Landmark(*row[1:]) for row in self._select("* FROM landmarks WHERE name = ?", fold(name))]
+
+    def postcodes(self, code: str) -> list[tuple[str, float, float]]:
+        """Each country that has this code, with its latitude and longitude there."""
+        query = "country_code, latitude, longitude FROM postcodes WHERE code = ?"
+        return self._select(query, fold_postcode(code))
+
+    def nearest_town(self, latitude: float, longitude: float, within_degrees: float) -> Town | None:
+        return self._first_near(latitude, longitude, within_degrees, None, "distance")
+
+    def town_around(self, latitude: float, longitude: float, area_code: str) -> Town | None:
+        """The town in that country or region that a spot belongs to, a city before its suburb."""
+        order = "distance / (1 + min(population, 5000000) / 20000.0)"
+        close = self._first_near(latitude, longitude, 0.1, area_code, order)
+        return close or self._first_near(latitude, longitude, 2, area_code, "distance")
 
     def towns_of(self, region: Region) -> list[Town]:
         rows = self._select("* FROM towns WHERE region_code = ?1 OR region_code GLOB ?1 || '.*'", region.code)
@@ -150,6 +133,18 @@ class Gazetteer:
     def close(self) -> None:
         with self._one_at_a_time:
             self._db.close()
+
+    def _first_near(
+        self, latitude: float, longitude: float, within_degrees: float, area_code: str | None, order: str
+    ) -> Town | None:
+        narrowing = math.cos(math.radians(latitude)) ** 2
+        rows = self._select(
+            "*, (latitude - ?1) * (latitude - ?1) + (longitude - ?2) * (longitude - ?2) * ?3 AS distance"
+            " FROM towns WHERE latitude BETWEEN ?1 - ?4 AND ?1 + ?4 AND distance <= ?4 * ?4"
+            f" AND (?5 IS NULL OR ?5 IN (country_code, region_code)) ORDER BY {order} LIMIT 1",
+            *(latitude, longitude, narrowing, within_degrees, area_code),
+        )
+        return Town(*rows[0][:-1]) if rows else None
 
     def _select(self, query: str, *parameters: object) -> list[Any]:
         with self._one_at_a_time:

@@ -36,6 +36,8 @@ class Call(BaseModel):
     asked_at: AwareDatetime
     surroundings: list[Place] = []
     """The places that the conversation was last about."""
+    named_places: list[str] = []
+    """The `place` of every call in this turn, as written. They help to choose among namesakes."""
     profile: Profile = Profile()
     language: str = "en"
     question: str | None = None

@@ -70,12 +70,14 @@ class Tools:
 
 def _context(transcript: Transcript, position: int) -> Call:
     asked = transcript.asked
+    arguments = [call.arguments for call in transcript.calls_due if isinstance(call.arguments, dict)]
     return Call(
         user=asked.user,
         # Providers reuse their call ids, so the key is made of what cannot repeat.
         key=f"{asked.key}-{len(transcript.turns)}-{position}",
         asked_at=asked.asked_at,
         surroundings=next((each.places for each in reversed(transcript.history) if each.places), []),
+        named_places=[place for each in arguments if isinstance(place := each.get("place"), str)],
         profile=transcript.profile,
         language=transcript.plan.language,
         question=asked.id,

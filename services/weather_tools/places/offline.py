@@ -2,8 +2,8 @@
 
 from rapidfuzz.distance import OSA
 
-from weather_gazetteer import Gazetteer, Match, Region, Town, fold, towns_in
-from weather_tools.places.candidates import Candidate
+from weather_gazetteer import WELL_KNOWN, Gazetteer, Match, Region, Town, fold, lies_in, towns_in
+from weather_tools.places.candidates import Candidate, kilometres
 from weather_wire.questions import Area
 
 AIRPORT_WEIGHT = 5_000
@@ -13,9 +13,19 @@ ACCENTS_WEIGHT = 10
 # A shorter name is too often one letter away from some other.
 SHORTEST_RESPELT = 5
 LONG_NAME = 9
+# A slip is put right unasked only for a place this large. "Everest" is no slip for Everett.
+SURELY_MEANT = 250_000
+LANDMARK_WEIGHT = 1_000_000
+# "Hull" is likelier to be Kingston upon Hull than a former name is to be meant, but is not its whole name.
+LAST_WORD_WEIGHT = 0.3
+BESIDE_KM = 30
 
 
 def offline_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
+    if not fold(name):
+        return []
+    if len(name) == 2 and name.isupper() and not qualifiers and (states := _states(gazetteer, name)):
+        return states
     # GeoNames has "Oklahoma" for Oklahoma City, but whoever asks for its warnings means the state.
     is_a_state = any(each.code.startswith("US.") for each in gazetteer.regions_named(name))
     matches = [each for each in towns_in(gazetteer, name, qualifiers) if each.is_own_name or not is_a_state]
@@ -26,7 +36,32 @@ def offline_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -
         if not any(_is_its_namesake_city(match, region) for match in matches)
         and all(_lies_in(gazetteer, region, each) for each in qualifiers)
     ]
-    return [*towns, *(_chief_town(gazetteer, region) for region in regions)]
+    if landmarks := _landmarks(gazetteer, name, qualifiers):
+        return [*landmarks, *towns]  # "Kilimanjaro" is the mountain, and not the region named after it
+    counties = [] if regions else _counties(gazetteer, name, qualifiers, matches)
+    return [*towns, *(_chief_town(gazetteer, region) for region in regions), *counties]
+
+
+def candidates_near(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
+    """Towns beside the city or county written after them, as in "Soho, London" and "Brighton, Sussex"."""
+    regions = [each for each in qualifiers if gazetteer.regions_named(each, or_coded=True)]
+    matches = towns_in(gazetteer, name, regions) if fold(name) else []
+    for qualifier in (each for each in qualifiers if each not in regions):
+        cities = [each.town for each in gazetteer.towns_named(qualifier)] if matches else []
+        around = [*cities, *gazetteer.towns_of_county(qualifier)] if matches else []
+        matches = [m for m in matches if any(kilometres(m.town, each) < BESIDE_KM for each in around)]
+    return [_matched(gazetteer, match, name) for match in matches if match.is_own_name]
+
+
+def spot_candidate(
+    gazetteer: Gazetteer, name: str, latitude: float, longitude: float, near: Town | None, weight: float
+) -> Candidate:
+    """A position that takes its region and country from a town nearby."""
+    spot = Candidate(name, None, None, None, latitude, longitude, None, 0, weight)
+    if not near:
+        return spot
+    town = as_candidate(gazetteer, near, 0)
+    return spot._replace(region=town.region, country=town.country, country_code=town.country_code)
 
 
 def as_candidate(gazetteer: Gazetteer, town: Town, weight: float) -> Candidate:
@@ -58,16 +93,60 @@ def respelt_candidates(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -
     distances = {each: OSA.distance(folded, each) for each in gazetteer.names_like(name)}
     least = min([*distances.values(), 1 + (len(folded) >= LONG_NAME)])
     closest = (each for each, distance in distances.items() if distance == least)
-    return [candidate for each in closest for candidate in offline_candidates(gazetteer, each, qualifiers)]
+    found = [candidate for each in closest for candidate in offline_candidates(gazetteer, each, qualifiers)]
+    return [each._replace(is_a_guess=not (qualifiers or _is_large(each))) for each in found]
+
+
+def _is_large(candidate: Candidate) -> bool:
+    return candidate.population >= SURELY_MEANT or bool(candidate.area and candidate.weight >= SURELY_MEANT)
 
 
 def _matched(gazetteer: Gazetteer, match: Match, name: str) -> Candidate:
-    is_short_form = fold(match.town.name).startswith(f"{fold(name)} ")  # Newcastle upon Tyne
+    own, written = fold(match.town.name), fold(name)
+    is_short_form = own.startswith(f"{written} ")  # Newcastle upon Tyne
+    is_last_word = not match.is_own_name and own.endswith(f" {written}")
     has_its_accents = not name.isascii() and name.casefold() == match.town.name.casefold()
-    candidate = as_candidate(
-        gazetteer, match.town, match.town.fame * (ACCENTS_WEIGHT if has_its_accents else 1)
-    )
-    return candidate._replace(is_other_name=not (match.is_own_name or is_short_form))
+    weight = ACCENTS_WEIGHT if has_its_accents else LAST_WORD_WEIGHT if is_last_word else 1
+    candidate = as_candidate(gazetteer, match.town, match.town.fame * weight)
+    return candidate._replace(is_other_name=not (match.is_own_name or is_short_form or is_last_word))
+
+
+def _landmarks(gazetteer: Gazetteer, name: str, qualifiers: list[str]) -> list[Candidate]:
+    found = []
+    for own_name, own_area, latitude, longitude in gazetteer.landmarks_named(name):
+        # Summits and lakes often lie on a border, and are then in the region on either side.
+        areas = [each.code for q in qualifiers[:1] for each in gazetteer.regions_named(q, or_coded=True)]
+        spot = spot_candidate(gazetteer, own_name, latitude, longitude, None, 0)
+        across = filter(None, (gazetteer.town_around(latitude, longitude, each) for each in areas))
+        near = next((town for town in across if kilometres(spot, town) < BESIDE_KM), None)
+        near = near or gazetteer.town_around(latitude, longitude, own_area)
+        if near and all(lies_in(gazetteer, near, each) for each in qualifiers):
+            spot = spot_candidate(gazetteer, own_name, latitude, longitude, near, LANDMARK_WEIGHT)
+            found.append(spot._replace(is_landmark=True))
+    return found
+
+
+def _counties(gazetteer: Gazetteer, name: str, qualifiers: list[str], towns: list[Match]) -> list[Candidate]:
+    """A name is left to a town that has it, if that is in the county or is well known in its country."""
+    namesakes = {
+        town.country_code
+        for town, is_own_name in towns
+        if gazetteer.is_in_county(town, name) or (is_own_name and town.population >= WELL_KNOWN)
+    }
+    seats = {county: gazetteer.seat_of(county) for county in gazetteer.counties_named(name)}
+    return [
+        as_candidate(gazetteer, seat, county.population * 2)._replace(county=county.name)
+        for county, seat in seats.items()
+        if seat.country_code not in namesakes and all(lies_in(gazetteer, seat, each) for each in qualifiers)
+    ]
+
+
+def _states(gazetteer: Gazetteer, code: str) -> list[Candidate]:
+    """ "IL" is Illinois, and not a village in Kenya. But "LA" is the city."""
+    if any(each.is_own_name and each.town.population >= SURELY_MEANT for each in gazetteer.towns_named(code)):
+        return []
+    states = [each for each in _by_code(gazetteer, code) if each.code[:2] in ("US", "CA", "AU")]
+    return [_chief_town(gazetteer, each) for each in states]
 
 
 def _is_its_namesake_city(match: Match, region: Region) -> bool:

@@ -1,6 +1,5 @@
-"""Candidates from the place search, for what the gazetteer lacks: villages, landmarks, postcodes."""
+"""Candidates from the place search, for what the gazetteer lacks: villages and landmarks."""
 
-import re
 from dataclasses import dataclass
 
 from weather_gazetteer import Gazetteer, fold
@@ -38,9 +37,6 @@ class OnlineSearch:
         # The last word of "Lake Victoria" only looks like a region, so the whole is tried first.
         whole, *after_commas = [part.strip() for part in asked.split(",") if part.strip()]
         attempts = {whole: after_commas, name: qualifiers}
-        # The service has only the first half of British and Canadian postcodes.
-        if postcode := re.fullmatch(r"([A-Z]{1,2}\d[A-Z\d]?) ?\d[A-Z][A-Z\d]", name.upper()):
-            attempts[postcode[1]] = qualifiers
         for attempt, within in attempts.items():
             hits = self.open_meteo(self.fetcher, attempt, language).value
             if found := _closest(self.gazetteer, hits, attempt, within):
@@ -68,6 +64,8 @@ def _closeness(hit: Hit, name: str) -> int:
     found = fold(hit.name)
     if name == found or name in map(fold, hit.postcodes):
         return 2
+    if any(map(str.isdigit, name)) and hit.postcodes:
+        return 0  # 2000 is not the postcode 20001
     is_landmark = not hit.feature_code.startswith("PPL")
     if f" {name} " in f" {found} ":
         return 2 if is_landmark else 1

@@ -1,7 +1,6 @@
 """The places of one call: the user's own names for them, and what is meant when none is named."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 
 from weather_common.languages import Language
@@ -22,40 +21,52 @@ class UsersPlaces:
 
     @cached_property
     def home(self) -> Place | None:
-        with suppress(ToolError):
-            if self._call.profile.home:
-                return self._finder.find(self._call.profile.home, [], self._language).place
-        return None
+        found = self._saved_places("home")[0]
+        return found.place if isinstance(found, Located) else None
 
     def find(self, names: Sequence[str]) -> list[Located | ToolError]:
         if not names and self._call.surroundings:
             return [Located(place) for place in self._call.surroundings]
-        around_home = [self.home] if self.home else []
-        wanted: list[tuple[str, list[Place]]] = []
-        for name in names or ["home"]:
-            if self._language.means_home(name):
-                wanted.append((self._call.profile.home or "", []))
-            elif saved := self._saved(name):
-                # A saved name means the same in every conversation.
-                wanted += [(each, around_home) for each in saved]
-            else:
-                wanted.append((name, [*self._call.surroundings, *around_home]))
-        if len(wanted) > PLACES:
+        names = names or ["home"]
+        if sum(len(self._saved(name)) or 1 for name in names) > PLACES:
             raise ToolError(self._language.say("place.too_many", limit=PLACES))
-        return side_by_side(lambda each: self._find(*each), wanted)
+        written = self._written_places([name for name in names if not self._saved(name)])
+        found = side_by_side(
+            lambda name: [written[name]] if name in written else self._saved_places(name), names
+        )
+        return [each for places in found for each in places]
+
+    def _written_places(self, names: list[str]) -> dict[str, Located | ToolError]:
+        """They are weighed together with those that the same request gave to other calls, as for watches."""
+        elsewhere = [each for each in self._call.named_places[:PLACES] if names and not self._saved(each)]
+        everywhere = list(dict.fromkeys([*names, *elsewhere]))
+        surroundings = [*self._call.surroundings, *filter(None, [self.home])]
+        return dict(zip(everywhere, self._together(everywhere, surroundings, are_saved=False), strict=True))
+
+    def _saved_places(self, name: str) -> list[Located | ToolError]:
+        """A saved name means the same in every conversation."""
+        surroundings = [] if self._language.means_home(name) or not self.home else [self.home]
+        return self._together(self._saved(name), surroundings, are_saved=True)
 
     def _saved(self, name: str) -> list[str]:
+        if self._language.means_home(name):
+            return [self._call.profile.home or ""]
         for label, saved in self._call.profile.places.items():
             if self._language.bare(label) == self._language.bare(name):
                 return [saved] if isinstance(saved, str) else saved
         return []
 
-    def _find(self, name: str, surroundings: list[Place]) -> Located | ToolError:
+    def _together(
+        self, names: list[str], surroundings: list[Place], are_saved: bool
+    ) -> list[Located | ToolError]:
+        problems = {name: self._problem_with(name) for name in names}
+        proper = [name for name in names if not problems[name]]
+        found = iter(self._finder.find_together(proper, surroundings, self._language, are_saved))
+        return [problems[name] or next(found) for name in names]
+
+    def _problem_with(self, name: str) -> ToolError | None:
         if not fold(name):
             return AskUser(self._language.say("place.missing"))
         if self._language.means(name, "own_places"):  # or "work" would be some village of that name
             return AskUser(self._language.say("place.not_saved", name=name))
-        try:
-            return self._finder.find(name, surroundings, self._language)
-        except ToolError as problem:
-            return problem
+        return None

@@ -1,0 +1,104 @@
+"""Choosing among namesakes, by how well known each is and by the other places in play."""
+
+from collections.abc import Sequence
+
+from weather_tools.places.candidates import SAME_PLACE_KM, Candidate, kilometres
+from weather_wire.questions import Place
+
+MOST_CHOICES = 4
+GREAT_CITY, METROPOLIS = 500_000, 1_000_000
+# How many times likelier than the next a namesake must be, to be answered for without a question.
+LEAD = 1.75
+# Less will do for a metropolis, for a town near the other places, and for a name that the user has saved.
+CLEAR_LEAD = 4 / 3
+NEARBY_KM = 300
+# Enough to make London the one near Toronto, but not to make Paris the one near Dallas.
+NEARBY_WEIGHT = 250
+SAME_COUNTRY_WEIGHT = 10
+# El Paso was once called Franklin, and must not win against a town that still is.
+OTHER_NAME_WEIGHT = 0.015
+
+Context = Sequence[Candidate | Place]
+
+
+def is_sure(choices: Sequence[Candidate]) -> bool:
+    return len(choices) == 1 and not choices[0].is_a_guess
+
+
+def choose_together(names: Sequence[Sequence[Candidate]], surroundings: Context) -> list[list[Candidate]]:
+    """For each name's candidates, one, or several when it is a toss-up.
+
+    The clearest name is settled first, so that "Lincoln and York" cannot draw each other to two countries.
+    A second round lets the later ones count towards the earlier.
+    """
+    chosen: dict[int, list[Candidate]] = {}
+    clearest_first = sorted(range(len(names)), key=lambda each: -_lead(names[each], surroundings))
+    for position in clearest_first * min(len(names), 2):
+        settled = [each[0] for other, each in chosen.items() if other != position and is_sure(each)]
+        chosen[position] = _beside(names[position], settled, len(names) - 1, surroundings)
+    return [chosen[position] for position in range(len(names))]
+
+
+def as_saved(choices: list[Candidate], surroundings: Context) -> list[Candidate]:
+    is_clear = choices and _lead(choices, surroundings) > CLEAR_LEAD
+    return [choices[0]._replace(is_a_guess=False)] if is_clear else choices
+
+
+def _beside(
+    candidates: Sequence[Candidate], settled: list[Candidate], others: int, surroundings: Context
+) -> list[Candidate]:
+    alone, together = _likeliest(candidates, surroundings), _likeliest(candidates, [*surroundings, *settled])
+    if not is_sure(alone) or alone == together or alone[0].population < GREAT_CITY:
+        return together
+    # People do compare Toronto with London in England, so it takes more to draw a great city away.
+    rival = next(each for each in together if each != alone[0])
+    neighbours = sum(kilometres(rival, each) < NEARBY_KM for each in settled)
+    if neighbours * 2 <= others:
+        return alone
+    return together if neighbours > 1 else [*alone, rival]
+
+
+def _likeliest(candidates: Sequence[Candidate], context: Context) -> list[Candidate]:
+    if not (weighed := _weighed(candidates, context)):
+        return []
+    most, likeliest = weighed[0]
+    is_favoured = likeliest.population >= METROPOLIS or _is_near(likeliest, context)
+    close = [each for weight, each in weighed if weight * (CLEAR_LEAD if is_favoured else LEAD) >= most]
+    # A town that has the name is never in doubt for the sake of one that used to have it.
+    return [each for each in close if likeliest.is_other_name or not each.is_other_name]
+
+
+def _lead(candidates: Sequence[Candidate], context: Context) -> float:
+    weights = [weight for weight, _ in _weighed(candidates, context)]
+    return weights[0] / weights[1] if weights[1:] and weights[1] else float("inf")
+
+
+def _weighed(candidates: Sequence[Candidate], context: Context) -> list[tuple[float, Candidate]]:
+    """The likeliest few that are really different places, each with its weight."""
+    distinct: list[tuple[float, Candidate]] = []
+    for weight, candidate in sorted(
+        ((_weight(c, context), c) for c in candidates), key=lambda each: -each[0]
+    ):
+        if len(distinct) < MOST_CHOICES and not any(_are_alike(candidate, other) for _, other in distinct):
+            distinct.append((weight, candidate))
+    return distinct
+
+
+def _are_alike(one: Candidate, other: Candidate) -> bool:
+    """Namesakes in one region would be offered in the same words, so the likelier stands for both."""
+    is_named_alike = (one.name, one.region, one.country) == (other.name, other.region, other.country)
+    return is_named_alike or kilometres(one, other) < SAME_PLACE_KM
+
+
+def _is_near(candidate: Candidate, context: Context) -> bool:
+    return any(kilometres(candidate, place) < NEARBY_KM for place in context)
+
+
+def _weight(candidate: Candidate, context: Context) -> float:
+    if candidate.is_other_name:
+        return candidate.weight * OTHER_NAME_WEIGHT
+    if _is_near(candidate, context):
+        return candidate.weight * NEARBY_WEIGHT
+    if any(candidate.country_code == place.country_code for place in context):
+        return candidate.weight * SAME_COUNTRY_WEIGHT
+    return candidate.weight
