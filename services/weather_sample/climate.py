@@ -1,6 +1,7 @@
 """The weather itself: a function of place and hour, so that it is the same whenever it is asked for."""
 
 import math
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from zlib import crc32
 
@@ -42,12 +43,12 @@ def weather_at(
 ) -> Hour:
     """The hour that starts at `timestamp`. `fixed` holds some of its figures still, and the rest follow."""
     hour = timestamp // 3600
-    seed = crc32(f"{latitude:.1f},{longitude:.1f}".encode())
+    seed = _seed(latitude, longitude)
 
     def drift(salt: int, *periods: int) -> float:
         """Wanders between -1 and 1."""
-        waves = (math.sin(math.tau * hour / each + (seed >> salt) % 997 * each) for each in periods)
-        return sum(waves) / len(periods)
+        turn, phase = math.tau * hour, (seed >> salt) % 997
+        return sum([math.sin(turn / each + phase * each) for each in periods]) / len(periods)
 
     summer = -math.cos(math.tau * (hour - 400) / HOURS_A_YEAR) * math.copysign(1, latitude)
     noon = -math.cos(math.tau * (hour + longitude / 15) / 24)
@@ -78,6 +79,11 @@ def weather_at(
         lately_c=fixed.get("temperature_c", climate + spell / 2),
         sun_height=_sun_height(latitude, 23.4 * summer * math.copysign(1, latitude), noon),
     )
+
+
+@lru_cache
+def _seed(latitude: float, longitude: float) -> int:
+    return crc32(f"{latitude:.1f},{longitude:.1f}".encode())
 
 
 def _sun_height(latitude: float, declination: float, noon: float) -> float:

@@ -187,3 +187,15 @@ def test_rain_is_the_part_of_precipitation_that_is_not_snow(total, snow, sky, ai
 )
 def test_ice_needs_frozen_ground_and_water(ground, dew_point, earlier_rain, sky, is_icy):
     assert derived.ice([5, ground], [0, dew_point], [earlier_rain, 0], [sky, sky])[1] is is_icy
+
+
+def test_a_year_of_many_places_is_fetched_in_small_batches_of_only_the_measures_asked_for(tools):
+    inquiry = Inquiry(tools.world, tools.call(), ["Lyon", "Lima", "Oslo"])
+    wanted = [Wanted(place, inquiry.periods(place, "2026-01-01 to 2026-12-31")) for place in inquiry.places]
+
+    found = hourly_weather(inquiry, wanted, ["temperature"])
+
+    years = [each.values("temperature", *(at.timestamp() for _, at in each.periods[0])) for each in found]
+    assert [(len(each), each.count(None)) for each in years] == [(8760, 0)] * 3
+    assert sum(years[2]) < sum(years[0]) < sum(years[1])
+    assert [each.query["hourly"] for each in tools.asked("archive")] == ["temperature_2m"] * 2

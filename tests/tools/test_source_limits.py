@@ -107,25 +107,25 @@ def test_normals_leave_part_of_each_minutes_free_calls_for_forecasts(tools):
     assert len(tools.asked("archive")) == 4
 
 
-def test_a_cached_place_asks_no_source_while_others_wait_for_one_that_hangs(tools):
+def test_a_cached_place_does_not_join_the_queue_for_a_source_that_hangs(tools):
     released = threading.Event()
-    before = tools("get_forecast", ["Lyon"]).text
+    before = tools("get_forecast", ["Lyon"])
     tools.reply("open-meteo", Reply(b"", 503))
     tools("get_forecast", ["Bern"])
-    tools.reply("open-meteo|locationforecast|wttr", lambda _, sample: (released.wait(30), sample)[1])
+    tools.reply("locationforecast", lambda _, sample: (released.wait(30), sample)[1])
 
-    with ThreadPoolExecutor(200) as askers:
-        waiting = [askers.submit(tools, "get_forecast", [f"-20.{n:03},20"]) for n in range(200)]
+    with ThreadPoolExecutor(30) as askers:
+        for number in range(30):
+            askers.submit(tools, "get_forecast", [f"-20.{number:02},20"])
         try:
             eventually(lambda: len(tools.asked("locationforecast")) > 20)
-            during = tools("get_forecast", ["Lyon"]).text
-            are_still_waiting = not any(each.done() for each in waiting)
+            during = tools("get_forecast", ["Lyon"])
+            asked_about = {each.query["lat"][:3] for each in tools.asked("locationforecast")}
         finally:
-            tools.reply("open-meteo|locationforecast|wttr", Reply(b"", 429))
             released.set()
 
-    assert during == before
-    assert are_still_waiting
+    assert (during.text, during.sources) == (before.text, before.sources)
+    assert asked_about == {"46.", "-20"}
 
 
 @pytest.mark.parametrize(

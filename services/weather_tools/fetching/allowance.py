@@ -6,7 +6,7 @@ from collections.abc import Callable
 from weather_common.telemetry import meter
 from weather_tools.fetching.errors import Service, SourceError
 
-BULK_SHARE = 0.8
+BULK_SHARE = 0.9
 _calls = meter.create_counter("weather.source.calls")
 
 

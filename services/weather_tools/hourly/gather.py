@@ -1,10 +1,12 @@
 """The one way to get weather: hourly values of any measures, for any stops, past or to come."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
+from itertools import zip_longest
+from typing import NamedTuple
 
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
@@ -13,8 +15,9 @@ from weather_tools.hourly.plan import Plan, Wanted
 from weather_tools.hourly.reach import check_dates, describe_heights, describe_reach, reach_of
 from weather_tools.hourly.series import COMMON, Hourly, Series
 from weather_tools.inquiry import Inquiry, NothingToFetch
-from weather_tools.side_by_side import side_by_side
+from weather_tools.side_by_side import few_at_a_time
 from weather_tools.sources.chain import Gathered
+from weather_tools.sources.open_meteo.access import REQUESTS_AT_ONCE
 from weather_tools.sources.open_meteo.hours import Request
 from weather_tools.weather.needs import Ahead, Current, Need
 from weather_tools.weather.readings import Forecast
@@ -122,32 +125,47 @@ def _take(stop: _Stop, gathered: Gathered) -> None:
     stop.is_from_earlier |= gathered.is_from_earlier
 
 
+class _Asker(NamedTuple):
+    stop: _Stop
+    layers: list[Series]
+    """Where the reply goes: among the stop's records, or its forecasts."""
+
+
 def _from_open_meteo(inquiry: Inquiry, stops: Sequence[_Stop]) -> None:
-    askers = defaultdict[Request, list[tuple[_Stop, list[Series]]]](list)
+    askers = defaultdict[Request, list[_Asker]](list)
     for stop in stops:
-        plan, is_by_date = stop.plan, inquiry.is_off_the_clock
-        # The chain has only the forecast as of now, which may not cover a question that is dated otherwise.
-        instead = plan.requests(plan.common, plan.coming_dates) if is_by_date and not stop.used else ()
-        for request in (*plan.forecast_requests(is_by_date), *instead):
-            askers[request].append((stop, stop.hourly.forecast))
-        for request in plan.record_requests():
-            askers[request].append((stop, stop.hourly.recorded))
-    places = [(request, [stop.hourly.place for stop, _ in each]) for request, each in askers.items()]
-    outcomes = side_by_side(lambda each: _fetch(inquiry, *each), places)
-    for group, (replies, error) in zip(askers.values(), outcomes, strict=True):
-        for (stop, layers), fetched in zip(group, replies, strict=False):
-            layers.append(fetched.value)
-            stop.used.append(fetched)
-            stop.is_from_earlier |= error is not None
-        for stop, _ in group if error and not replies else ():
-            stop.errors += filter(None, [error])
+        for request, layers in _requests(stop, inquiry.is_off_the_clock):
+            askers[request].append(_Asker(stop, layers))
+    batches = [
+        (request, each[first : first + request.most_places])
+        for request, each in askers.items()
+        for first in range(0, len(each), request.most_places)
+    ]
+    outcomes = few_at_a_time(lambda batch: _fetch(inquiry, *batch), batches, REQUESTS_AT_ONCE)
+    for (_, batch), (replies, error) in zip(batches, outcomes, strict=True):
+        for (stop, layers), fetched in zip_longest(batch, replies):
+            if fetched:
+                layers.append(fetched.value)
+                stop.used.append(fetched)
+                stop.is_from_earlier |= error is not None
+            elif error:
+                stop.errors.append(error)
+
+
+def _requests(stop: _Stop, is_off_the_clock: bool) -> Iterator[tuple[Request, list[Series]]]:
+    plan, hourly = stop.plan, stop.hourly
+    yield from ((each, hourly.recorded) for each in plan.record_requests())
+    yield from ((each, hourly.forecast) for each in plan.forecast_requests(by_date=is_off_the_clock))
+    # The chain has only the forecast as of now, which may not cover a question that is dated otherwise.
+    if is_off_the_clock and not stop.used:
+        yield from ((each, hourly.forecast) for each in plan.requests(plan.common, plan.coming_dates))
 
 
 def _fetch(
-    inquiry: Inquiry, request: Request, places: list[Place]
+    inquiry: Inquiry, request: Request, batch: list[_Asker]
 ) -> tuple[list[Fetched[Series]], SourceError | None]:
     """If the service fails, its replies of the last few hours stand in."""
-    world = inquiry.world
+    world, places = inquiry.world, [each.stop.hourly.place for each in batch]
     today = datetime.fromtimestamp(world.clock(), UTC).date()
     fetch = partial(world.open_meteo_hours.fetch, request=request, places=places, today=today)
     failure = None

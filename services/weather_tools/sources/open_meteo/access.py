@@ -16,6 +16,8 @@ Value = TypeVar("Value")
 
 # It runs one request at a time for each caller, queues four, and refuses the next.
 SERVICE = Service("Open-Meteo", "https://open-meteo.com/", at_once=4, per_second=10)
+REQUESTS_AT_ONCE = 3
+"""For one question, which leaves a place for somebody else's."""
 FREE_CALLS_A_DAY = 10_000
 _FREE_CALLS = ((60, 600), (3_600, 5_000), (DAY, FREE_CALLS_A_DAY))
 ENSEMBLE_MEMBERS = 31

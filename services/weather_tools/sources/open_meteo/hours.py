@@ -29,6 +29,7 @@ APIS: dict[Api, Address] = {
 _ARCHIVE = Address("archive-api", "archive", 1, date(1940, 1, 1))
 # The archive lags, and the forecast API still has the last days.
 RECENT = timedelta(days=7)
+MOST_PLACE_DAYS = 750
 _ONE_DAY = timedelta(days=1)
 
 
@@ -40,6 +41,12 @@ class Request(NamedTuple):
     elevation_m: float | None = None
     dates: tuple[date, date] | None = None
     """The first and last day. Without them, the whole forecast, so that one reply serves every period."""
+
+    @property
+    def most_places(self) -> int:
+        """A reply with many years of hours would come too late, and be taken for an outage."""
+        days = (self.dates[1] - self.dates[0]).days + 1 if self.dates else APIS[self.api].days_ahead
+        return max(1, MOST_PLACE_DAYS // days)
 
 
 class OpenMeteoHours:

@@ -10,8 +10,8 @@ from cachetools import LRUCache
 
 from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
 from weather_tools.hourly.measures import MEASURES, fetched_for
-from weather_tools.side_by_side import side_by_side
-from weather_tools.sources.open_meteo.access import SEVERAL_PLACES, Access
+from weather_tools.side_by_side import few_at_a_time
+from weather_tools.sources.open_meteo.access import REQUESTS_AT_ONCE, SEVERAL_PLACES, Access
 from weather_tools.sources.open_meteo.reply import DAILY, parse_forecast
 from weather_tools.weather.normals import DAYS_EITHER_SIDE, Normals
 from weather_tools.weather.readings import Forecast
@@ -19,8 +19,6 @@ from weather_wire.questions import Place
 
 NORMAL_YEARS = (1991, 2020)
 ALWAYS = ("temperature", "precipitation")
-# Few enough that other people's forecasts are fetched in between.
-REQUESTS_AT_ONCE = 3
 _MARGIN = timedelta(days=DAYS_EITHER_SIDE)
 
 Dates = tuple[date, date]
@@ -40,9 +38,8 @@ class OpenMeteoNormals:
         variables = {MEASURES[name].variable for name in fetched_for([*ALWAYS, *measures])}
         daily = ",".join(key for key, row in DAILY.items() if row.variable in variables and row.archived)
         spans = _spans(*dates)
-        lanes = [spans[lane::REQUESTS_AT_ONCE] for lane in range(min(REQUESTS_AT_ONCE, len(spans)))]
         fetch = partial(self._fetch_span, fetcher, places, daily)
-        years = [each for lane in side_by_side(lambda lane: list(map(fetch, lane)), lanes) for each in lane]
+        years = few_at_a_time(fetch, spans, REQUESTS_AT_ONCE)
         return [
             self._normals((place.latitude, place.longitude, daily, spans[0]), replies)
             for place, replies in zip(places, zip(*years, strict=True), strict=True)
