@@ -10,7 +10,7 @@ from redis.asyncio import Redis
 from tests.support.stack import cloud_event
 from weather_wire import topics
 
-ANSWER_SECONDS = 120
+ANSWER_SECONDS = 600
 
 
 @asynccontextmanager
