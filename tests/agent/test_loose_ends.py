@@ -225,7 +225,7 @@ def test_beyond_the_forecast_averages_are_given_as_such(chat, tools, text, start
     assert (f"{answer.periods[0].start:%m-%d}", answer.verdict) == (start, None)
     assert "°C" in answer.text
     assert "averages and not a forecast" in answer.text
-    assert [each.query["start_date"] for each in tools.asked("archive")] == ["1991-01-01"]
+    assert {each.query["end_date"][:4] for each in tools.asked("archive")} == set(map(str, range(1991, 2021)))
 
 
 def test_a_watch_for_a_place_of_ones_own_asks_where_it_is_and_is_not_quietly_changed(tools, reader):

@@ -199,3 +199,12 @@ def test_a_year_of_many_places_is_fetched_in_small_batches_of_only_the_measures_
     assert [(len(each), each.count(None)) for each in years] == [(8760, 0)] * 3
     assert sum(years[2]) < sum(years[0]) < sum(years[1])
     assert [each.query["hourly"] for each in tools.asked("archive")] == ["temperature_2m"] * 2
+
+
+def test_no_second_source_is_asked_for_the_sake_of_an_optional_measure(tools):
+    tools.reply("open-meteo", Reply(b"", 503))
+
+    _, _, values = gather(tools, "Lyon", "tomorrow", ["rain", "hail", "feels_like"], optional=["feels_like"])
+
+    assert (set(values["feels_like"]), set(values["hail"])) == ({None}, {False})
+    assert not tools.asked("wttr")

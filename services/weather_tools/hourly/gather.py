@@ -40,6 +40,7 @@ def hourly_weather(
     wanted: Sequence[Wanted],
     measures: Collection[str],
     *,
+    optional: Collection[str] = (),
     wind_height_m: float | None = None,
     current: bool = False,
     looking_back: bool = False,
@@ -48,6 +49,7 @@ def hourly_weather(
     """One result for each stop, or None, with the reason added to `inquiry.problems`.
 
     Sources are credited, and the inquiry's notes say what is beyond the forecast and which heights were used.
+    Those of the measures that are `optional` are not worth asking a second source for.
     With `current`, the hour under way holds the latest reading. With `looking_back`, a period that is under
     way is read from the records and not from the forecast.
     """
@@ -59,7 +61,7 @@ def hourly_weather(
     valid = [stop for stop in stops if stop]
     coming = _coming_periods([stop for stop in valid if warnings and stop.plan.has_future])
     pending = inquiry.world.alerts.start(list(coming), inquiry.now)
-    _from_the_chain(inquiry, [stop for stop in valid if stop.plan.common], current)
+    _from_the_chain(inquiry, [stop for stop in valid if stop.plan.common], current, optional)
     _from_open_meteo(inquiry, valid)
     results = [_finish(inquiry, stop) if stop else None for stop in stops]
     add_warnings(inquiry, pending, coming)
@@ -86,9 +88,14 @@ def _coming_periods(stops: Sequence[_Stop]) -> dict[Place, list[Period]]:
     return {place: sorted(each, key=lambda period: period.start) for place, each in periods.items()}
 
 
-def _from_the_chain(inquiry: Inquiry, stops: Sequence[_Stop], current: bool) -> None:
+def _from_the_chain(
+    inquiry: Inquiry, stops: Sequence[_Stop], current: bool, optional: Collection[str]
+) -> None:
     periods = _coming_periods(stops)
-    needs = {stop.hourly.place: _need(inquiry, stop.plan, periods, current) for stop in stops}
+    needs = {
+        stop.hourly.place: _need(stop.plan, inquiry.now, periods[stop.hourly.place], current, optional)
+        for stop in stops
+    }
     found = inquiry.world.sources.gather(needs)
     for stop in stops:
         gathered, need = found[stop.hourly.place], needs[stop.hourly.place]
@@ -99,17 +106,18 @@ def _from_the_chain(inquiry: Inquiry, stops: Sequence[_Stop], current: bool) -> 
             stop.errors += gathered.errors
 
 
-def _need(inquiry: Inquiry, plan: Plan, periods: dict[Place, list[Period]], current: bool) -> Need:
-    fields = tuple(COMMON[name] for name in plan.common if name not in _NICE_TO_HAVE[current])
+def _need(plan: Plan, now: float, periods: list[Period], current: bool, optional: Collection[str]) -> Need:
+    # Rain can be told from snow without an amount of snow. No station measures a chance, or new snow.
+    spared = {
+        "hail",
+        *optional,
+        *({"snow"} - set(plan.measures)),
+        *(["rain_chance", "snow"] if current else []),
+    }
+    fields = tuple(COMMON[name] for name in plan.common if name not in spared)
     if current:
-        return Current(inquiry.now, fields)
-    now = plan.now.timestamp()
-    coming = [each for each in periods[plan.wanted.place] if each.end > plan.now]
-    return Ahead(coming, now, fields)
-
-
-# Their absence alone is no reason to ask another source. No station measures a chance, for example.
-_NICE_TO_HAVE = {False: ("hail",), True: ("hail", "rain_chance", "snow")}
+        return Current(now, fields)
+    return Ahead([each for each in periods if each.end > plan.now], plan.now.timestamp(), fields)
 
 
 def _take(stop: _Stop, gathered: Gathered) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -48,16 +49,16 @@ class Plan:
         self.local_names = local_names(self.wanted.place.timezone, self.wind_level_m)
         self.names = fetched_for(self.local_names.get(name, name) for name in self.measures)
 
-    @property
+    @cached_property
     def has_future(self) -> bool:
         return self.end > self.now and not (self.looking_back and self.start < self.now)
 
-    @property
+    @cached_property
     def has_past(self) -> bool:
         """A forecast starts at midnight, which will do for today and for what is left of a night."""
         return not self.has_future or (self.start < self.midnight(0) and self.end - self.start > _NIGHT)
 
-    @property
+    @cached_property
     def common(self) -> list[str]:
         """What the chain of sources is asked for. Only Open-Meteo is asked about another elevation."""
         is_open_to_all = self.has_future and self.wanted.elevation_m is None
@@ -78,7 +79,7 @@ class Plan:
         names = [name for name in self.names if self.has_past and name != "rain_chance"]
         return self.requests(names, (self.start.date(), min(self.last_day, self.now.date())))
 
-    @property
+    @cached_property
     def coming_dates(self) -> tuple[date, date]:
         return max(self.start.date(), self.now.date()), self.last_day
 

@@ -7,6 +7,8 @@ from typing import Protocol
 from weather_tools.weather.readings import CURRENT_SECONDS, HOUR, Forecast, Reading, from_this_hour
 from weather_wire.questions import Period
 
+MOST_MERGES = 4
+
 
 class Need(Protocol):
     @property
@@ -122,6 +124,15 @@ class Ahead:
     def combine(self, earlier: Forecast, later: Forecast) -> tuple[Forecast, bool]:
         if not (earlier.hours or earlier.days):
             return later, False
+        key = (self.periods[0].start, self.periods[-1].end, self._fields)
+        merge = earlier.merges.get(key)
+        if not merge or merge[0] is not later:
+            if len(earlier.merges) >= MOST_MERGES:
+                earlier.merges.clear()
+            merge = earlier.merges[key] = (later, self._merged(earlier, later))
+        return merge[1], True
+
+    def _merged(self, earlier: Forecast, later: Forecast) -> Forecast:
         start, end = self.periods[0].start.timestamp(), self.periods[-1].end.timestamp()
         before = earlier.hours_between(start, end)
         # By the hour that each falls in: in a half-hour zone, two sources' hours need not start together.
@@ -135,6 +146,4 @@ class Ahead:
         covered = {(hour.at - start) // (24 * HOUR) for hour in before}
         first_day = self.periods[0].start.date()
         days = {day: each for day, each in later.days.items() if (day - first_day).days not in covered}
-        return (
-            earlier if merged == before and later.hours else Forecast(None, merged, days | earlier.days)
-        ), True
+        return earlier if merged == before and later.hours else Forecast(None, merged, days | earlier.days)

@@ -35,6 +35,7 @@ class Condition(StrEnum):
 SEVERITY = {condition: rank for rank, condition in enumerate(Condition)}
 WET = frozenset(each for each in Condition if SEVERITY[each] >= SEVERITY[Condition.DRIZZLE])
 SNOWY = frozenset({Condition.SLEET, Condition.SNOW, Condition.HEAVY_SNOW})
+_HAIL_FREE = frozenset(Condition) - {Condition.THUNDERSTORM, Condition.SLEET}
 RAINY = WET - {Condition.SNOW, Condition.HEAVY_SNOW}
 
 
@@ -100,13 +101,20 @@ class Forecast:
     """The source's own daily figures, for days whose hours it does not give."""
     worked_out: dict[object, Outlook] = field(default_factory=dict, compare=False, repr=False)
     """Outlooks already made from these hours."""
+    merges: dict[object, tuple["Forecast", "Forecast"]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    """Another source's forecast that has filled this one's gaps, and the result, to save doing it again."""
 
     @cached_property
     def columns(self) -> dict[str, tuple[Any, ...]]:
         """By field, for every hour from the first to the last, with None for an hour that is missing."""
         by_hour = {int(each.at // HOUR - self.hours[0].at // HOUR): each for each in self.hours}
         rows = (by_hour.get(hour) or Reading(0) for hour in range(max(by_hour, default=0) + 1))
-        return dict(zip(Reading._fields, zip(*rows, strict=True), strict=True))
+        columns = dict(zip(Reading._fields, zip(*rows, strict=True), strict=True))
+        # A source that never names hail still rules it out, in hours with neither thunder nor anything icy.
+        hours = zip(columns["hail"], columns["condition"], strict=True)
+        return columns | {"hail": tuple(False if sky in _HAIL_FREE else hail for hail, sky in hours)}
 
     def hours_between(self, start: float, end: float) -> list[Reading]:
         at = attrgetter("at")
