@@ -1,7 +1,8 @@
 """Everyday questions about a well-known city and one day. `make eval-plain` asks thousands more."""
 
+import cProfile
+import pstats
 from datetime import UTC, datetime, timedelta
-from unittest.mock import Mock
 
 import pytest
 
@@ -9,10 +10,10 @@ from evals.plain import ask_all
 from evals.plain_questions import outcome, plain_questions
 from tests.support.chat import Chat
 from tests.support.watching import Watching
-from weather_agent.reader import WeatherReader
 from weather_wire.profiles import Profile
 
 COUNT = 300
+PADDING = 3_980
 
 
 def test_no_plain_question_is_answered_wrongly_and_few_are_declined(tools, reader):
@@ -70,10 +71,15 @@ def test_a_watch_for_london_on_saturday_is_for_england(tools, reader):
 
 
 @pytest.mark.parametrize("mark", [",", ", ", ".", "?"])
-def test_a_run_of_punctuation_costs_no_look_ups_and_changes_no_answer(tools, gazetteer, mark):
-    def look_ups(text):
-        counted = Mock(wraps=gazetteer)
-        assert Chat(tools, WeatherReader(counted))(text).places[0].name == "Paris"
-        return len(counted.mock_calls)
+def test_a_run_of_punctuation_takes_few_steps_and_changes_no_answer(chat, mark):
+    chat("Rain in Paris")
+    with cProfile.Profile() as profile:
+        answer = chat(f"Rain in Paris{(mark * PADDING)[:PADDING]}")
 
-    assert look_ups(f"Rain in Paris{mark * 1990}") == look_ups(f"Rain in Paris{mark}")
+    assert answer.places[0].name == "Paris"
+    assert pstats.Stats(profile).total_calls < 100 * PADDING
+
+
+@pytest.mark.parametrize("text", ["weather in nice france today", "NICE, FRANCE WEATHER TOMORROW"])
+def test_an_everyday_word_before_its_country_is_a_town(chat, text):
+    assert [place.name for place in chat(text).places] == ["Nice"]

@@ -127,6 +127,7 @@ class PlaceNames:
             is_alone |= span[0].role == "not_covered" and (  # "aurora weather", but not "aurora forecast"
                 self._is_region(last + 1) or any(token.role == "weather" for token in self._tokens)
             )
+            is_alone |= span[0].role in _ORDINARY and self._has_its_region_next(start, last)  # "nice france"
             return (is_code or is_alone) and self._size(start, last) >= (
                 WELL_KNOWN if span[1:] else _UNMISTAKABLE
             )
@@ -153,6 +154,11 @@ class PlaceNames:
             or is_subject(self._tokens, start, self._language)
         ) and not follows_determiner
         return self._size(start, last, is_doubtful=True) >= (WELL_KNOWN if is_likely else _UNMISTAKABLE)
+
+    def _has_its_region_next(self, start: int, last: int) -> bool:
+        following = [each for each in self._tokens[last + 1 : last + 3] if each.role != "comma"][:1]
+        regions = [each.text for each in following if each.role is None]
+        return bool(regions and towns_in(self._gazetteer, self._written(start, last), regions))
 
     def _is_an_everyday_word(self, position: int) -> bool:
         """As in "on my mobile" and "mobile homes", but not "the mobile forecast" or "is mobile dry"."""
