@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from benchmarks.http import WORKLOADS, instant_model, measure, spread
+from durable_agent.store.records import digest
 from tests.support.stack import environment_for, weather_up
-from weather_agent.store.records import digest
 from weather_cli.stack.archive import DATABASE
 
 QUESTIONS = WORKLOADS["common, 1 model call"]

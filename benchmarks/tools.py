@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 import psutil
 import requests
 
+from durable_agent.wire.tools import ToolRequest
 from tests.support.servers import serving
 from tests.support.stack import environment_for
 from tests.support.tools import Tools
@@ -21,7 +22,6 @@ from tests.support.waiting import eventually
 from weather_cli.stack.ports import Ports, is_open
 from weather_gazetteer import Gazetteer, ensure_index
 from weather_tools.alerts import meteoalarm
-from weather_wire.tools import ToolRequest
 
 PLACES = ["Paris", "Chicago", "Tokyo", "Toronto", "Berlin", "Oslo", "Nairobi", "Austin", "Leeds", "Lima"]
 CALLS = [

@@ -9,14 +9,14 @@ import psutil
 from dapr.conf import settings as dapr_settings
 
 from benchmarks.http import WORKLOADS, instant_model, measure
+from durable_agent.dapr.sidecar import Sidecar
+from durable_agent.dapr.state import DaprState
+from durable_agent.store.open_work import OpenWork
 from tests.support.stack import environment_for, weather_up
 from tests.support.waiting import eventually
-from weather_agent.dapr.sidecar import Sidecar
-from weather_agent.dapr.state import DaprState
-from weather_agent.store.notices import Notices
-from weather_agent.store.open_work import OpenWork
-from weather_agent.store.watch_records import watch_key
-from weather_agent.store.watches import Watches
+from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.records import watch_key
+from weather_agent.watches.store import Watches
 from weather_wire.watches import Rule
 
 PLACES, USERS, INTERVAL = 100, 100, 900

@@ -13,8 +13,8 @@ from chaos.figures import figures
 from chaos.frosts import RULES
 from chaos.script import freezes_for, questions_for, rounds_for
 from chaos.staging import stage
-from weather_common.errors import SetupError
-from weather_wire.limits import PAGE_ITEMS
+from durable_agent.errors import SetupError
+from durable_agent.wire.limits import PAGE_ITEMS
 
 EVIDENCE_SHOWN = 10
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from durable_agent.errors import SetupError
 from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import project
 from weather_cli.stack.broker import own_broker
@@ -19,7 +20,6 @@ from weather_cli.stack.plan import plan_stack
 from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.stack import TICK_SECONDS
 from weather_cli.stack.supervisor import Part, Supervisor
-from weather_common.errors import SetupError
 
 SHARED_COMPONENTS = Path(__file__).parents[1] / "deploy" / "postgres"
 

@@ -12,7 +12,7 @@ from chaos.checker import undelivered
 from chaos.clients import Clients, until
 from chaos.history import History, RollCall
 from chaos.outside import FROST, MILD, Outside
-from weather_common.errors import SetupError
+from durable_agent.errors import SetupError
 from weather_common.languages import language
 
 WATCH_SECONDS = 2

@@ -15,10 +15,10 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from durable_agent.errors import SetupError
 from weather_cli.stack.ports import LOOPBACK
 from weather_cli.terminal import working_on
-from weather_common.errors import SetupError
-from weather_common.settings import PROGRAM
+from weather_settings.settings import PROGRAM
 
 START_SECONDS = 60
 INSTALL_SECONDS = 600

@@ -21,10 +21,10 @@ from chaos.outside import MILD, Outside
 from chaos.postgres import running_postgres
 from chaos.run import Run, Stuck
 from chaos.script import Question, Round
+from durable_agent.errors import SetupError
 from weather_cli.stack.home import Home
 from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.supervisor import Part, Supervisor
-from weather_common.errors import SetupError
 
 # Several times what a slow machine needs.
 SECONDS_A_QUESTION, SECONDS_A_FAULT, SECONDS_A_SLOW_FAULT = 0.25, 15, 180

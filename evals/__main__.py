@@ -16,8 +16,8 @@ import requests
 from evals.cases import HOME, read_conversations
 from evals.scoring import outcome, unsupported_figures
 from tests.support.stack import environment_for, weather_up
-from weather_common.settings import load_settings
 from weather_sample.geocoding import MADE_UP_POSITION
+from weather_settings.settings import Settings
 
 HEADINGS = (
     "Questions | Count | Right | Wrong | Neither | Unscored | Right by a made-up place | "
@@ -74,7 +74,7 @@ def main():
     options = parser.parse_args()
     if not options.questions.is_file():
         raise SystemExit(f"There is no {options.questions}. Name a question file: make eval QUESTIONS=FILE")
-    conversations, settings = read_conversations(options.questions), load_settings()
+    conversations, settings = read_conversations(options.questions), Settings.load()
     chosen = {
         name: value
         for name, value in os.environ.items()

@@ -64,7 +64,7 @@ def test_a_word_that_is_said_of_a_place_is_not_its_state(chat, text, region):
 
 def test_a_watch_for_london_on_saturday_is_for_england(tools, reader):
     with Watching(tools) as watching:
-        answer = Chat(tools, reader, watching.desk)("Warn me if it will rain in London on Saturday")
+        answer = Chat(tools, reader, watching.service)("Warn me if it will rain in London on Saturday")
 
     assert "is set. London, United Kingdom" in answer.text
     assert "Saturday 9 January" in answer.text

@@ -12,7 +12,7 @@ from benchmarks.peers import chart, rows, tables
 from benchmarks.peers.rows import ROWS
 from benchmarks.peers.sides import OURS, TITLES, running
 from tests.support.shared import CHECKOUT
-from weather_common.settings import PROGRAM
+from weather_settings.settings import PROGRAM
 
 CHART = CHECKOUT / "docs" / "performance.svg"
 

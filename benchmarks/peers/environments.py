@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from weather_common.settings import PROGRAM
+from weather_settings.settings import PROGRAM
 
 FRONTS = Path(__file__).with_name("fronts")
 

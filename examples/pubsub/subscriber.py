@@ -5,7 +5,7 @@ import os
 import uvicorn
 from dapr.ext.fastapi import DaprApp
 
-from weather_common.serving import sidecar_facing_app
+from durable_agent import sidecar_facing_app
 
 app = sidecar_facing_app()  # a FastAPI app that checks its sidecar's token
 dapr = DaprApp(app)

@@ -1,1 +1,1 @@
-"""The agent app. Start reading at `loop/workflow.py`."""
+"""Weather on the durable_agent engine. Start reading at `agent.py`."""

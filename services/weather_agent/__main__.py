@@ -1,4 +1,4 @@
-from weather_agent.bootstrap import main
-from weather_common.serving import run_process
+from weather_agent.agent import weather_agent
+from weather_gazetteer import Gazetteer, ensure_index
 
-run_process(main, "weather-agent")
+weather_agent(Gazetteer(ensure_index())).run()

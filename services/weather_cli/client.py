@@ -7,14 +7,21 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
 
+from durable_agent.wire import (
+    Catalogue,
+    Conversation,
+    ConversationList,
+    DoingEvent,
+    Question,
+    StepEvent,
+    TextEvent,
+)
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.transport import Transport, accepted, server_sent_events
-from weather_wire.conversations import Conversation, ConversationList
-from weather_wire.events import DoingEvent, StepEvent, TextEvent
 from weather_wire.profiles import Profile, Units
-from weather_wire.questions import Answer, Question
+from weather_wire.questions import Answer
 from weather_wire.stack import Health
-from weather_wire.tools import Catalogue, ToolResult
+from weather_wire.tools import ToolResult
 from weather_wire.watches import NoticeList, Rule, Trial, Watch, WatchList
 
 __all__ = ["Client", "Event", "Refused", "Unreachable"]
@@ -87,9 +94,9 @@ class Client:
     def conversations(self, cursor: str | None = None) -> ConversationList:
         return self._call(ConversationList, "GET", "/v1/conversations", query={"cursor": cursor})
 
-    def conversation(self, conversation_id: str, cursor: str | None = None) -> Conversation:
+    def conversation(self, conversation_id: str, cursor: str | None = None) -> Conversation[Answer]:
         path = _path("conversations", conversation_id)
-        return self._call(Conversation, "GET", path, query={"cursor": cursor})
+        return self._call(Conversation[Answer], "GET", path, query={"cursor": cursor})
 
     def erase_conversation(self, conversation_id: str) -> None:
         self._send("DELETE", _path("conversations", conversation_id))

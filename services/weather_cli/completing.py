@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from durable_agent.extensions import SetupError
 from weather_cli.errors import Refused, Unreachable
-from weather_common.errors import SetupError
 
 if TYPE_CHECKING:
     from weather_cli.client import Client
@@ -41,13 +41,14 @@ def question_ids(context: typer.Context) -> list[Offer]:
 
 
 def _offers(context: typer.Context, look: Callable[["Client"], Iterable[Offer]]) -> list[Offer]:
+
     from weather_cli.connecting import client_at
     from weather_cli.stack.finding import find_stack
-    from weather_common.settings import load_settings
+    from weather_settings.settings import Settings
 
     sample = any(each and each.params.get("sample") for each in (context, context.parent))
     with suppress(SetupError, Refused, Unreachable):
-        settings = load_settings()
+        settings = Settings.load()
         if status := find_stack(settings, sample):
             # Shells evaluate what they are offered, and whoever publishes a question picks its id.
             return [

@@ -8,13 +8,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TypeVar
 
+from durable_agent.wire import LOCAL_USER
 from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import find_stack
 from weather_cli.stack.home import Home
 from weather_cli.terminal import command_line, remark
-from weather_common.settings import Settings, load_settings
-from weather_wire.questions import LOCAL_USER
+from weather_settings.settings import Settings
 
 Result = TypeVar("Result")
 
@@ -26,7 +26,7 @@ class Connection(ExitStack):
 
     def __init__(self, sample: bool) -> None:
         super().__init__()
-        self.settings, self.sample = load_settings(), sample
+        self.settings, self.sample = Settings.load(), sample
         self.home = Home.of(self.settings, sample)
         self.client: Client | None = None
         """The one that was last used."""

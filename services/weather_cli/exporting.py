@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Sequence
 
+from durable_agent.wire import Table, as_csv
 from weather_cli.errors import Refused
 from weather_cli.terminal import harmless, remark
-from weather_common.tables import as_csv
-from weather_wire.tables import Table
 
 
 def show_table(table: Table | None, otherwise: str, notes: Sequence[str] = ()) -> None:

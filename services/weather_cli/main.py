@@ -9,12 +9,12 @@ from typing import Annotated
 
 import typer
 
+from durable_agent.extensions import SetupError
 from weather_cli.completing import conversation_ids, question_ids
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.options import AsJson, Sample
 from weather_cli.terminal import remark
 from weather_cli.watch_commands import watch
-from weather_common.errors import SetupError
 
 app = typer.Typer(
     help="A durable weather agent on Dapr.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from weather_common.settings import PROGRAM
+from weather_settings.settings import PROGRAM
 
 # Raise it whenever folding or building changes, so that an older index is not used.
 VERSION = 4

@@ -1,9 +1,8 @@
 """Wires the tools app together and runs it."""
 
-from weather_common.settings import Settings
-from weather_common.tool_serving import serve_toolbox
-from weather_common.toolbox import Toolbox
+from durable_agent.extensions import Toolbox, serve_toolbox
 from weather_gazetteer import Gazetteer, ensure_index
+from weather_settings.settings import Settings
 from weather_tools.tools import all_tools
 from weather_tools.world import World
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from durable_agent import AskUser, ToolError, Unavailable
 from weather_common.languages import language
-from weather_common.toolbox import AskUser, ToolError, Unavailable
 from weather_common.unit_choices import nearest_system
 from weather_common.units import customary_units
 from weather_common.when import AmbiguousDate, parse_when

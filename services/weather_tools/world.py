@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from weather_common.settings import Settings, SourceName
 from weather_gazetteer import Gazetteer
+from weather_settings.settings import Settings, SourceName
 from weather_tools.alerts.alert import Feed
 from weather_tools.alerts.bright_sky import BrightSky
 from weather_tools.alerts.canada import CanadaAlerts

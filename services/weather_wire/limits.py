@@ -1,9 +1,4 @@
-"""The limits of the public contract."""
+"""The limits on places, in a question and in a profile."""
 
-QUESTION_CHARACTERS = 4_000
-BODY_BYTES = 64 * 1024
 PLACES = 20
-WAITING_QUESTIONS = 100
-ID_CHARACTERS = 256
-PAGE_ITEMS = 100
 NAMED_PLACES = 100

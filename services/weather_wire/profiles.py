@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from durable_agent import wire
 from weather_wire.limits import NAMED_PLACES, PLACES
 
 Units = Literal["metric", "imperial"]
@@ -23,12 +24,10 @@ class UnitChoice(BaseModel, extra="forbid", frozen=True):
     clock: Literal[12, 24] | None = None
 
 
-class Profile(BaseModel, extra="forbid"):
+class Profile(wire.Profile, extra="forbid"):
     units: Units | UnitChoice | None = None
     home: Name | None = None
     places: dict[Name, Name | Annotated[list[Name], Field(min_length=1, max_length=PLACES)]] = Field(
         {}, max_length=NAMED_PLACES
     )
     """The user's own names, such as "work", each for one place or for several."""
-    keep_days: float | None = Field(None, gt=0, le=36_500)
-    """A conversation is erased this long after its last question."""

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel
 
+from durable_agent import wire
 
-class Health(BaseModel):
-    ready: bool
-    waiting_for: str | None
+
+class Health(wire.Health):
     sample: bool
 
 

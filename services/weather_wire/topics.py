@@ -1,7 +1,8 @@
 """The names under which questions, answers and notices travel by pub/sub."""
 
-PUBSUB = "pubsub"
-QUESTIONS = "weather.questions"
-ANSWERS = "weather.answers"
-NOTICES = "weather.notices"
-REJECTED = "weather.questions.rejected"
+from weather_wire.interface import WEATHER
+
+QUESTIONS = WEATHER.topic("questions")
+ANSWERS = WEATHER.topic("answers")
+NOTICES = WEATHER.topic("notices")
+REJECTED = WEATHER.topic("questions.rejected")

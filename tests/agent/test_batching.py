@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
+from durable_agent.dapr.batching import BatchedState
+from durable_agent.dapr.state import MOST_KEYS, Stored, Write, WriteRefused
+from durable_agent.errors import Outage
+from durable_agent.store.records import ConversationRecord
 from tests.support.state import MemoryState
-from weather_agent.dapr.batching import MOST_KEYS, BatchedState
-from weather_agent.dapr.state import Stored, Write, WriteRefused
-from weather_agent.errors import Outage
-from weather_agent.store.records import ConversationRecord
 
 
 class Store(MemoryState):

@@ -2,14 +2,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from weather_agent.capacity import Capacity
-from weather_agent.errors import Outage
-from weather_agent.live.listeners import Listeners
+from durable_agent.errors import Outage
+from durable_agent.questions.capacity import Capacity
+from durable_agent.streams.live import LiveQuestions
 
 
 @pytest.mark.anyio
 async def test_a_nearly_full_disk_takes_no_more_questions(tmp_path, monkeypatch):
-    capacity = Capacity(Listeners(), 10, tmp_path)
+    capacity = Capacity(LiveQuestions(), 10, tmp_path)
     capacity.admit("ann", "first")
 
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=2**20))

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from durable_agent.store.records import Decision, ToolCall, ToolRun, Turn
+from durable_agent.transcript import Transcript
 from tests.support.model_calls import ASKED
-from weather_agent.checking import WeatherChecker
-from weather_agent.loop.transcript import Transcript
-from weather_agent.store.records import Decision, ToolCall, ToolRun, Turn
+from weather_agent.guardrail import WeatherGuardrail
 
 WEEKEND = """Warmest: Porto (on average 12 °C).
 Lyon, France:
@@ -30,7 +30,7 @@ def objection(reader, tools):
         result = found.model_copy(update={"text": result}) if isinstance(result, str) else result
         run = ToolRun(call=ToolCall(name="tool", arguments={}), result=result, milliseconds=1)
         asked = ASKED.model_copy(update={"asked_at": asked_at})
-        return WeatherChecker(reader).objection(
+        return WeatherGuardrail(reader).objection(
             reply, Transcript(asked, turns=[Turn(runs=[run], decision=Decision())])
         )
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from durable_agent.store.records import Decision, ToolCall, ToolRun, Turn
+from durable_agent.transcript import Transcript
 from tests.support.model_calls import ASKED
-from weather_agent.checking import WeatherChecker
-from weather_agent.loop.transcript import Transcript
-from weather_agent.store.records import Decision, ToolCall, ToolRun, Turn
+from weather_agent.guardrail import WeatherGuardrail
 from weather_wire.profiles import Profile
 from weather_wire.tools import ToolResult
 
@@ -29,7 +29,7 @@ def objection(reader, tools):
         )
         turns = [Turn(runs=runs, decision=Decision())]
         transcript = Transcript(asked, plan=reader.read(asked, [], Profile()), turns=turns)
-        return WeatherChecker(reader).objection(reply, transcript)
+        return WeatherGuardrail(reader).objection(reply, transcript)
 
     return check
 

@@ -5,38 +5,47 @@ from functools import partial
 
 import pytest
 
-from tests.support.agent import Agent
+from durable_agent.tools.toolbox import Toolbox
+from durable_agent.transcript import Transcript
+from tests.support.agent import MemoryAgent
+from tests.support.chat import ANSWERS
 from tests.support.model_calls import ASKED
-from weather_agent.loop import answers
-from weather_agent.loop.transcript import Transcript
+from weather_agent.planner import WeatherPlanner
+from weather_tools.tools import all_tools
+from weather_tools.world import World
 from weather_wire.profiles import Profile
 
+CATALOGUE = Toolbox(all_tools(), {World: None}).catalogue
 IN_SPANISH = "¿Lloverá mañana en Sevilla?"
 
 
 @pytest.mark.parametrize(
     ("ending", "words"),
     [
-        (answers.without_tools, "Ninguna aplicación"),
-        (answers.out_of_turns, "0 turnos"),
-        (partial(answers.overdue, seconds=30), "terminar en 30 s"),
-        (answers.broken, "Algo ha fallado"),
-        (answers.cancelled, "Cancelada."),
+        (ANSWERS.without_tools, "Ninguna aplicación"),
+        (ANSWERS.out_of_turns, "0 turnos"),
+        (partial(ANSWERS.overdue, seconds=30), "terminar en 30 s"),
+        (ANSWERS.broken, "Algo ha fallado"),
+        (ANSWERS.cancelled, "Cancelada."),
     ],
 )
 def test_in_spanish(reader, ending, words):
     asked = ASKED.model_copy(update={"text": IN_SPANISH})
 
-    assert words in ending(Transcript(asked, plan=reader.read(asked, [], Profile()))).text
+    assert words in ending(Transcript(asked, plan=WeatherPlanner(reader)(asked, [], Profile()))).text
 
 
 class HangingTools:
-    async def offered(self, called):
+    catalogue = CATALOGUE
+
+    async def run(self, name, request):
         await asyncio.Event().wait()
 
 
 class BrokenTools:
-    async def offered(self, called):
+    catalogue = CATALOGUE
+
+    async def run(self, name, request):
         raise KeyError("a bug")
 
 
@@ -49,9 +58,11 @@ class BrokenReader:
 
 def test_a_cancelled_question_is_told_so_in_its_language_and_leaves_no_reading_behind(reader):
     async def scenario():
-        agent = Agent(reader)
+        agent = MemoryAgent(reader)
         asked = await agent.accept(IN_SPANISH)
-        return await agent.desk.cancel(asked.user, asked.id), agent.state.rows[f"{asked.conversation_key}-0"]
+        return await agent.questions.cancel(asked.user, asked.id), agent.state.rows[
+            f"{asked.conversation_key}-0"
+        ]
 
     answer, exchange = asyncio.run(scenario())
 
@@ -63,26 +74,26 @@ def test_a_cancelled_question_is_told_so_in_its_language_and_leaves_no_reading_b
     [(HangingTools(), 0.01, "terminar en"), (BrokenTools(), 60, "Algo ha fallado")],
 )
 def test_a_turn_that_ends_before_its_tools_do_says_so_in_the_askers_language(reader, tools, seconds, words):
-    answer = asyncio.run(Agent(reader, tools, most_seconds=seconds).answer(IN_SPANISH))
+    answer = asyncio.run(MemoryAgent(reader, tools, question_seconds=seconds).answer(IN_SPANISH))
 
     assert words in answer.text
 
 
 def test_a_question_that_is_erased_elsewhere_ends_in_its_language_and_frees_its_id(reader):
     async def scenario():
-        agent = Agent(reader)
+        agent = MemoryAgent(reader)
         asked = await agent.accept(IN_SPANISH)
-        followed = await agent.desk.follow(asked.user, asked.id)
+        followed = await agent.questions.follow(asked.user, asked.id)
         agent.state.rows.clear()
         for _ in range(2):
             await agent.relay.tick()
-        return followed.answer.result().text, agent.listeners[asked.key].answer.done()
+        return followed.answer.result().text, agent.live[asked.key].answer.done()
 
     assert asyncio.run(scenario()) == ("Cancelada.", False)
 
 
 def test_a_question_that_breaks_the_reader_is_accepted_and_fails():
     """Neither taken nor refused, it would come again for ever and hold up its topic."""
-    answer = asyncio.run(Agent(BrokenReader()).answer("Rain?"))
+    answer = asyncio.run(MemoryAgent(BrokenReader()).answer("Rain?"))
 
     assert (answer.status, answer.error.code) == ("failed", "internal")

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from tests.support.agent import Agent
-from weather_agent.erasing.eraser import EXCHANGES_AT_ONCE, Eraser
-from weather_agent.erasing.expiry import Expiry
-from weather_agent.store.jobs import Owner
-from weather_agent.store.profiles import Profiles
+from durable_agent.retention.eraser import EXCHANGES_AT_ONCE, Eraser
+from durable_agent.retention.expiry import Expiry
+from durable_agent.store.jobs import Owner
+from durable_agent.store.profiles import Profiles
+from tests.support.agent import MemoryAgent
 from weather_wire.profiles import Profile
 
 
@@ -20,12 +20,12 @@ async def expired(agent, monkeypatch, length):
     profiles, later = Profiles(agent.state, agent.open_work), time.time() + 2 * 86_400
     await profiles.change("local", lambda _: Profile(keep_days=1))
     monkeypatch.setattr(time, "time", lambda: later)
-    eraser = Eraser(agent.state, agent.index, agent.desk, agent.engine)
-    return Expiry(profiles, agent.conversations, eraser, agent.engine)
+    eraser = Eraser(agent.state, agent.index, agent.questions, agent.workflows)
+    return Expiry(profiles, agent.conversations, eraser, agent.workflows)
 
 
 def test_an_expired_conversation_is_erased_however_long_it_is(reader, monkeypatch):
-    agent = Agent(reader)
+    agent = MemoryAgent(reader)
 
     async def scenario():
         await (await expired(agent, monkeypatch, 2 * EXCHANGES_AT_ONCE + 1)).sweep(Owner(user="local"))
@@ -37,15 +37,15 @@ def test_an_expired_conversation_is_erased_however_long_it_is(reader, monkeypatc
 
 @pytest.mark.parametrize("how_far", ["accept", "answer"])
 def test_a_question_that_comes_as_its_conversation_expires_is_kept(reader, monkeypatch, how_far):
-    agent = Agent(reader)
+    agent = MemoryAgent(reader)
 
     async def come_back(_):
-        del agent.engine.erase
+        del agent.workflows.erase
         await getattr(agent, how_far)("And tomorrow?", conversation="c", id="new")
 
     async def scenario():
         expiry = await expired(agent, monkeypatch, 1)
-        agent.engine.erase = come_back
+        agent.workflows.erase = come_back
         await expiry.sweep(Owner(user="local"))
         return await agent.conversations.page("local", "c", None)
 
@@ -53,7 +53,7 @@ def test_a_question_that_comes_as_its_conversation_expires_is_kept(reader, monke
 
 
 def test_a_conversation_that_is_erased_while_it_is_read_is_just_empty(reader):
-    agent = Agent(reader)
+    agent = MemoryAgent(reader)
     read = agent.state.read
 
     async def erased_before_the_questions_are_read(keys):

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from weather_agent.fair_limiter import FairLimiter
+from durable_agent.fair_limiter import FairLimiter
 
 pytestmark = pytest.mark.anyio
 

@@ -6,26 +6,21 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.agent import Agent
-from weather_agent.dapr import workflows
-from weather_agent.errors import Outage, Overloaded
-from weather_agent.fair_limiter import FairLimiter
-from weather_agent.loop.deciding import Decider
-from weather_agent.loop.workflow import TurnOrder
-from weather_agent.models.protocol import ModelBusy
-from weather_agent.store.jobs import question_ref
-from weather_agent.store.records import Decision
-from weather_wire.tools import ToolSpec
+from durable_agent.dapr import workflows
+from durable_agent.errors import Outage, Overloaded
+from durable_agent.loop.workflow import TurnInput
+from durable_agent.models.protocol import ModelBusy
+from durable_agent.store.jobs import question_ref
+from durable_agent.store.records import Decision
+from durable_agent.tools.toolbox import Toolbox, tool
+from tests.support.agent import MemoryAgent
 
 pytestmark = pytest.mark.anyio
 
 
-class OneTool:
-    async def offered(self, called):
-        return [ToolSpec(name="look", description="", parameters={}, reads_only=True)]
-
-    async def run_due(self, transcript):
-        return []
+@tool(reads_only=True)
+def look() -> str:
+    return "Nothing."
 
 
 class HangingModel:
@@ -47,8 +42,8 @@ class HangingModel:
 
 
 def agent_with(reader, model, model_calls, **limits):
-    checker = SimpleNamespace(objection=lambda text, transcript: None)
-    return Agent(reader, OneTool(), decider=Decider(model, checker, 5, model_calls), **limits)
+    toolbox = Toolbox([look], {})
+    return MemoryAgent(reader, toolbox, definition={"model": model}, most_model_calls=model_calls, **limits)
 
 
 async def until(is_true):
@@ -59,9 +54,9 @@ async def until(is_true):
 
 async def test_a_flood_that_hangs_is_bounded_and_leaves_room_for_another_user(reader):
     model = HangingModel()
-    agent = agent_with(reader, model, FairLimiter(20), most_questions=50)
+    agent = agent_with(reader, model, 20, most_questions=50)
     flood = [asyncio.create_task(agent.answer("Hang", user="flooder")) for _ in range(50)]
-    await until(lambda: sum(live.runners for live in agent.listeners.all()) == 50 and model.hanging >= 18)
+    await until(lambda: sum(live.runners for live in agent.live.all()) == 50 and model.hanging >= 18)
 
     with pytest.raises(Overloaded, match="50 of your questions"):
         await agent.accept("One more", user="flooder")
@@ -73,7 +68,7 @@ async def test_a_flood_that_hangs_is_bounded_and_leaves_room_for_another_user(re
 
 
 async def test_questions_that_arrive_together_and_are_refused_take_no_room_from_others(reader):
-    agent = Agent(reader, most_questions=5)
+    agent = MemoryAgent(reader, most_questions=5)
     asks = [agent.accept("Hello", user=user, id=str(n)) for n, user in enumerate(["flooder"] * 50 + ["ann"])]
 
     *flood, other = await asyncio.gather(*asks, return_exceptions=True)
@@ -83,20 +78,24 @@ async def test_questions_that_arrive_together_and_are_refused_take_no_room_from_
 
 
 async def test_waiting_for_the_model_does_not_count_towards_the_deadline_of_this_turn_or_the_next(reader):
-    model_calls = FairLimiter(1)
-    agent = agent_with(reader, HangingModel(), model_calls, most_seconds=1)
+    model = HangingModel()
+    agent = agent_with(reader, model, 1, question_seconds=1)
+    await asyncio.sleep(0.2)
+    other = TurnInput(
+        question=question_ref(await agent.accept("Hang", user="someone else")), since=time.time()
+    )
+    hanging = asyncio.create_task(agent.take_turn(other))
+    await until(lambda: model.hanging)
     asked = await agent.accept("Busy")
 
-    async with model_calls.slot("someone else"):
-        first = asyncio.create_task(
-            agent.turns.take(TurnOrder(question=question_ref(asked), since=time.time()))
-        )
-        await asyncio.sleep(1.1)
-        assert [task.kind for task in agent.listeners[asked.key].progress.tasks] == ["wait"]
+    # The other user's call holds the only slot until its own deadline, which comes after this question's.
+    first = asyncio.create_task(agent.take_turn(TurnInput(question=question_ref(asked))))
+    await until(lambda: [task.kind for task in agent.live[asked.key].progress.tasks] == ["wait"])
+    await hanging
     pause = await first
-    await agent.turns.take(TurnOrder(question=question_ref(asked), pauses=1, since=pause.since))
+    await agent.take_turn(TurnInput(question=question_ref(asked), pauses=1, since=pause.since))
 
-    assert (await agent.desk.answer_so_far(asked.user, asked.id)).text == "Done."
+    assert (await agent.questions.answer_so_far(asked.user, asked.id)).text == "Done."
 
 
 @pytest.fixture

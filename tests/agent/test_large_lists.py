@@ -5,15 +5,15 @@ from datetime import UTC, datetime
 
 import pytest
 
+from durable_agent.retention.eraser import Eraser
+from durable_agent.store.conversation_index import LANES, ConversationIndex
+from durable_agent.store.records import progress_key, question_key, signal_key
+from durable_agent.streams.relay import Signal
 from tests.agent.test_store import asked
-from tests.support.agent import Agent
+from tests.support.agent import MemoryAgent
 from tests.support.state import MemoryState
 from tests.support.watching import Watching
-from weather_agent.erasing.eraser import Eraser
-from weather_agent.live.relay import Signal
-from weather_agent.store.conversation_index import LANES, ConversationIndex
-from weather_agent.store.records import progress_key, question_key, signal_key
-from weather_agent.store.watch_records import watch_key
+from weather_agent.watches.records import watch_key
 from weather_wire.watches import Notice
 
 
@@ -55,11 +55,11 @@ def test_pages_that_the_last_release_left_blank_are_read_only_once():
 
 def test_a_long_conversation_that_was_followed_elsewhere_is_erased_in_small_transactions(reader):
     async def scenario():
-        agent = Agent(reader)
+        agent = MemoryAgent(reader)
         for number in range(60):
             key = question_key("local", (await agent.answer("Rain?", id=str(number), conversation="c")).id)
-            await agent.state.jot({signal_key(key): Signal(), progress_key(key): Signal()}, 60)
-        await Eraser(agent.state, agent.index, agent.desk, agent.engine).erase("local", "c")
+            await agent.state.write_temporary({signal_key(key): Signal(), progress_key(key): Signal()}, 60)
+        await Eraser(agent.state, agent.index, agent.questions, agent.workflows).erase("local", "c")
         assert not any(key.startswith("question-") for key in agent.state.rows)
 
     asyncio.run(scenario())
@@ -76,8 +76,8 @@ def test_120_watches_are_all_checked_and_all_listed_newest_first(watching):
         watching.add(place="Lyon", above=60 + number)
     watching.after()
 
-    first = watching.run(watching.desk.newest("local"))
-    second = watching.run(watching.desk.newest("local", int(first.next)))
+    first = watching.run(watching.service.newest("local"))
+    second = watching.run(watching.service.newest("local", int(first.next)))
 
     assert [int(each.id) for each in first.watches + second.watches] == list(range(120, 0, -1))
     assert all(each.last_check > each.created_at for each in first.watches + second.watches)

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from weather_agent.dapr.lifeline import LOOKS_IN_VAIN, Lifeline
-from weather_agent.errors import Outage
+from durable_agent.dapr.watchdog import LOOKS_IN_VAIN, WorkerWatchdog
+from durable_agent.errors import Outage
 
 Details = namedtuple("Details", ["method", "wait_for_ready"])
 WAITING, WORKING, AWAY = {"workflows": {}}, {"workflows": {"connectedWorkers": 1}}, Outage("away")
@@ -32,7 +32,7 @@ def calls_made(replies, is_stream_open=True):
     async def call(path, _):
         calls.append(path)
 
-    lifeline, stream = Lifeline(), SimpleNamespace(is_active=is_active)
+    lifeline, stream = WorkerWatchdog(), SimpleNamespace(is_active=is_active)
     lifeline.intercept_unary_stream(lambda *_: stream, Details("/Hub/GetWorkItems", None), None)
     with pytest.raises(ScriptOver):
         asyncio.run(lifeline.guard(SimpleNamespace(metadata=metadata, call=call), look_seconds=0))
@@ -54,5 +54,5 @@ def test_a_sidecar_is_not_blamed_while_the_worker_has_yet_to_connect():
 
 @pytest.mark.parametrize(("method", "waits"), [("/Hub/Hello", True), ("/Hub/CompleteActivityTask", None)])
 def test_only_the_greeting_waits_for_the_sidecar(method, waits):
-    sent = Lifeline().intercept_unary_unary(lambda details, _: details, Details(method, None), None)
+    sent = WorkerWatchdog().intercept_unary_unary(lambda details, _: details, Details(method, None), None)
     assert sent.wait_for_ready is waits

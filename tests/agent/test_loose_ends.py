@@ -230,7 +230,7 @@ def test_beyond_the_forecast_averages_are_given_as_such(chat, tools, text, start
 
 def test_a_watch_for_a_place_of_ones_own_asks_where_it_is_and_is_not_quietly_changed(tools, reader):
     with Watching(tools) as watching:
-        chat = Chat(tools, reader, watching.desk)
+        chat = Chat(tools, reader, watching.service)
         chat.profile = Profile(home="Lyon")
 
         assert chat("warn me of frost for my vineyard").kind == "question"

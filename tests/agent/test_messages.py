@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from weather_agent.entrypoints.messages import Unreadable, read_message
+from durable_agent.api.messages import Unreadable, read_message
 
 
 def event(**fields):

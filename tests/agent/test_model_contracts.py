@@ -7,13 +7,13 @@ from typing import Annotated, Any
 import pytest
 from pydantic import BaseModel, Field, HttpUrl, create_model
 
+from durable_agent.models.apis.strict import strictly
+from durable_agent.models.choice import choose_model
+from durable_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
 from tests.support.model import says
 from tests.support.model_calls import decide
 from tests.support.servers import Reply, serving
-from weather_agent.models.apis.strict import strictly
-from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
-from weather_common.model_choice import choose_model
-from weather_common.settings import parse_settings
+from weather_settings.settings import Settings
 
 CALL = {"tool_calls": [{"index": 0, "id": "1", "function": {"name": "change_watches", "arguments": ""}}]}
 
@@ -116,7 +116,7 @@ def test_anthropics_key_does_not_follow_a_redirect():
     ],
 )
 def test_each_openai_model_gets_an_api_on_which_it_takes_tools(name, api):
-    settings = parse_settings({"WEATHER_MODEL": f"openai:{name}"})
+    settings = Settings.parse({"WEATHER_MODEL": f"openai:{name}"})
 
     assert choose_model(settings, {"OPENAI_API_KEY": "key"}).api == api
 

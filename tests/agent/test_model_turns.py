@@ -1,17 +1,17 @@
 """What a model is sent from one turn to the next, and what followers hear of its reply."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 
+from durable_agent.loop.finisher import Finisher
+from durable_agent.loop.progress import ProgressReporter
+from durable_agent.streams.live import LiveQuestion
+from durable_agent.transcript import Transcript
+from durable_agent.wire.tools import ToolSpec
 from tests.support.model import calls, says
 from tests.support.model_calls import ASKED, decide, sent, with_results
-from weather_agent.live.listeners import Live
-from weather_agent.live.narrator import Narrator
-from weather_agent.loop.transcript import Transcript
 from weather_wire.profiles import Profile
-from weather_wire.tools import ToolSpec
 
 
 def test_the_prefix_stays_the_same_after_a_place_is_saved():
@@ -39,8 +39,8 @@ def test_thinking_is_replayed_only_after_the_prefix_that_it_was_written_for():
 )
 @pytest.mark.parametrize("size", [1, 5, 100])
 async def test_a_follower_hears_the_reply_after_the_thinking_and_none_of_the_thinking(text, size):
-    live, heard = Live("question", is_followed=True), set()
-    narrator = Narrator(live, SimpleNamespace(objection=lambda text, transcript: None), turn=0)
+    live, heard = LiveQuestion("question", is_followed=True), set()
+    narrator = ProgressReporter(live, None, Finisher(), turn=0)
 
     for start in range(0, len(text), size):
         narrator.hear(Transcript(ASKED), text[start : start + size])

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from durable_agent.models.protocol import ModelBusy
+from durable_agent.models.providers import PROVIDERS
+from durable_agent.store.records import ExchangeRecord
 from tests.support.model import calls, says
 from tests.support.model_calls import ASKED, decide, sent, with_results
-from weather_agent.models.protocol import ModelBusy
-from weather_agent.store.records import ExchangeRecord
-from weather_common.providers import PROVIDERS
 
 
 @pytest.fixture

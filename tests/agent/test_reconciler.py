@@ -8,43 +8,46 @@ from types import SimpleNamespace
 import pytest
 from rich.console import Console
 
-from tests.support.agent import Agent
+from durable_agent.dapr.activity_log import ActivityLog
+from durable_agent.loop.workflow import TurnInput
+from durable_agent.process.metrics import Metrics
+from durable_agent.reconciler import PASS_SECONDS, PASSES_UNTIL_STALLED, JobKind, Reconciler
+from durable_agent.retention.eraser import Eraser
+from durable_agent.retention.expiry import Expiry
+from durable_agent.store.jobs import ANSWER_QUESTION, EXPIRE_CONVERSATIONS, Owner, QuestionRef, question_ref
+from durable_agent.store.open_work import SHARDS
+from durable_agent.store.profiles import Profiles
+from durable_agent.wire.questions import Question
+from tests.support.agent import MemoryAgent
 from tests.support.state import MemoryState
 from tests.support.watching import Watching
-from weather_agent.dapr.activity_log import ActivityLog
-from weather_agent.erasing.eraser import Eraser
-from weather_agent.erasing.expiry import Expiry
-from weather_agent.loop.workflow import TurnOrder
-from weather_agent.reconciler import PASS_SECONDS, PASSES_UNTIL_STALLED, JobKind, Reconciler
-from weather_agent.store.jobs import ANSWER_QUESTION, EXPIRE_CONVERSATIONS, Owner, QuestionRef, question_ref
-from weather_agent.store.open_work import SHARDS
-from weather_agent.store.profiles import Profiles
-from weather_agent.store.watch_records import WATCH_PLACE, Post
 from weather_agent.watches import overdue
+from weather_agent.watches.records import WATCH_PLACE, PlaceInput
 from weather_agent.watches.workflows import DELIVER_NOTICE, STALE_SECONDS, Delivery
 from weather_cli.diagnosis.in_use import check_watches
 from weather_cli.drawing.watches import watch_list
 from weather_wire.profiles import Profile
-from weather_wire.questions import Question
 
 TWO_MINUTES = 120 // PASS_SECONDS
 
 
-class Replica(Agent):
+class Replica(MemoryAgent):
     def __init__(self, reader, state=None):
         super().__init__(reader, state=state)
-        self.activities, self.profiles = ActivityLog(), Profiles(self.state, self.open_work)
-        eraser = Eraser(self.state, self.index, self.desk, self.engine)
-        self.expiry = Expiry(self.profiles, self.conversations, eraser, self.engine)
+        self.activity_log, self.profiles = ActivityLog(), Profiles(self.state, self.open_work)
+        eraser = Eraser(self.state, self.index, self.questions, self.workflows)
+        self.expiry = Expiry(self.profiles, self.conversations, eraser, self.workflows)
         kinds = {
-            ANSWER_QUESTION: JobKind(QuestionRef, self.queueing.due_times),
+            ANSWER_QUESTION: JobKind(QuestionRef, self.queue.due_times),
             EXPIRE_CONVERSATIONS: JobKind(Owner, self.expiry.due_times),
         }
-        self.reconciler = Reconciler(self.open_work, self.engine, self.activities, kinds)
+        self.reconciler = Reconciler(
+            self.open_work, self.workflows, self.activity_log, kinds, Metrics("test")
+        )
 
     async def run_restarted_questions(self):
-        while self.engine.restarted:
-            await self.turns.take(TurnOrder(question=self.engine.restarted.pop()[1]))
+        while self.workflows.restarted:
+            await self.take_turn(TurnInput(question=self.workflows.restarted.pop()[1]))
 
 
 async def passes(*replicas, count=PASSES_UNTIL_STALLED, is_dapr_ready=True):
@@ -60,7 +63,7 @@ def test_of_two_replicas_one_restarts_a_stalled_question_and_not_the_one_behind_
         first = await one.accept("Rain?", conversation="c")
         await one.accept("Snow?", conversation="c")
         await passes(one, other)
-        assert one.engine.restarted + other.engine.restarted == [
+        assert one.workflows.restarted + other.workflows.restarted == [
             (ANSWER_QUESTION, question_ref(first).model_dump())
         ]
 
@@ -72,11 +75,11 @@ def test_a_long_turn_on_another_replica_is_left_alone_until_that_replica_dies(re
         one = Replica(reader)
         other = Replica(reader, one.state)
         asked = await one.accept("Rain?")
-        with other.activities.running(asked.key):
+        with other.activity_log.running(asked.key):
             await passes(one, other, count=3 * TWO_MINUTES)
-        assert one.engine.restarted + other.engine.restarted == []
+        assert one.workflows.restarted + other.workflows.restarted == []
         await passes(one, count=PASSES_UNTIL_STALLED + 1)
-        assert len(one.engine.restarted) == 1
+        assert len(one.workflows.restarted) == 1
 
     asyncio.run(scenario())
 
@@ -86,9 +89,9 @@ def test_nothing_is_restarted_while_dapr_is_away_or_a_busy_model_is_waited_for(r
         agent = Replica(reader)
         asked = await agent.accept("Rain?")
         await passes(agent, count=TWO_MINUTES, is_dapr_ready=False)
-        await agent.ledger.pause(await agent.ledger.look(asked), time.time() + 300)
+        await agent.store.pause(await agent.store.look(asked), time.time() + 300)
         await passes(agent, count=TWO_MINUTES)
-        assert agent.engine.restarted == []
+        assert agent.workflows.restarted == []
 
     asyncio.run(scenario())
 
@@ -96,12 +99,12 @@ def test_nothing_is_restarted_while_dapr_is_away_or_a_busy_model_is_waited_for(r
 def test_an_answer_that_was_stored_but_not_published_is_published_once(reader):
     async def scenario():
         agent = Replica(reader)
-        await agent.desk.accept(Question(text="Rain?", id="q"), event="message")
-        await agent.desk.cancel("local", "q")
+        await agent.questions.accept(Question(text="Rain?", id="q"), event="message")
+        await agent.questions.cancel("local", "q")
         for _ in range(3):
             await passes(agent)
             await agent.run_restarted_questions()
-        assert (agent.published, await agent.open_work.jobs()) == (["q"], [])
+        assert (agent.sidecar.published, await agent.open_work.jobs()) == (["q"], [])
 
     asyncio.run(scenario())
 
@@ -137,9 +140,9 @@ def test_workflows_get_keys_and_no_text_even_those_of_the_last_release(reader):
     async def scenario():
         agent = Replica(reader)
         asked = await agent.accept("Rain on my marmalade?")
-        assert "marmalade" not in str([agent.engine.inputs, await agent.open_work.jobs()])
-        old_order = TurnOrder.model_validate({"asked": asked.model_dump(mode="json"), "number": 0})
-        assert old_order == TurnOrder(question=question_ref(asked))
+        assert "marmalade" not in str([agent.workflows.inputs, await agent.open_work.jobs()])
+        old_order = TurnInput.model_validate({"asked": asked.model_dump(mode="json"), "number": 0})
+        assert old_order == TurnInput(question=question_ref(asked))
 
     asyncio.run(scenario())
 
@@ -153,11 +156,11 @@ def test_a_question_that_the_last_release_left_stalled_is_adopted(reader):
         async def unfinished():
             yield ANSWER_QUESTION, asked.key, asked.model_dump_json()
 
-        agent.engine.unfinished = unfinished
+        agent.workflows.unfinished = unfinished
         await agent.reconciler.adopt_unlisted()
         await passes(agent)
         await agent.run_restarted_questions()
-        assert (await agent.ledger.find(asked.key)).answer
+        assert (await agent.store.find(asked.key)).answer
 
     asyncio.run(scenario())
 
@@ -168,10 +171,10 @@ def test_a_sweep_is_started_after_a_crash_between_storing_keep_days_and_scheduli
         await Replica(reader, state).profiles.change("ann", lambda _: Profile(keep_days=1))
         agent = Replica(reader, state)
         await passes(agent)
-        assert agent.engine.restarted == [(EXPIRE_CONVERSATIONS, {"user": "ann"})]
+        assert agent.workflows.restarted == [(EXPIRE_CONVERSATIONS, {"user": "ann"})]
         await agent.expiry.sweep(Owner(user="ann"))
         await passes(agent, count=TWO_MINUTES)
-        assert len(agent.engine.restarted) == 1
+        assert len(agent.workflows.restarted) == 1
 
     asyncio.run(scenario())
 
@@ -191,7 +194,7 @@ def test_keep_days_that_is_set_as_a_sweep_ends_gets_another_sweep(reader, before
         agent.profiles.get = read_and_then_change
         await agent.expiry.sweep(Owner(user="ann"))
         await passes(agent)
-        assert agent.engine.restarted == [(EXPIRE_CONVERSATIONS, {"user": "ann"})]
+        assert agent.workflows.restarted == [(EXPIRE_CONVERSATIONS, {"user": "ann"})]
 
     asyncio.run(scenario())
 
@@ -200,11 +203,11 @@ def test_keep_days_that_is_set_as_a_sweep_ends_gets_another_sweep(reader, before
 def watching(tools):
     with Watching(tools) as watching:
         kinds = {
-            WATCH_PLACE: JobKind(Post, overdue.PlaceDeadlines(watching.checks).due_times),
-            DELIVER_NOTICE: JobKind(Delivery, watching.checks.courier.due_times),
+            WATCH_PLACE: JobKind(PlaceInput, overdue.PlaceDeadlines(watching.checks).due_times),
+            DELIVER_NOTICE: JobKind(Delivery, watching.checks.sender.due_times),
         }
         watching.reconciler = Reconciler(
-            watching.open_work, watching.engine, ActivityLog(), kinds, lambda: tools.now
+            watching.open_work, watching.engine, ActivityLog(), kinds, Metrics("test"), lambda: tools.now
         )
         yield watching
 
@@ -231,7 +234,7 @@ def test_a_watch_that_is_not_checked_shows_as_overdue_and_is_restarted(watching,
 def test_the_terminal_and_the_doctor_show_an_overdue_watch(watching, tools):
     watching.add(place="Lyon", above=60)
     tools.now += 1_000
-    listed = watching.run(watching.desk.newest("local"))
+    listed = watching.run(watching.service.newest("local"))
     console = Console(record=True, file=io.StringIO())
 
     console.print(*watch_list(listed))
@@ -243,7 +246,7 @@ def test_the_terminal_and_the_doctor_show_an_overdue_watch(watching, tools):
 
 def test_a_paused_watch_is_never_overdue(watching, tools):
     watching.add(place="Lyon", above=60)
-    watching.run(watching.desk.set_paused("local", "1", True))
+    watching.run(watching.service.set_paused("local", "1", True))
     tools.now += 86_400
 
     assert (restarts_of(watching), watching.listed()[0].status) == ([], "paused")
@@ -251,8 +254,8 @@ def test_a_paused_watch_is_never_overdue(watching, tools):
 
 def test_a_notice_is_restarted_when_its_retry_is_late_and_dropped_once_it_is_stale(watching, tools):
     watching.add(place="Lyon", above=-80)
-    watching.run(watching.desk.cancel("local", "1"))
-    (key,), notices = watching.engine.deliveries, watching.checks.courier.notices
+    watching.run(watching.service.cancel("local", "1"))
+    (key,), notices = watching.engine.deliveries, watching.checks.sender.notices
 
     watching.run(notices.mark_failed(key, tools.now + 3_600))
     tools.now += 3_600 + 800

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
+from durable_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
+from durable_agent.models.providers import PROVIDERS
 from tests.support.model_calls import decide, sent, with_results
 from tests.support.servers import Reply
 from tests.support.shared import shared_file
-from weather_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
-from weather_common.providers import PROVIDERS
 
 
 def index():

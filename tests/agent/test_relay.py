@@ -1,13 +1,16 @@
 """Two relays on one store stand for two replicas."""
 
 import asyncio
+import time
+from contextlib import suppress
 
-from tests.support.agent import Agent
+from durable_agent.loop.deadline import Deadline
+from durable_agent.streams.live import Progress
+from durable_agent.transcript import Transcript
+from tests.support.agent import MemoryAgent
+from tests.support.chat import ANSWERS
 from tests.support.model_calls import ASKED
 from tests.support.state import MemoryState
-from weather_agent.live.listeners import Progress
-from weather_agent.loop import answers
-from weather_agent.loop.transcript import Transcript
 
 
 def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_the_work(reader):
@@ -16,10 +19,16 @@ def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_th
             for relay in relays:
                 await relay.tick()
 
+    async def run_a_turn(live):
+        with suppress(TimeoutError):
+            async with Deadline(time.time(), 60).running(live):
+                await asyncio.sleep(60)
+        return "stopped"
+
     async def scenario():
-        standing = await ledger.accept(await ledger.look(ASKED))
+        snapshot = await store.accept(await store.look(ASKED))
         running = here[ASKED.key]
-        work = asyncio.create_task(running.unless_ended(asyncio.sleep(60)))
+        work = asyncio.create_task(run_a_turn(running))
         running.show(Progress(text="So far."))
         await ticks()
         assert f"{ASKED.key}-progress" not in state.rows
@@ -31,15 +40,15 @@ def test_progress_is_written_only_for_a_follower_elsewhere_whose_cancel_stops_th
         await ticks()
         assert (followed.progress.text, state.rows[written.key]) == ("So far.", written)
 
-        cancelled = answers.cancelled(Transcript(ASKED))
-        await ledger.finish(standing, cancelled, answers.to_remember(Transcript(ASKED), cancelled))
+        cancelled = ANSWERS.cancelled(Transcript(ASKED))
+        await store.finish(snapshot, cancelled, ANSWERS.exchange(Transcript(ASKED), cancelled))
         await relays[1].tell_of_end(ASKED.key)
         await ticks()
-        assert await asyncio.wait_for(work, 10) is None
-        assert followed.answer.result() == cancelled
+        assert await asyncio.wait_for(work, 10) == "stopped"
+        assert followed.answer.result().model_dump() == cancelled.model_dump()
 
     state = MemoryState()
-    replicas = [Agent(reader, state=state) for _ in range(2)]
-    here, there = (each.listeners for each in replicas)
-    ledger, relays = replicas[0].ledger, [each.relay for each in replicas]
+    replicas = [MemoryAgent(reader, state=state) for _ in range(2)]
+    here, there = (each.live for each in replicas)
+    store, relays = replicas[0].store, [each.relay for each in replicas]
     asyncio.run(scenario())

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from weather_agent.dapr.sidecar import Response
-from weather_agent.dapr.state import END_MARK, DaprState
-from weather_agent.errors import Outage
+from durable_agent.dapr.sidecar import Response
+from durable_agent.dapr.state import END_MARK, DaprState
+from durable_agent.errors import Outage
 
 
 class Sidecar:

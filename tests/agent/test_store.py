@@ -3,14 +3,14 @@
 import asyncio
 from datetime import UTC, datetime
 
+from durable_agent.store.conversation_index import ConversationIndex
+from durable_agent.store.conversations import Conversations
+from durable_agent.store.open_work import OpenWork
+from durable_agent.store.questions import QuestionStore
+from durable_agent.store.records import Asked, Decision, Turn
+from durable_agent.transcript import Transcript
+from tests.support.chat import ANSWERS
 from tests.support.state import MemoryState
-from weather_agent.loop import answers
-from weather_agent.loop.transcript import Transcript
-from weather_agent.store.conversation_index import ConversationIndex
-from weather_agent.store.conversations import Conversations
-from weather_agent.store.ledger import Ledger
-from weather_agent.store.open_work import OpenWork
-from weather_agent.store.records import Asked, Decision, Turn
 
 
 def asked(question_id, conversation="c", user="local"):
@@ -20,17 +20,17 @@ def asked(question_id, conversation="c", user="local"):
 
 
 def replicas(state, count=2):
-    return [Ledger(state, ConversationIndex(state), OpenWork(state)) for _ in range(count)]
+    return [QuestionStore(state, ConversationIndex(state), OpenWork(state)) for _ in range(count)]
 
 
-async def accept(ledger, question):
-    return await ledger.accept(await ledger.look(question))
+async def accept(store, question):
+    return await store.accept(await store.look(question))
 
 
-async def finish(ledger, standing, text="Done."):
-    transcript = Transcript(standing.record.asked, turns=[Turn(runs=[], decision=Decision(text=text))])
-    answer = answers.replied(transcript)
-    return await ledger.finish(standing, answer, answers.to_remember(transcript, answer))
+async def finish(store, snapshot, text="Done."):
+    transcript = Transcript(snapshot.record.asked, turns=[Turn(runs=[], decision=Decision(text=text))])
+    answer = ANSWERS.replied(transcript)
+    return await store.finish(snapshot, answer, ANSWERS.exchange(transcript, answer))
 
 
 def test_a_question_accepted_twice_at_once_is_queued_once():
@@ -39,9 +39,9 @@ def test_a_question_accepted_twice_at_once_is_queued_once():
         await asyncio.gather(accept(one, asked("q")), accept(other, asked("q", "elsewhere")))
         return await one.look(asked("q"))
 
-    standing = asyncio.run(scenario())
+    snapshot = asyncio.run(scenario())
 
-    assert (standing.conversation.waiting, standing.conversation.length) == (["q"], 1)
+    assert (snapshot.conversation.waiting, snapshot.conversation.length) == (["q"], 1)
 
 
 def test_questions_accepted_at_once_each_get_a_place():
@@ -62,7 +62,7 @@ def test_when_a_turn_runs_twice_the_loser_gets_the_winners_answer():
 
     first, second = asyncio.run(scenario())
 
-    assert first.record.answer == second.record.answer
+    assert first.record.answer.model_dump() == second.record.answer.model_dump()
     assert first.conversation.waiting == second.conversation.waiting == ["behind"]
 
 
@@ -82,10 +82,10 @@ def test_a_long_conversation_is_read_in_pages_and_its_head_stays_small():
     state = MemoryState()
 
     async def scenario():
-        (ledger,) = replicas(state, 1)
+        (store,) = replicas(state, 1)
         for number in range(130):
-            await finish(ledger, await accept(ledger, asked(str(number))))
-        await accept(ledger, asked("130"))
+            await finish(store, await accept(store, asked(str(number))))
+        await accept(store, asked("130"))
         return [await Conversations(state).page("local", "c", end) for end in (None, 31)]
 
     newest, oldest = asyncio.run(scenario())
@@ -97,13 +97,13 @@ def test_a_long_conversation_is_read_in_pages_and_its_head_stays_small():
 def test_conversations_are_listed_newest_first_each_once_even_as_more_arrive():
     async def scenario():
         state = MemoryState()
-        (ledger,), index = replicas(state, 1), ConversationIndex(state)
+        (store,), index = replicas(state, 1), ConversationIndex(state)
         for number in range(2_250):
-            await accept(ledger, asked(str(number), str(number)))
-        await accept(ledger, asked("other", "not theirs", user="other"))
+            await accept(store, asked(str(number), str(number)))
+        await accept(store, asked("other", "not theirs", user="other"))
         pages = [await index.newest("local", None)]
         while pages[-1].next:
-            await accept(ledger, asked(f"late {len(pages)}", f"late {len(pages)}"))
+            await accept(store, asked(f"late {len(pages)}", f"late {len(pages)}"))
             pages.append(await index.newest("local", pages[-1].next))
         return pages
 

@@ -4,11 +4,10 @@ import asyncio
 
 import pytest
 
+from durable_agent.dapr.state import Stored
+from durable_agent.dapr.store_check import require_safe_store
+from durable_agent.errors import Outage, SetupError
 from tests.support.state import MemoryState
-from weather_agent.dapr.state import Stored
-from weather_agent.dapr.store_check import require_safe_store
-from weather_agent.errors import Outage
-from weather_common.errors import SetupError
 
 
 class OverwritesOnCreate(MemoryState):

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 import pytest
 from pydantic import BaseModel
 
+from durable_agent.store.records import Decision, ExchangeRecord, ToolCall, ToolRun, Turn
+from durable_agent.tools.runner import Tools
+from durable_agent.tools.toolbox import Toolbox, tool
+from durable_agent.transcript import Transcript
+from durable_agent.wire.questions import Source
 from tests.support.model_calls import ASKED
-from weather_agent.loop.tools import Tools
-from weather_agent.loop.transcript import Transcript
-from weather_agent.store.records import Decision, ExchangeRecord, ToolCall, ToolRun, Turn
-from weather_common.toolbox import Toolbox, tool
-from weather_wire.questions import Source
+from weather_agent.guardrail.consent import refusal_of_change
 from weather_wire.tools import ToolResult
 
 NOW = datetime(2027, 1, 8, tzinfo=UTC)
@@ -34,7 +35,7 @@ def result_of(arguments, question="Any warnings?", read=(), history=()):
     turn = Turn(runs=runs, decision=Decision(calls=[ToolCall(name="open_ticket", arguments=arguments)]))
     asked = ASKED.model_copy(update={"text": question})
     transcript = Transcript(asked, list(history), tools=app.catalogue.tools, turns=[turn])
-    (run,) = asyncio.run(Tools(app, Toolbox([], {})).run_due(transcript))
+    (run,) = asyncio.run(Tools(app, Toolbox([], {}), refusal_of_change).run_due(transcript))
     return run.result
 
 

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from durable_agent.errors import Outage
 from tests.support.servers import Reply
 from tests.support.shared import recording
 from tests.support.watching import Watching
-from weather_agent.errors import Outage
 from weather_agent.watches.warning_poller import POLL_SECONDS, WarningPoller
 from weather_sample.scene import iso
 from weather_tools.alerts import nws

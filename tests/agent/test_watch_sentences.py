@@ -202,7 +202,7 @@ def test_two_conditions_at_once_are_not_split_into_two_watches(plan):
 )
 def test_watches_are_managed_by_the_names_that_people_give_them(tools, reader, text, left):
     with Watching(tools) as watching:
-        chat = Chat(tools, reader, watching.desk)
+        chat = Chat(tools, reader, watching.service)
         chat.profile = Profile(home="Lyon")
         for order in ("Warn me of frost", "Warn me of wind over 50 km/h", "Brief me daily at 7"):
             chat(order)

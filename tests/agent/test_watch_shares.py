@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from tests.support.watching import Watching
-from weather_agent.store.watch_records import WatchedPlace, Watchers
 from weather_agent.watches.allowance import DAY, WATCHES_SHARE, stretches
+from weather_agent.watches.records import WatchedPlace, Watchers
 
 FORECAST = 4.1 / 10_000
 
@@ -39,7 +39,7 @@ def test_only_the_user_with_many_places_is_checked_less_often_and_told_so(tools)
         watching.after()
 
         (watch,) = watching.listed()
-        anns, own = (watching.run(watching.desk.newest(user)).notes for user in ("ann", "local"))
+        anns, own = (watching.run(watching.service.newest(user)).notes for user in ("ann", "local"))
 
     assert watch.next_check.timestamp() <= tools.now + 900
     assert ["every 30 minutes" in notes[-1] for notes in (anns, own)] == [True, False]

@@ -7,14 +7,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from durable_agent.errors import Outage
+from durable_agent.tools.toolbox import AskUser, ToolError
+from durable_agent.wire.questions import Source
 from tests.support.servers import Reply
 from tests.support.watching import Watching
-from weather_agent.errors import Outage
-from weather_common.toolbox import AskUser, ToolError
 from weather_tools.fetching.endpoint import Fetched
 from weather_tools.sources.chain import Gathered
 from weather_tools.weather.readings import Condition, Forecast, Reading
-from weather_wire.questions import Source
 
 HOUR, DAY = 3_600, 86_400
 
@@ -157,10 +157,10 @@ def test_a_watch_that_could_never_speak_is_refused(watching):
 def test_a_paused_watch_is_silent_and_is_checked_on_resuming(watching, tools):
     tools.switch(weather={"temperature_c": 9})
     watch = watching.add(place="Lyon", check="frost")
-    watching.run(watching.desk.set_paused("local", watch.id, True))
+    watching.run(watching.service.set_paused("local", watch.id, True))
 
     assert kinds_through(watching, "temperature_c", [2]) == [[]]
-    watching.run(watching.desk.set_paused("local", watch.id, False))
+    watching.run(watching.service.set_paused("local", watch.id, False))
     assert kinds(watching.news()) == ["triggered"]
 
 
@@ -198,7 +198,7 @@ def test_a_repeated_call_makes_one_watch_and_does_not_bring_back_a_cancelled_one
     first, again = (watching.add(key="turn-1", place="Lyon", check="fog") for _ in range(2))
     assert [each.id for each in watching.listed()] == [first.id] == [again.id]
 
-    watching.run(watching.desk.cancel("local", first.id))
+    watching.run(watching.service.cancel("local", first.id))
     with pytest.raises(Exception, match="no watch"):
         watching.add(key="turn-1", place="Lyon", check="fog")
 
@@ -254,7 +254,7 @@ def test_watches_on_a_place_share_one_fetch_and_many_places_stretch_the_interval
         watching.add(place=f"45,{number}", above=45)
 
     # A forecast counts as 4.1 calls, so 20 places every 15 minutes would take 7,900 a day.
-    assert "every 30 minutes" in watching.run(watching.desk.newest("local")).notes[-1]
+    assert "every 30 minutes" in watching.run(watching.service.newest("local")).notes[-1]
     tools.requests.clear()
     watching.after()
     watching.after()

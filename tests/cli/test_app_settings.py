@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
+from durable_agent.process.env_file import with_env_file
 from tests.support.waiting import eventually
 from weather_cli.stack.app_settings import AppSettings
 from weather_cli.stack.home import Home
 from weather_cli.stack.supervisor import Part, Supervisor
-from weather_common.env_file import with_env_file
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_a_key_that_was_removed_does_not_reach_the_restarted_process(env_file, t
     home = Home(tmp_path / "data")
     claim = home.claim()
     command = [sys.executable, "-c", "import os; print(os.environ['WEATHER_API_KEYS'])"]
-    supervisor = Supervisor([app(with_env_file({}), command)], home, claim)
+    supervisor = Supervisor([app(with_env_file({}, "WEATHER_"), command)], home, claim)
 
     def keys_of_each_start():
         supervisor.tend()
@@ -50,7 +50,7 @@ def test_a_key_that_was_removed_does_not_reach_the_restarted_process(env_file, t
 
 
 def test_the_file_changes_neither_the_environment_nor_what_the_stack_fixed_or_dropped(env_file):
-    part = app(with_env_file({"WEATHER_MAX_TURNS": "2"}))
+    part = app(with_env_file({"WEATHER_MAX_TURNS": "2"}, "WEATHER_"))
     env_file.write_text("WEATHER_MAX_TURNS=3\nWEATHER_PORT=9001\nWEATHER_NOTIFY=json://x\nAPP_PORT=2")
 
     environment = next_environment(part)
@@ -64,7 +64,7 @@ def test_the_file_changes_neither_the_environment_nor_what_the_stack_fixed_or_dr
 
 
 def test_an_app_waits_for_a_broken_file_to_be_mended(env_file):
-    part = app(with_env_file({}))
+    part = app(with_env_file({}, "WEATHER_"))
     env_file.write_text("WEATHER_API_KEYS=ann:ka,bob:${BOB}")
 
     assert "uses ${BOB}, which is not set" in part.waits_for()

@@ -9,10 +9,10 @@ from zipfile import ZipFile
 
 import pytest
 
+from durable_agent.errors import SetupError
 from weather_cli.commands.backup import backup, restore
 from weather_cli.stack.archive import DATABASE, MANIFEST
 from weather_cli.stack.home import Home
-from weather_common.errors import SetupError
 
 KEPT = [".dapr/scheduler/member/wal/0.wal", "broker/redis.conf"]
 LEFT_OUT = ["cache.db", "logs/agent.log", ".dapr/resources/resources.yaml", "sample/.dapr/state.db"]

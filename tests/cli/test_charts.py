@@ -1,7 +1,8 @@
 import pytest
 
+from durable_agent.wire.questions import Step
 from weather_cli.drawing.charts import UNASKED, chart_of
-from weather_wire.questions import Answer, Place, Step
+from weather_wire.questions import Answer, Place
 
 OSLO, ROME = (
     Place(asked=name, name=name, label=f"{name}, Europe", latitude=0, longitude=0, timezone="Europe/Oslo")

@@ -2,10 +2,11 @@
 
 import pytest
 
+from durable_agent.wire.events import TextEvent
 from tests.support.servers import Reply, serving
 from tests.support.stack import NOWHERE
-from weather_cli.client import Client, Refused, Unreachable
-from weather_wire.events import TextEvent
+from weather_cli.client import Client
+from weather_cli.errors import Refused, Unreachable
 from weather_wire.questions import Answer
 
 ANSWER = Answer(id="q", conversation="c", user="local", status="answered", text="Dry.\u2028Mild.")

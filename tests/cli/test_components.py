@@ -2,8 +2,8 @@
 
 import pytest
 
+from durable_agent.errors import SetupError
 from weather_cli.stack.project import own_resources
-from weather_common.errors import SetupError
 
 STORE = "apiVersion: dapr.io/v1alpha1\nkind: Component\nmetadata:\n  name: statestore\n"
 

@@ -16,8 +16,8 @@ from weather_wire.stack import Health
 
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 SHOW_SETTINGS = """
-from weather_common.settings import load_settings
-settings = load_settings()
+from weather_settings.settings import Settings
+settings = Settings.load()
 settings.data_dir.mkdir()
 print(ascii(settings.instructions))
 """

@@ -7,10 +7,10 @@ import tarfile
 
 import pytest
 
+from durable_agent.errors import SetupError
 from tests.support.servers import Reply, serving
 from weather_cli.provide.dapr import PROGRAMS, provide_dapr
 from weather_cli.provide.redis import provide_redis
-from weather_common.errors import SetupError
 
 
 @pytest.fixture

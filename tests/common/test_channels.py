@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from durable_agent.errors import SetupError
 from tests.support.servers import serving
-from weather_common.channels import Channels
-from weather_common.errors import SetupError
+from weather_settings.channels import Channels
 
 pytestmark = pytest.mark.filterwarnings("ignore:.imghdr. is deprecated")  # Apprise imports it
 

@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-from weather_common.errors import SetupError
-from weather_common.model_choice import choose_model
-from weather_common.providers import PROVIDERS
-from weather_common.settings import load_settings, parse_settings
+from durable_agent.errors import SetupError
+from durable_agent.models.choice import choose_model
+from durable_agent.models.providers import PROVIDERS
+from weather_settings.settings import Settings
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def saved_as(tmp_path, monkeypatch):
         (tmp_path / ".env").write_bytes(content)
         monkeypatch.chdir(tmp_path)
         monkeypatch.setattr(os, "environ", environment)
-        return load_settings()
+        return Settings.load()
 
     return load
 
@@ -81,13 +81,13 @@ def test_the_environment_beats_the_file(saved_as):
 )
 def test_a_wrong_value_is_named_and_not_repeated(name, value):
     with pytest.raises(SetupError, match=name) as raised:
-        parse_settings({name: value})
+        Settings.parse({name: value})
 
     assert "secret" not in str(raised.value)
 
 
 def choose(**environment):
-    return choose_model(parse_settings(environment), environment)
+    return choose_model(Settings.parse(environment), environment)
 
 
 def test_a_provider_supplies_its_url_and_its_usual_key():

@@ -4,8 +4,9 @@ from typing import Literal
 
 import pytest
 
-from weather_common.toolbox import Toolbox, ToolError, tool
-from weather_wire.tools import Call, ToolRequest
+from durable_agent.tools.toolbox import Toolbox, ToolError, tool
+from durable_agent.wire.tools import ToolRequest
+from weather_wire.tools import Call
 
 
 @tool(reads_only=False)

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import requests
 
+from durable_agent.store.records import question_key
 from tests.support.model import says, streams
 from tests.support.waiting import eventually
-from weather_agent.store.records import question_key
 
 
 def follow(stack, question, after=None):

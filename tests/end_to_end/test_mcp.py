@@ -233,6 +233,6 @@ def test_an_idle_server_gives_its_stack_up_and_starts_another_when_needed(tmp_pa
 
 
 def test_the_agent_starts_without_importing_mcp():
-    program = "import sys, weather_agent.bootstrap; print('mcp' in sys.modules)"
+    program = "import sys, weather_agent.agent, durable_agent.bootstrap; print('mcp' in sys.modules)"
 
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

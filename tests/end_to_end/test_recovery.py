@@ -8,12 +8,12 @@ import pytest
 import requests
 from redis import Redis
 
+from durable_agent.store.records import question_key
 from tests.support.model import ScriptedModel, says
 from tests.support.servers import Reply, serving
 from tests.support.stack import cloud_event, environment_for, run_weather, weather_up
 from tests.support.waiting import eventually
 from tests.upgrades.histories import histories
-from weather_agent.store.records import question_key
 
 PRIVATE = "Tell me about the marmalade"
 

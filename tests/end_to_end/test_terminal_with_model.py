@@ -2,11 +2,11 @@
 
 import threading
 
+from durable_agent.wire.events import TextEvent
 from tests.support.model import says, streams
 from tests.support.servers import Reply
 from tests.support.terminal import chatting
 from weather_cli.client import Client
-from weather_wire.events import TextEvent
 
 
 def test_ctrl_c_cancels_an_answer_in_mid_stream_and_the_chat_goes_on(agent, model):

@@ -3,21 +3,27 @@
 import asyncio
 from datetime import UTC, datetime
 
-from weather_agent.loop import answers
-from weather_agent.loop.tools import Tools
-from weather_agent.loop.transcript import Transcript
-from weather_agent.models.no_model import NoModel
-from weather_agent.own_tools.watches import change_watches, list_watches, set_watch
-from weather_agent.store.records import Asked, Decision, Turn
-from weather_agent.watches.desk import WatchDesk
-from weather_common.toolbox import Toolbox
+from durable_agent.loop.answers import Answers
+from durable_agent.loop.model_step import follow_plan
+from durable_agent.store.records import Asked, Decision, Turn
+from durable_agent.tools.runner import Tools
+from durable_agent.tools.toolbox import Toolbox
+from durable_agent.transcript import Transcript
+from weather_agent.answers.finisher import WeatherFinisher
+from weather_agent.planner import WeatherPlanner, call_fields
+from weather_agent.tools.watches import change_watches, list_watches, set_watch
+from weather_agent.watches.service import WatchService
 from weather_wire.profiles import Profile
+from weather_wire.questions import Answer
+
+ANSWERS = Answers(Answer, WeatherFinisher())
 
 
 class Chat:
-    def __init__(self, tools, reader, desk=None):
-        self._own = Toolbox((set_watch, list_watches, change_watches) if desk else (), {WatchDesk: desk})
-        self._tools, self._reader, self._history = tools, reader, []
+    def __init__(self, tools, reader, watches=None):
+        own = (set_watch, list_watches, change_watches) if watches else ()
+        self._own = Toolbox(own, {WatchService: watches})
+        self._tools, self._planner, self._history = tools, WeatherPlanner(reader), []
         self.profile = Profile()
 
     def __call__(self, text):
@@ -25,22 +31,21 @@ class Chat:
         asked = Asked(
             id=str(len(self._history)), conversation="c", user="local", text=text, asked_at=asked_at
         )
-        plan = self._reader.read(asked, self._history, self.profile)
         transcript = Transcript(
             asked,
             self._history,
             self.profile,
-            plan,
+            self._planner(asked, self._history, self.profile),
             [*self._tools.toolbox.catalogue.tools, *self._own.catalogue.tools],
         )
         answer = asyncio.run(self._answer(transcript))
-        self._history.append(answers.to_remember(transcript, answer))
+        self._history.append(ANSWERS.exchange(transcript, answer))
         return answer
 
     async def _answer(self, transcript):
-        runs = await Tools(self._tools.toolbox, self._own).run_due(transcript)
+        runs = await Tools(self._tools.toolbox, self._own, call_fields=call_fields).run_due(transcript)
         transcript.turns.append(Turn(runs=runs, decision=Decision()))
-        transcript.turns[-1].decision = await NoModel().decide(transcript)
+        transcript.turns[-1].decision = follow_plan(transcript)
         if transcript.calls_due:
             return await self._answer(transcript)
-        return answers.replied(transcript)
+        return ANSWERS.replied(transcript)

@@ -4,12 +4,12 @@ import asyncio
 import json
 from datetime import UTC, datetime
 
+from durable_agent.models.choice import ModelChoice
+from durable_agent.models.connect import connect
+from durable_agent.store.records import Asked, Decision, ToolRun, Turn
+from durable_agent.transcript import Transcript
 from tests.support.model import says
 from tests.support.servers import serving
-from weather_agent.loop.transcript import Transcript
-from weather_agent.models.connect import connect
-from weather_agent.store.records import Asked, Decision, ToolRun, Turn
-from weather_common.model_choice import ModelChoice
 from weather_wire.profiles import Profile
 from weather_wire.tools import ToolResult
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from weather_agent.dapr.state import MOST_KEYS, Stored, WriteRefused
+from durable_agent.dapr.state import MOST_KEYS, Stored, WriteRefused
 
 
 class MemoryState:
@@ -31,6 +31,6 @@ class MemoryState:
                 stored = json.loads(json.dumps(value.model_dump(mode="json"), sort_keys=True))
                 self.rows[seen.key] = Stored(seen.key, stored, str(self._versions))
 
-    async def jot(self, values, seconds):
+    async def write_temporary(self, values, seconds):
         for key, value in values.items():
             await self.write([(self.rows.get(key, Stored(key)), value)])

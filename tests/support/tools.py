@@ -7,14 +7,15 @@ from copy import copy
 from datetime import datetime
 from functools import cache
 
+from durable_agent.wire.tools import ToolRequest
 from tests.support.servers import Reply, serving
-from weather_common.settings import parse_settings
 from weather_sample.app import respond
 from weather_sample.scene import Scene
 from weather_sample.switches import Switches
+from weather_settings.settings import Settings
 from weather_tools.app import create_toolbox
 from weather_tools.world import World
-from weather_wire.tools import Call, ToolRequest
+from weather_wire.tools import Call
 
 CONTACT = "ops@site.example"
 
@@ -38,7 +39,7 @@ class Tools(ExitStack):
 
     def restart(self, **settings):
         given = {"data_dir": self._folder, "upstream_url": self._gateway, "contact": CONTACT, **settings}
-        settings = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in given.items()})
+        settings = Settings.parse({f"WEATHER_{name.upper()}": str(value) for name, value in given.items()})
         self.world = self.enter_context(closing(World(settings, self._gazetteer, lambda: self.now)))
         self.toolbox = copy(_toolbox())
         self.toolbox._provided = {World: self.world}

@@ -3,18 +3,18 @@
 import asyncio
 from contextlib import ExitStack
 
+from durable_agent.store.open_work import OpenWork
 from tests.support.state import MemoryState
-from weather_agent.store.notices import Notices
-from weather_agent.store.open_work import OpenWork
-from weather_agent.store.watch_records import Post
-from weather_agent.store.watches import Watches
 from weather_agent.watches.checks import Checks
-from weather_agent.watches.courier import Courier
-from weather_agent.watches.desk import WatchDesk
+from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.records import PlaceInput
+from weather_agent.watches.sender import NoticeSender
+from weather_agent.watches.service import WatchService
+from weather_agent.watches.store import Watches
 from weather_agent.watches.warning_poller import WarningPoller
 from weather_agent.watches.workflows import Delivery
-from weather_common.channels import Channels
-from weather_common.settings import parse_settings
+from weather_settings.channels import Channels
+from weather_settings.settings import Settings
 from weather_wire.watches import Rule
 
 
@@ -46,23 +46,23 @@ class Watching(ExitStack):
         self._notices, self._seen = Notices(self.state), 0
         self.open_work = OpenWork(self.state)
         self.watches = Watches(self.state, self._notices, self.open_work, most_each=1_000)
-        courier = Courier(self.watches, self._notices, self.open_work, self.engine, None, Channels({}))
-        given = parse_settings({f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()})
-        self.checks = Checks(self.watches, tools.toolbox, courier, given, lambda: tools.now)
-        self.desk = WatchDesk(self.watches, self.checks, self.open_work, self.engine)
+        sender = NoticeSender(self.watches, self._notices, self.open_work, self.engine, None, Channels({}))
+        given = Settings.parse({f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()})
+        self.checks = Checks(self.watches, tools.toolbox, sender, given, lambda: tools.now)
+        self.service = WatchService(self.watches, self.checks, self.open_work, self.engine)
         self.poller = WarningPoller(self.checks)
 
     def add(self, key="", user="local", **rule):
-        return self.run(self.desk.add(Rule(**rule), self.tools.call(key=key, user=user)))[0]
+        return self.run(self.service.add(Rule(**rule), self.tools.call(key=key, user=user)))[0]
 
     def listed(self):
-        return self.run(self.desk.newest("local")).watches
+        return self.run(self.service.newest("local")).watches
 
     async def check(self):
         """Does what each place's workflow does when it wakes, and gives the seconds until the next must."""
         places = await self.watches.places()
-        posts = [Post(place=key, run=each.run) for key, each in places.items()]
-        waits = await asyncio.gather(*map(self.checks.check_place, posts))
+        inputs = [PlaceInput(place=key, run=each.run) for key, each in places.items()]
+        waits = await asyncio.gather(*map(self.checks.check_place, inputs))
         return min(waits, default=900)
 
     def after(self, seconds=900):

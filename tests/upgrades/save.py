@@ -11,14 +11,14 @@ import threading
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from durable_agent.store.records import question_key
 from tests.support.model import ScriptedModel
 from tests.support.servers import serving
 from tests.support.stack import cloud_event, environment_for, run_weather, weather_up
 from tests.support.waiting import eventually
 from tests.upgrades import scene
 from tests.upgrades.histories import endings, histories, of_kind
-from weather_agent.store.records import question_key
-from weather_agent.store.watch_records import notice_key
+from weather_agent.watches.records import notice_key
 
 # The questions are old from the start, so that the test goes the same way today as in later years.
 LONG_AGO = "2020-01-01T12:00:00Z"

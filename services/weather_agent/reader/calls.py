@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from durable_agent import ToolCall
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.topics import WEATHER, Arguments
-from weather_agent.store.records import ToolCall
 from weather_common.when import NOW, parse_when
 from weather_common.when.words import MONTHS, plain
 

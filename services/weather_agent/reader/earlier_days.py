@@ -4,17 +4,17 @@ import re
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from weather_agent.answers.results import WeatherExchange
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import WEATHER
-from weather_agent.store.records import ExchangeRecord
 from weather_common.when import parse_when
 from weather_common.when.hours import parse_hours
 from weather_common.when.words import WEEKDAYS, plain
 
 
 def in_earlier_days(
-    sentence: Sentence, when: str | None, earlier: Reading, last: ExchangeRecord
+    sentence: Sentence, when: str | None, earlier: Reading, last: WeatherExchange
 ) -> str | None:
     """The time with its dates spelt out, if it is one that leans on those days."""
     if not (days := _days_of(earlier, last)):
@@ -35,11 +35,11 @@ def in_earlier_days(
     return None
 
 
-def _asked_at(last: ExchangeRecord) -> datetime:
+def _asked_at(last: WeatherExchange) -> datetime:
     return last.asked_at.astimezone(ZoneInfo(last.places[0].timezone))
 
 
-def _days_of(earlier: Reading, last: ExchangeRecord) -> list[date]:
+def _days_of(earlier: Reading, last: WeatherExchange) -> list[date]:
     if not last.places or not (when := parse_when(earlier.when or "today")):
         return []
     try:

@@ -4,12 +4,13 @@ import re
 from datetime import timedelta
 from itertools import takewhile
 
+from durable_agent import Asked, ToolCall
+from weather_agent.answers.results import WeatherExchange
 from weather_agent.reader.earlier_days import in_earlier_days
 from weather_agent.reader.orders import Order
 from weather_agent.reader.reading import Reading
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import WEATHER
-from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
 from weather_common.when import parse_when
 from weather_common.when.words import plain
 from weather_gazetteer import fold
@@ -21,7 +22,7 @@ _AHEAD = re.compile(r"\b(next|tomorrow|tonight)\b")
 _DATE = re.compile(r"\d(st|nd|rd|th)\b|\d-\d\d-\d")
 
 
-def chosen_place(text: str, last: ExchangeRecord) -> str | None:
+def chosen_place(text: str, last: WeatherExchange) -> str | None:
     """The one offered place that a reply such as "the one in Illinois" picks out."""
     words = set(fold(text).split())
     offered = {label: set(fold(label).split()) for label in last.choices}
@@ -31,7 +32,7 @@ def chosen_place(text: str, last: ExchangeRecord) -> str | None:
     return next(iter(matching if len(matching) == 1 else by_number), None)
 
 
-def completed_order(earlier: Reading, text: str, sentence: Sentence, last: ExchangeRecord) -> Order | None:
+def completed_order(earlier: Reading, text: str, sentence: Sentence, last: WeatherExchange) -> Order | None:
     """An order that was asked about, with the place or the watch's number that the user has now given."""
     places = [chosen] if (chosen := chosen_place(text, last)) else sentence.places
     if earlier.orders[0].name == "change_watches":
@@ -48,7 +49,7 @@ def completed_order(earlier: Reading, text: str, sentence: Sentence, last: Excha
     return Order(earlier.language, list({each.model_dump_json(): each for each in calls}.values()))
 
 
-def is_recent(exchange: ExchangeRecord, asked: Asked) -> bool:
+def is_recent(exchange: WeatherExchange, asked: Asked) -> bool:
     return asked.asked_at - exchange.asked_at < TIME_CARRIES_OVER
 
 
@@ -63,7 +64,7 @@ def take_from_unread(reading: Reading, said: Sentence, is_just_said: bool) -> No
     reading.places = reading.places or said.destinations
 
 
-def choose_among_earlier(reading: Reading, sentence: Sentence, recent: list[ExchangeRecord]) -> None:
+def choose_among_earlier(reading: Reading, sentence: Sentence, recent: list[WeatherExchange]) -> None:
     """ "Which is colder?" is about the places, or else the days, that the last questions went through."""
     is_a_choice = sentence.words_among("choosing") and "pick" in reading.asks.get(WEATHER, {})
     if not is_a_choice or reading.places or sentence.words_among("days") or not recent[1:]:
@@ -83,7 +84,7 @@ def choose_among_earlier(reading: Reading, sentence: Sentence, recent: list[Exch
         reading.when = joined if parse_when(joined) else reading.when
 
 
-def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: ExchangeRecord) -> None:
+def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: WeatherExchange) -> None:
     earlier = Reading.model_validate(last.reading)
     # After a question that named no place, one that does is a correction of it.
     is_whole = (
@@ -112,7 +113,7 @@ def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: Exchange
         reading.places = earlier.places
 
 
-def _compare_with_earlier_place(reading: Reading, sentence: Sentence, last: ExchangeRecord) -> None:
+def _compare_with_earlier_place(reading: Reading, sentence: Sentence, last: WeatherExchange) -> None:
     """After a question about Porto, "Is it warmer than Lyon?" and "Is Lyon warmer?" are about both."""
     named = set(map(fold, sentence.places))
     others = [each.asked for each in last.places if named.isdisjoint(map(fold, (each.name, each.asked)))]

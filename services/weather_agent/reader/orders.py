@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from durable_agent import ToolCall
 from weather_agent.reader.briefings import briefing_rules
 from weather_agent.reader.sentence import Sentence
 from weather_agent.reader.vocabulary import Vocabulary
 from weather_agent.reader.watches import calls_to_set, period_of, unread_words, watch_rules
-from weather_agent.store.records import ToolCall
 from weather_common.when.words import plain
 
 Read = Callable[[str, str], Sentence]

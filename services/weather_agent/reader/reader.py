@@ -3,8 +3,9 @@
 from functools import lru_cache
 from itertools import takewhile
 
-from weather_agent.errors import OverLimit
-from weather_agent.loop.transcript import Plan
+from durable_agent import Asked, Plan, ToolCall
+from durable_agent.extensions import OverLimit
+from weather_agent.answers.results import WeatherExchange
 from weather_agent.reader.calls import DAYS_AHEAD, DAYS_BACK, calls_for
 from weather_agent.reader.doubts import doubt_about
 from weather_agent.reader.follow_ups import (
@@ -23,7 +24,6 @@ from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import WEATHER, asks_of, is_length, is_set_against_elsewhere
 from weather_agent.reader.usual_units import in_usual_units
 from weather_agent.reader.vocabulary import Vocabulary
-from weather_agent.store.records import Asked, ExchangeRecord, ToolCall
 from weather_common.languages import languages
 from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
@@ -42,7 +42,7 @@ class WeatherReader:
         if len(text) > 3 * PLACES and len(self._sentence(text, "en", (), False).places) > PLACES:
             raise OverLimit(f"A question may name at most {PLACES} places.")
 
-    def read(self, asked: Asked, history: list[ExchangeRecord], profile: Profile) -> Plan:
+    def read(self, asked: Asked, history: list[WeatherExchange], profile: Profile) -> Plan:
         last = next((each for each in reversed(history) if each.reading), None)
         earlier = Reading.model_validate(last.reading if last else {})
 
@@ -70,9 +70,9 @@ class WeatherReader:
     def _read_question(
         self,
         asked: Asked,
-        history: list[ExchangeRecord],
+        history: list[WeatherExchange],
         profile: Profile,
-        last: ExchangeRecord | None,
+        last: WeatherExchange | None,
         earlier: Reading,
     ) -> Plan:
         stated = find_preference(
@@ -188,4 +188,4 @@ def _plan(reading: Reading, asked: Asked) -> Plan:
     )
     stored = reading.model_dump(exclude_defaults=True)
     calls = [*saving, *calls_for(reading, asked.asked_at), *reading.orders]
-    return Plan(calls=calls, reading=stored, language=reading.language, is_an_order=bool(reading.orders))
+    return Plan(calls=calls, reading=stored, language=reading.language, bypasses_model=bool(reading.orders))

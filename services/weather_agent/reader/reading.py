@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from weather_agent.store.records import ToolCall
+from durable_agent import ToolCall
 
 
 class Reading(BaseModel):

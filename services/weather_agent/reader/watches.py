@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from durable_agent import ToolCall
 from weather_agent.reader.limits import MEASURE_OF_CHECK, Limit
 from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import Arguments, hazard_of, length_of_window, limit_of
-from weather_agent.store.records import ToolCall
 from weather_common.when import NOW, parse_when
 from weather_wire.profiles import Units
 from weather_wire.watches import Rule

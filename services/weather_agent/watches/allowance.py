@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from weather_agent.store.watch_records import WatchedPlace
+from weather_agent.watches.records import WatchedPlace
 
 DAY = 86_400
 # The rest of the allowance is left for questions and briefings.

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
-from weather_agent.fair_limiter import FairLimiter
-from weather_agent.loop.tool_apps import ToolApps
-from weather_agent.metrics import watch_checks
-from weather_agent.store.watch_records import PlaceRecord, Post, Watchers, WatchRecord, place_key
-from weather_agent.store.watches import Seen, Watches
-from weather_agent.watches.courier import Courier
+from durable_agent.extensions import FairLimiter, ToolApps
+from durable_agent.wire import ToolRequest
+from weather_agent.watches.metrics import watch_checks
 from weather_agent.watches.news import ended_unchecked, take_in
+from weather_agent.watches.records import PlaceInput, PlaceRecord, Watchers, WatchRecord, place_key
 from weather_agent.watches.schedule import Schedule
+from weather_agent.watches.sender import NoticeSender
+from weather_agent.watches.store import Seen, Watches
 from weather_agent.watches.warning_progress import WarningProgress
-from weather_common.settings import Settings
+from weather_settings.settings import Settings
 from weather_wire.findings import Finding, Findings
-from weather_wire.tools import Call, ToolRequest
+from weather_wire.tools import Call
 from weather_wire.watches import Notice
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ MISSED_SECONDS = 3_600
 class Checks:
     watches: Watches
     apps: ToolApps
-    courier: Courier
+    sender: NoticeSender
     settings: Settings
     clock: Callable[[], float]
     warnings: WarningProgress = field(default_factory=WarningProgress)
@@ -45,9 +45,9 @@ class Checks:
         is_default = "watch_seconds" not in self.settings.model_fields_set
         return Schedule(self.settings.watch_seconds, is_default, await self.watches.places())
 
-    async def check_place(self, post: Post) -> float | None:
+    async def check_place(self, watched: PlaceInput) -> float | None:
         """The seconds until it is next needed, or None once the place has no watches."""
-        if not (place := await self.watches.place(post.place)) or place.run != post.run:
+        if not (place := await self.watches.place(watched.place)) or place.run != watched.run:
             return None
         times, watchers = [], Watchers.of([])
         async with self._slots.slot(_share_of(place)):
@@ -56,7 +56,7 @@ class Checks:
                 times += await self._check(found, schedule)
                 watchers = watchers.including(each.record for each in found)
             if watchers != place.watchers:
-                await self.watches.note_watchers(post.place, place.watches, watchers)
+                await self.watches.note_watchers(watched.place, place.watches, watchers)
         # Never longer than the interval, in case the `go` for a new briefing is lost.
         return max(0, min([schedule.seconds, *(each - self.clock() for each in times)]))
 
@@ -124,7 +124,7 @@ class Checks:
         times: list[float] = []
         for watch in watches:
             if watch.unsent:
-                await self.courier.dispatch(watch)
+                await self.sender.dispatch(watch)
             if _has_ended(watch, now):
                 await self.watches.remove(watch.user, watch.id)
             else:

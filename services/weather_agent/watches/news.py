@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from weather_agent.store.records import digest
-from weather_agent.store.watch_records import Told, WatchRecord
+from durable_agent.extensions import digest
+from weather_agent.watches.records import Told, WatchRecord
 from weather_agent.watches.schedule import latest_briefing
 from weather_common.languages import language
 from weather_wire.findings import Event, Finding

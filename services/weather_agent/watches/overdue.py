@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from weather_agent.metrics import overdue_watches
-from weather_agent.store.watch_records import Post, WatchRecord
 from weather_agent.watches.checks import Checks
+from weather_agent.watches.metrics import overdue_watches
+from weather_agent.watches.records import PlaceInput, WatchRecord
 from weather_agent.watches.schedule import Schedule
 
 # A check that is only waiting for its turn, or for a slow source, is not overdue yet.
@@ -21,22 +21,22 @@ class PlaceDeadlines:
         self._checks = checks
         self._overdue: dict[str, int] = {}
 
-    async def due_times(self, posts: Sequence[Post]) -> list[float | None]:
+    async def due_times(self, posts: Sequence[PlaceInput]) -> list[float | None]:
         """A place is asked about on every pass for as long as it is due, which keeps the metric current."""
         schedule = await self._checks.schedule()
-        times = [await self._due_at(post, schedule) for post in posts]
+        times = [await self._due_at(watched, schedule) for watched in posts]
         overdue_watches.set(sum(self._overdue.values()))
         return times
 
-    async def _due_at(self, post: Post, schedule: Schedule) -> float | None:
-        self._overdue.pop(post.instance, None)
-        place, now = await self._checks.watches.place(post.place), self._checks.clock()
-        if not place or place.run != post.run:
+    async def _due_at(self, watched: PlaceInput, schedule: Schedule) -> float | None:
+        self._overdue.pop(watched.instance, None)
+        place, now = await self._checks.watches.place(watched.place), self._checks.clock()
+        if not place or place.run != watched.run:
             return None
         if self._checks.settings.is_for_the_occasion:  # such a stack checks no watches
             return now + schedule.seconds
         watches = [each.record for each in await self._checks.watches.read(place.watches)]
-        self._overdue[post.instance] = sum(is_overdue(each, schedule, now) for each in watches)
+        self._overdue[watched.instance] = sum(is_overdue(each, schedule, now) for each in watches)
         times = (time for each in watches for time in _times_of(each, schedule) if time is not None)
         return min(times, default=now + schedule.seconds)
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import get_args
 from zoneinfo import ZoneInfo
 
-from weather_agent.store.watch_records import WatchedPlace, WatchRecord, place_key, user_tag
 from weather_agent.watches.allowance import stretches
+from weather_agent.watches.records import WatchedPlace, WatchRecord, place_key, user_tag
 from weather_wire.findings import Brief
 from weather_wire.watches import Weekday
 

@@ -8,12 +8,13 @@ import asyncio
 import logging
 from datetime import UTC, datetime
 
-from weather_agent.errors import Outage
-from weather_agent.metrics import late_warning_places
+from durable_agent.extensions import Outage
+from durable_agent.wire import ToolRequest
 from weather_agent.watches.checks import Checks
+from weather_agent.watches.metrics import late_warning_places
 from weather_wire.findings import WarningDigests
 from weather_wire.questions import Place
-from weather_wire.tools import Call, ToolRequest
+from weather_wire.tools import Call
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from typing import Any
 from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy, TaskFailedError
 from pydantic import BaseModel
 
-from weather_agent.dapr.waiting import THROUGH_OUTAGES, wait_for_go
-from weather_agent.store.watch_records import Post
+from durable_agent.extensions import THROUGH_OUTAGES, wait_for_go
+from weather_agent.watches.records import PlaceInput
 
 CHECK_PLACE = "check_place"
 DELIVER_NOTICE = "deliver_notice"
@@ -37,12 +37,12 @@ class Delivery(BaseModel):
     channels: list[str]
 
 
-def watch_place(context: DaprWorkflowContext, post: Post) -> Generator[Any, Any, None]:
-    seconds = yield context.call_activity(CHECK_PLACE, input=post, retry_policy=THROUGH_OUTAGES)
+def watch_place(context: DaprWorkflowContext, watched: PlaceInput) -> Generator[Any, Any, None]:
+    seconds = yield context.call_activity(CHECK_PLACE, input=watched, retry_policy=THROUGH_OUTAGES)
     if seconds is not None:
         yield from wait_for_go(context, seconds + 1)  # timers fire up to a second early
         # With an empty history, so that a watch can stand for years.
-        context.continue_as_new(post)
+        context.continue_as_new(watched)
 
 
 def deliver_notice(context: DaprWorkflowContext, delivery: Delivery) -> Generator[Any, Any, None]:

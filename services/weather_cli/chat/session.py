@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rich.console import Group
 from rich.text import Text
 
+from durable_agent.wire import ConversationSummary, Exchange
 from weather_cli.asking import question_of, tell_answer
 from weather_cli.chat.prompt import MARK
 from weather_cli.client import Client
@@ -15,7 +16,7 @@ from weather_cli.drawing.steps import run_in_full
 from weather_cli.drawing.text import ACCENT, QUIET, Paragraph, from_now, open_console, styled
 from weather_cli.drawing.watches import watch_list
 from weather_cli.errors import Refused
-from weather_wire.conversations import ConversationSummary, Exchange
+from weather_wire.questions import Answer
 
 RECALLED, OFFERED = 3, 9
 EXAMPLES = (
@@ -100,7 +101,7 @@ class Session:
     def quit(self, _: str) -> None:
         raise EOFError
 
-    def _exchanges(self) -> list[Exchange]:
+    def _exchanges(self) -> list[Exchange[Answer]]:
         try:
             return self._connection.persist(lambda client: client.conversation(self._conversation)).exchanges
         except Refused as refusal:

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
+from durable_agent.extensions import SetupError
 from weather_cli.stack import archive, project
 from weather_cli.stack.home import Home
 from weather_cli.terminal import remark
-from weather_common.errors import SetupError
-from weather_common.settings import Settings, load_settings
+from weather_settings.settings import Settings
 
 
 def backup(path: Path, sample: bool) -> None:
-    settings = load_settings()
+    settings = Settings.load()
     home = _home_of_the_state(settings, sample)
     if os.path.lexists(path):
         raise SetupError(f"{path} already exists. Give another name.")
@@ -29,7 +29,7 @@ def backup(path: Path, sample: bool) -> None:
 
 
 def restore(path: Path, sample: bool) -> None:
-    home = _home_of_the_state(load_settings(), sample)
+    home = _home_of_the_state(Settings.load(), sample)
     with (
         _explained(f"Cannot restore {path}"),
         _stopped(home),

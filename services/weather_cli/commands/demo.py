@@ -16,15 +16,16 @@ from zoneinfo import ZoneInfo
 import requests
 from redis import Redis
 
+from durable_agent.extensions import SetupError
+from durable_agent.wire import Question
 from weather_cli.client import Client
 from weather_cli.errors import Unreachable
 from weather_cli.stack.home import Home
 from weather_cli.stack.ports import Ports
 from weather_cli.stack.stack import Stack, running_stack
 from weather_cli.terminal import remark, show
-from weather_common.errors import SetupError
 from weather_wire import topics
-from weather_wire.questions import Answer, Question
+from weather_wire.questions import Answer
 
 Found = TypeVar("Found")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from durable_agent.extensions import SetupError
 from weather_cli.connecting import Connection
 from weather_cli.diagnosis import Finding
 from weather_cli.diagnosis.in_use import check_health, check_use
@@ -17,7 +18,6 @@ from weather_cli.diagnosis.set_up import (
 from weather_cli.drawing.text import BAD, DOUBTFUL, GOOD, Paragraph, open_console, styled
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import find_stack
-from weather_common.errors import SetupError
 
 _MARKS = {"ok": ("✓", GOOD), "note": ("!", DOUBTFUL), "fault": ("✗", BAD)}
 

@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 
 from mcp.server.stdio import stdio_server
 
+from durable_agent.extensions import SetupError, create_mcp_server
+from durable_agent.wire import Question, ToolSpec
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.errors import Refused, Unreachable
-from weather_common.errors import SetupError
-from weather_common.mcp_server import create_server
-from weather_wire.questions import Answer, Question
-from weather_wire.tools import ToolResult, ToolSpec
+from weather_wire.interface import WEATHER
+from weather_wire.questions import Answer
+from weather_wire.tools import ToolResult
 
 Result = TypeVar("Result")
 
@@ -75,7 +76,7 @@ def serve(sample: bool) -> None:
 
 
 async def _serve(backend: ApiBackend) -> None:
-    server, idling = create_server(backend), asyncio.create_task(backend.let_go_when_idle())
+    server, idling = create_mcp_server(WEATHER, backend), asyncio.create_task(backend.let_go_when_idle())
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
     idling.cancel()

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 
+from durable_agent.extensions import SetupError
 from weather_cli.client import Client
 from weather_cli.connecting import Connection, client_at
 from weather_cli.drawing.text import BAD, GOOD, open_console, styled
@@ -10,8 +11,7 @@ from weather_cli.drawing.watches import notice_line
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import find_stack
 from weather_cli.terminal import command_line, remark, show_json
-from weather_common.errors import SetupError
-from weather_common.settings import Settings, load_settings
+from weather_settings.settings import Settings
 from weather_wire.watches import Notice
 
 POLL_SECONDS = 1
@@ -29,7 +29,7 @@ def list_notices(sample: bool, as_json: bool) -> None:
 
 
 def follow(sample: bool, as_json: bool) -> None:
-    settings = load_settings()
+    settings = Settings.load()
     if not _lasting_stack(settings, sample):
         raise SetupError(f"No watch is checked until `{command_line('up', sample)}` runs. Start it first.")
     remark("Following notices. Ctrl+C stops.")

@@ -7,14 +7,14 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from durable_agent.extensions import SetupError
 from weather_cli.errors import WrongUsage
 from weather_cli.stack import project
 from weather_cli.stack.guest import Sidecar, guest_sidecar
 from weather_cli.stack.home import Home
 from weather_cli.stack.stack import TICK_SECONDS
 from weather_cli.terminal import command_line
-from weather_common.errors import SetupError
-from weather_common.settings import load_settings
+from weather_settings.settings import Settings
 
 KILLED_BY_SIGNAL = 128
 STOP_SECONDS = 5
@@ -25,7 +25,7 @@ def run(app_id: str, command: list[str], sample: bool) -> int:
     """Returns the command's exit code, as a shell would give it."""
     if mistake := _mistake_in(app_id, command):
         raise WrongUsage(mistake)
-    settings = load_settings()
+    settings = Settings.load()
     home = Home.of(settings, sample)
     status = home.status()
     if not status or status.is_for_the_occasion:

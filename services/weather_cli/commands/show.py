@@ -2,6 +2,7 @@
 
 from rich.console import Group
 
+from durable_agent.wire import Exchange, table_of
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.drawing.steps import run_in_full
@@ -9,8 +10,7 @@ from weather_cli.drawing.text import open_console
 from weather_cli.errors import Refused
 from weather_cli.exporting import show_table
 from weather_cli.terminal import show_json
-from weather_common.tables import table_of
-from weather_wire.conversations import Exchange
+from weather_wire.questions import Answer
 
 
 def show_run(question_id: str | None, sample: bool, as_json: bool, as_csv: bool = False) -> None:
@@ -24,7 +24,7 @@ def show_run(question_id: str | None, sample: bool, as_json: bool, as_csv: bool 
         open_console().print(Group(*run_in_full(exchange.question, exchange.answer)))
 
 
-def _exchange(client: Client, question_id: str | None) -> Exchange:
+def _exchange(client: Client, question_id: str | None) -> Exchange[Answer]:
     if not question_id:
         if not (conversations := client.conversations().conversations):
             raise Refused(404, "Nothing has been asked yet.")
@@ -35,4 +35,4 @@ def _exchange(client: Client, question_id: str | None) -> Exchange:
         page = client.conversation(answer.conversation, cursor)
         asked = [each.question for each in page.exchanges if each.answer.id == answer.id]
         if asked or not (cursor := page.next):
-            return Exchange(question="".join(asked), answer=answer)
+            return Exchange[Answer](question="".join(asked), answer=answer)

@@ -3,11 +3,11 @@
 from weather_cli.client import Client
 from weather_cli.stack.finding import find_stack
 from weather_cli.terminal import command_line, remark, show, show_json
-from weather_common.settings import load_settings
+from weather_settings.settings import Settings
 
 
 def status(sample: bool, as_json: bool) -> int:
-    settings = load_settings()
+    settings = Settings.load()
     found = find_stack(settings, sample) or find_stack(settings, sample=True)
     if not found:
         remark(f"No stack is running. Start one with `{command_line('up', sample)}`.")

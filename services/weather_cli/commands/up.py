@@ -5,19 +5,19 @@ import signal
 import time
 from contextlib import suppress
 
+from durable_agent.extensions import PROVIDERS
 from weather_cli.stack.home import Home
 from weather_cli.stack.stack import AlreadyRunning, running_stack
 from weather_cli.stack.upkeep import make_rounds
 from weather_cli.terminal import command_line, remark
-from weather_common.providers import PROVIDERS
-from weather_common.settings import Settings, load_settings
+from weather_settings.settings import Settings
 
 # Long enough for a stack that was just killed, or that was started for the occasion, to be gone.
 WAIT_FOR_FOLDER_SECONDS = 180
 
 
 def up(sample: bool) -> None:
-    settings = load_settings()
+    settings = Settings.load()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

@@ -7,16 +7,15 @@ from difflib import get_close_matches
 
 from platformdirs import user_cache_path
 
+from durable_agent.extensions import SetupError, choose_model
 from weather_cli.diagnosis import Finding
 from weather_cli.provide import dapr, redis
 from weather_cli.stack.damage import SCHEDULER_SET_ASIDE, lasting_damage
 from weather_cli.stack.home import Home
 from weather_cli.stack.ports import is_free, is_open
-from weather_common.channels import SETTING, Channels
-from weather_common.errors import SetupError
-from weather_common.model_choice import choose_model
-from weather_common.settings import PROGRAM, Settings
 from weather_gazetteer import has_index, index_path
+from weather_settings.channels import SETTING, Channels
+from weather_settings.settings import PROGRAM, Settings
 
 LEAST_FREE_MB = 200
 MEND_SETTING = "Change it in .env or in the environment."

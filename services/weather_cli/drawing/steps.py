@@ -7,9 +7,9 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
+from durable_agent.wire import Step, Task
 from weather_cli.drawing.text import BAD, GOOD, QUIET, Paragraph, duration, styled
-from weather_wire.events import Task
-from weather_wire.questions import Answer, Step
+from weather_wire.questions import Answer
 
 
 def step_line(step: Step) -> Text:

@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 
 import requests
 
+from durable_agent.extensions import SetupError
 from weather_cli.terminal import remark, working_on
-from weather_common.errors import SetupError
 
 VERSION = "1.17.21"
 OLDEST = (1, 17)

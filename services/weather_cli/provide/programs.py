@@ -9,8 +9,8 @@ from platformdirs import user_cache_path
 from weather_cli.provide.dapr import provide_dapr
 from weather_cli.provide.redis import provide_redis
 from weather_cli.terminal import remark, working_on
-from weather_common.settings import PROGRAM
 from weather_gazetteer import ensure_index, has_index, index_path
+from weather_settings.settings import PROGRAM
 
 
 class Programs(NamedTuple):

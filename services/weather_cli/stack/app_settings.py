@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from durable_agent.extensions import SetupError, choose_model, with_env_file_reread
 from weather_cli.stack.supervisor import Part
-from weather_common.channels import Channels
-from weather_common.env_file import with_env_file_reread
-from weather_common.errors import SetupError
-from weather_common.model_choice import choose_model
-from weather_common.settings import Settings, parse_settings
+from weather_settings.channels import Channels
+from weather_settings.settings import Settings
 
 # Clients were told these when the stack started, so they change only with the whole stack.
 _FIXED = ("WEATHER_HOST", "WEATHER_PORT", "WEATHER_DATA_DIR", "WEATHER_COMPONENTS")
@@ -35,7 +33,7 @@ class AppSettings:
     def _reread(self) -> str | None:
         """What is wrong, if anything. Starting on the old settings could bring back a removed key."""
         try:
-            latest = self._without(self._dropped + _FIXED, with_env_file_reread(self._given))
+            latest = self._without(self._dropped + _FIXED, with_env_file_reread(self._given, "WEATHER_"))
             check_settings(latest)
         except SetupError as error:
             return f"valid settings ({error})"
@@ -49,7 +47,7 @@ class AppSettings:
 
 def check_settings(environment: Mapping[str, str]) -> Settings:
     """Raises SetupError for whatever would stop an app from starting."""
-    settings = parse_settings(environment)
+    settings = Settings.parse(environment)
     choose_model(settings, environment)
     Channels(environment)
     return settings

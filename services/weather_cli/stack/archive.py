@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from weather_common.errors import SetupError
+from durable_agent.extensions import SetupError
 
 FORMAT = 1
 MANIFEST = "weather-backup.json"

@@ -2,7 +2,7 @@
 
 from weather_cli.client import Client
 from weather_cli.stack.home import Home
-from weather_common.settings import Settings
+from weather_settings.settings import Settings
 from weather_wire.stack import StackStatus
 
 

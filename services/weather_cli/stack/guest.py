@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from http.client import HTTPConnection
 from pathlib import Path
 
+from durable_agent.extensions import SetupError
 from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import guardian, project
 from weather_cli.stack.home import Home
@@ -17,7 +18,6 @@ from weather_cli.stack.ports import LOOPBACK, Ports
 from weather_cli.stack.stack import GIVE_UP_AFTER_DEATHS, READY_SECONDS, TICK_SECONDS
 from weather_cli.stack.supervisor import Part, Supervisor
 from weather_cli.terminal import remark
-from weather_common.errors import SetupError
 
 
 @dataclass(frozen=True)

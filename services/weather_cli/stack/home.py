@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from weather_common.errors import SetupError
-from weather_common.settings import Settings
+from durable_agent.extensions import SetupError
+from weather_settings.settings import Settings
 from weather_wire.stack import StackStatus
 
 

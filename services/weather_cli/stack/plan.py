@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from durable_agent.extensions import SetupError
 from weather_cli.provide.programs import provide_programs
 from weather_cli.stack import project
 from weather_cli.stack.app_settings import AppSettings, check_settings
@@ -14,8 +15,7 @@ from weather_cli.stack.home import Home
 from weather_cli.stack.parts import Parts
 from weather_cli.stack.ports import LOOPBACK, Ports, is_free, is_open
 from weather_cli.stack.supervisor import Part
-from weather_common.errors import SetupError
-from weather_common.settings import Settings
+from weather_settings.settings import Settings
 from weather_wire.stack import StackStatus
 
 # Made-up weather must never reach a real store, broker or channel, nor be replaced by real weather.

@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 import yaml
 
-from weather_common.errors import SetupError
-from weather_wire.topics import PUBSUB
+from durable_agent.extensions import SetupError
+from durable_agent.wire import PUBSUB
 
 Resources = dict[tuple[str, str], dict[str, Any]]
 

@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
+from durable_agent.extensions import SetupError
 from weather_cli.client import Client
 from weather_cli.stack.damage import lasting_damage
 from weather_cli.stack.home import Home
 from weather_cli.stack.plan import plan_stack
 from weather_cli.stack.supervisor import Death, Supervisor
 from weather_cli.terminal import remark
-from weather_common.errors import SetupError
 from weather_wire.stack import StackStatus
 
 TICK_SECONDS = 0.05

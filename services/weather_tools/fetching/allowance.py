@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from weather_common.telemetry import meter
+from durable_agent.extensions import meter
 from weather_tools.fetching.errors import Service, SourceError
 
 BULK_SHARE = 0.9

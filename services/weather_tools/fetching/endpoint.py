@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from durable_agent.wire import Source
 from weather_tools.fetching.errors import Fault, Service
-from weather_wire.questions import Source
 
 Value = TypeVar("Value")
 Value_co = TypeVar("Value_co", covariant=True)

@@ -11,8 +11,8 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from weather_common.settings import PROGRAM, Settings
-from weather_common.telemetry import span
+from durable_agent.extensions import span
+from weather_settings.settings import PROGRAM, Settings
 from weather_tools.fetching.endpoint import KEY_HEADER
 from weather_tools.fetching.errors import Service, SourceError
 from weather_tools.fetching.manners import Pace

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
-from weather_common.telemetry import meter
+from durable_agent.extensions import meter
+from durable_agent.wire import Source
 from weather_tools.fetching.cache import RECENT_SECONDS, Cache, Reply
 from weather_tools.fetching.downloads import Downloads
 from weather_tools.fetching.endpoint import Batch, Endpoint, Fetched, Fetcher, Value
 from weather_tools.fetching.errors import SourceError
-from weather_wire.questions import Source
 
 log = logging.getLogger(__name__)
 _failures = meter.create_counter("weather.source.failures")

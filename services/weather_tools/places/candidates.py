@@ -3,8 +3,9 @@
 import math
 from typing import NamedTuple
 
+from durable_agent.wire import Source
 from weather_gazetteer import Town
-from weather_wire.questions import Area, Place, Source
+from weather_wire.questions import Area, Place
 
 SAME_PLACE_KM = 10
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from durable_agent import AskUser, ToolError, Unavailable
+from durable_agent.wire import Source
 from weather_common.languages import Language
-from weather_common.toolbox import AskUser, ToolError, Unavailable
 from weather_gazetteer import Gazetteer, is_too_large
 from weather_tools.fetching.errors import SourceError
 from weather_tools.places.candidates import Candidate
@@ -15,7 +16,7 @@ from weather_tools.places.offline import as_candidate, spot_candidate
 from weather_tools.places.online import OnlineSearch
 from weather_tools.places.search import CandidateSearch
 from weather_tools.side_by_side import side_by_side
-from weather_wire.questions import Place, Source
+from weather_wire.questions import Place
 
 _NEAR_DEGREES = 0.5
 # No place has a longer name, and the rest of such a text is not worth searching for or repeating.

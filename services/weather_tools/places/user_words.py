@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from durable_agent import AskUser, ToolError
 from weather_common.languages import Language
-from weather_common.toolbox import AskUser, ToolError
 from weather_gazetteer import fold
 from weather_tools.places.finder import Located, PlaceFinder
 from weather_tools.side_by_side import side_by_side

@@ -3,7 +3,7 @@
 import pkgutil
 from importlib import import_module
 
-from weather_common.toolbox import Tool
+from durable_agent.extensions import Tool
 
 
 def all_tools() -> list[Tool]:

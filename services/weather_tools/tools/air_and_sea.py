@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from weather_common.toolbox import tool
+from durable_agent import tool
 from weather_common.when import NOW
 from weather_tools.arguments import InUnits, Places, WhenWords
 from weather_tools.hourly.gather import hourly_weather

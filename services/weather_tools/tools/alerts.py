@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from weather_common.toolbox import tool
+from durable_agent import tool
 from weather_common.when import NOW
 from weather_tools.alerts.checking import Checked
 from weather_tools.arguments import Places, WhenWords

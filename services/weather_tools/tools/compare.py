@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from weather_common.toolbox import ToolError, tool
+from durable_agent import ToolError, tool
 from weather_common.when.hours import Hours
 from weather_common.when.phrases import clock_period
 from weather_tools.arguments import InUnits, Places, WhenWords

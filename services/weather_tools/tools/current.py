@@ -1,6 +1,6 @@
 """The weather now."""
 
-from weather_common.toolbox import tool
+from durable_agent import tool
 from weather_common.when import NOW
 from weather_tools.arguments import Asks, InUnits, Limit, Picks, Places, Shows, Topic
 from weather_tools.figures import reading_figures

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from weather_common.toolbox import tool
+from durable_agent import tool
 from weather_tools.arguments import Asks, InUnits, Limit, Picks, Places, Shows, Topic, WhenWords
 from weather_tools.gathering import weather_for
 from weather_tools.inquiry import Inquiry

@@ -1,6 +1,6 @@
 """Which place a name means."""
 
-from weather_common.toolbox import tool
+from durable_agent import tool
 from weather_tools.arguments import Places
 from weather_tools.inquiry import Inquiry
 from weather_tools.world import World

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from weather_common.toolbox import ToolError, tool
+from durable_agent import ToolError, tool
 from weather_common.when.phrases import period
 from weather_tools.arguments import Asks, InUnits, Limit, Places, Shows, Topic, WhenWords, in_metric
 from weather_tools.figures import outlook_figures

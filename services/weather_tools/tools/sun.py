@@ -1,6 +1,6 @@
 """Sunrise and sunset."""
 
-from weather_common.toolbox import tool
+from durable_agent import tool
 from weather_tools.arguments import Places, WhenWords
 from weather_tools.extras.sun import sun
 from weather_tools.hourly.plan import Wanted

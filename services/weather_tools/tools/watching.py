@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from durable_agent import AskUser, ToolError, tool
 from weather_common.languages import language
-from weather_common.toolbox import AskUser, ToolError, tool
 from weather_tools.arguments import Topic
 from weather_tools.fetching.endpoint import DAY, Fetched
 from weather_tools.gathering import Stretch, weather_for

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from urllib.parse import urlencode
 
+from durable_agent.wire import Source
 from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
 from weather_tools.hourly.measures import MEASURES
@@ -18,7 +19,7 @@ from weather_tools.sources.open_meteo.access import (
 from weather_tools.sources.open_meteo.reply import DAILY, parse_forecast
 from weather_tools.sources.protocol import Outcome
 from weather_tools.weather.readings import Forecast
-from weather_wire.questions import Place, Source
+from weather_wire.questions import Place
 
 FORECAST_DAYS = 16
 FIRST_DAY = date(1940, 1, 1)

@@ -1,0 +1,34 @@
+"""Request bodies. They are read here, and not by FastAPI, to stop at the size limit and to take JSON under
+any content type, as `curl -d` sends it."""
+
+from codecs import BOM_UTF8
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
+
+from durable_agent.wire.limits import BODY_BYTES
+
+Body = TypeVar("Body", bound=BaseModel)
+
+
+async def read_body(request: Request, kind: type[Body]) -> Body:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        check_size(len(body))
+    try:
+        return kind.model_validate_json(body.removeprefix(BOM_UTF8))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+def check_size(body_bytes: int) -> None:
+    if body_bytes > BODY_BYTES:
+        raise HTTPException(413, f"A request body may have at most {BODY_BYTES // 1024} KB.")
+
+
+def documented_body(kind: type[BaseModel]) -> dict[str, Any]:
+    content = {"application/json": {"schema": kind.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}

@@ -1,0 +1,38 @@
+"""The HTTP API, put together from its routes."""
+
+from collections.abc import Iterable
+
+from fastapi import APIRouter, Response
+from starlette.types import ASGIApp
+
+from durable_agent.api.access import Access, NoOtherSites
+from durable_agent.api.health import HealthCheck
+from durable_agent.api.openapi import DescribedApi, description
+from durable_agent.api.problems import report_errors_as_problems
+from durable_agent.wire import Health, Interface
+
+
+def create_api(
+    interface: Interface, routers: Iterable[APIRouter], health: HealthCheck, access: Access
+) -> ASGIApp:
+    # FastAPI's reference pages load their scripts from another host.
+    app = DescribedApi(
+        title=interface.title,
+        version=interface.version,
+        description=description(access.settings),
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.access = access
+    report_errors_as_problems(app)
+    for router in routers:
+        app.include_router(router)
+
+    @app.get("/healthz", tags=["Health"], responses={503: {"model": Health, "description": "Not ready"}})
+    async def healthz(response: Response) -> Health:
+        """200 only when a question asked now would be answered."""
+        report = await health()
+        response.status_code = 200 if report.ready else 503
+        return report
+
+    return NoOtherSites(app, access.settings)

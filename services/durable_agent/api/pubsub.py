@@ -1,0 +1,92 @@
+"""Questions in and answers out by pub/sub."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic import Base64Bytes, BaseModel
+
+from durable_agent.api.messages import Unreadable, read_message, trace_of
+from durable_agent.dapr.sidecar import Sidecar
+from durable_agent.errors import Outage, Refusal
+from durable_agent.process.serving import sidecar_facing_app
+from durable_agent.process.telemetry import span
+from durable_agent.questions.service import QuestionService
+from durable_agent.store.questions import QuestionStore
+from durable_agent.store.records import QuestionRecord
+from durable_agent.wire import PUBSUB, Interface
+from durable_agent.wire.limits import BODY_BYTES
+from durable_agent.wire.questions import Rejection
+
+log = logging.getLogger(__name__)
+
+
+class RawMessage(BaseModel):
+    data_base64: Base64Bytes = b""
+
+
+@dataclass(frozen=True)
+class PubSub:
+    interface: Interface
+    questions: QuestionService
+    store: QuestionStore
+    sidecar: Sidecar
+
+    async def receive(self, message: bytes) -> None:
+        """Returns once the message may be acknowledged. It never waits for the answer."""
+        try:
+            question, event = read_message(message)
+        except Unreadable as refusal:
+            return await self._reject(message, refusal, refusal.question_id)
+        try:
+            with span("accept", question.id, trace_of(message)):
+                snapshot = await self.questions.accept(question, event)
+        except Refusal as refusal:
+            return await self._reject(message, refusal, question.id)
+        # A redelivery needs nothing more. A new message under an old id is owed the answer too.
+        if snapshot.record.asked.event != event:
+            snapshot = await self.store.owe_publication(snapshot, event)
+            if snapshot.record.answer:
+                await self.publish_answer(snapshot.record)
+        return None
+
+    async def publish_answer(self, record: QuestionRecord) -> None:
+        assert record.answer
+        with span("publish answer", record.asked.id, record.asked.traceparent):
+            await self.sidecar.publish(
+                self.interface.topic("answers"), self.interface.answer.of(record.answer)
+            )
+
+    async def _reject(self, message: bytes, refusal: Refusal, question_id: str | None) -> None:
+        # Not Dapr's dead letters, which carry no reason.
+        text = message[:BODY_BYTES].decode(errors="replace")
+        await self.sidecar.publish(
+            self.interface.topic("questions.rejected"),
+            Rejection(reason=str(refusal), id=question_id, message=text),
+        )
+
+
+def create_subscriber(pubsub: PubSub) -> FastAPI:
+    app = sidecar_facing_app()
+
+    @app.get("/dapr/subscribe")
+    async def subscriptions() -> list[dict[str, Any]]:
+        # Raw, or Dapr would drop a message that is not JSON before it could be read or rejected.
+        subscription = {
+            "topic": pubsub.interface.topic("questions"),
+            "route": "/questions",
+            "metadata": {"rawPayload": "true"},
+        }
+        return [{"pubsubname": PUBSUB, **subscription}]
+
+    @app.post("/questions")
+    async def deliver(message: RawMessage) -> dict[str, str]:
+        try:
+            await pubsub.receive(message.data_base64)
+        except Outage as outage:
+            log.warning("A message stays with the broker: %s", outage)
+            return {"status": "RETRY"}
+        return {"status": "SUCCESS"}
+
+    return app

@@ -1,0 +1,79 @@
+"""/v1/questions"""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Request, Response
+from fastapi.routing import APIRoute
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from starlette.routing import Match
+from starlette.types import Scope
+
+from durable_agent.api.access import Access, User
+from durable_agent.api.bodies import documented_body, read_body
+from durable_agent.api.csv_replies import CSV_CONTENT, Format, csv_reply
+from durable_agent.questions.service import QuestionService
+from durable_agent.streams.events import Event, events_of
+from durable_agent.wire import Interface
+from durable_agent.wire.questions import Answer, Question
+from durable_agent.wire.tables import table_of
+
+
+class _RouteWithAnyId(APIRoute):
+    """Paths are matched after decoding, which would make the id `x%2Fevents` the events of the id `x`."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        after_id = self.path.partition("{id:path}")[2]
+        return super().matches(scope) if scope["raw_path"].endswith(after_id.encode()) else (Match.NONE, {})
+
+
+def question_routes(interface: Interface, questions: QuestionService, access: Access) -> APIRouter:
+    routes = APIRouter(prefix="/v1/questions", tags=["Questions"], route_class=_RouteWithAnyId)
+
+    @routes.post(
+        "",
+        response_model=interface.answer,
+        openapi_extra=documented_body(Question),
+        responses={202: {"model": interface.answer, "description": "The question is safe"}},
+    )
+    async def ask(request: Request, response: Response, user: User, wait: bool = True) -> Answer:
+        """Waits for the answer. With `wait=false`, returns 202 as soon as the question is safe."""
+        question = await read_body(request, Question)
+        question.user = access.user(request, question.user or user)
+        if wait:
+            return await questions.ask(question)
+        response.status_code = 202
+        return questions.so_far(await questions.accept(question))
+
+    # `path`, because an id made from a CloudEvent's source often has slashes.
+    @routes.get(
+        "/{id:path}/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
+    )
+    async def follow(id: str, user: User, last_event_id: Annotated[str | None, Header()] = None) -> Response:
+        """Server-sent events: `doing`, `step` and `text` as they happen, and last the `answer`."""
+        events = events_of(await questions.follow(user, id), last_event_id, interface.answer)
+        return EventSourceResponse(
+            _encoded(events), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        )
+
+    @routes.get("/{id:path}", response_model=interface.answer, responses=CSV_CONTENT)
+    async def get_answer(id: str, user: User, format: Format = "json") -> Answer | Response:
+        """The answer so far."""
+        answer = await questions.answer_so_far(user, id)
+        return csv_reply(table_of(answer), answer.text, interface.name) if format == "csv" else answer
+
+    @routes.post("/{id:path}/cancel", response_model=interface.answer)
+    async def cancel(id: str, user: User) -> Answer:
+        """Ends a question that is not yet answered. The conversation goes on."""
+        return await questions.cancel(user, id)
+
+    return routes
+
+
+async def _encoded(events: AsyncIterator[Event | None]) -> AsyncIterator[bytes]:
+    async for each in events:
+        yield (
+            format_sse_event(data_str=each.data.model_dump_json(), event=each.name, id=each.id)
+            if each
+            else KEEPALIVE_COMMENT
+        )

@@ -1,0 +1,84 @@
+"""The sidecar's HTTP API: service invocation, publishing and metadata."""
+
+import json
+from typing import Any, NamedTuple
+
+import aiohttp
+from dapr.conf import settings as dapr_settings
+from pydantic_core import to_json
+from tenacity import retry, retry_if_exception_type, wait_fixed
+
+from durable_agent.errors import Outage
+from durable_agent.wire import PUBSUB
+
+# Longer than the state store's busy time-out, so that the store has the last word.
+DEFAULT_SECONDS = 20.0
+
+
+class Response(NamedTuple):
+    status: int
+    body: bytes
+
+    @property
+    def is_ok(self) -> bool:
+        return self.status < 300
+
+    def json(self) -> Any:
+        if not self.is_ok:
+            raise Outage(f"The Dapr sidecar answered {self.status}: {self.body.decode(errors='replace')}")
+        # Not pydantic's parser: a record nests deeper than the input that this let in.
+        return json.loads(self.body) if self.body else None
+
+
+class NoReply(Outage):
+    """The sidecar took the request, and did not answer in time."""
+
+
+class NoBroker(Outage):
+    """The stack runs without pub/sub."""
+
+
+class Sidecar:
+    def __init__(self) -> None:
+        token = dapr_settings.DAPR_API_TOKEN
+        self._session = aiohttp.ClientSession(
+            dapr_settings.DAPR_HTTP_ENDPOINT
+            or f"http://{dapr_settings.DAPR_RUNTIME_HOST}:{dapr_settings.DAPR_HTTP_PORT}",
+            headers={"content-type": "application/json", **({"dapr-api-token": token} if token else {})},
+            # Slow tool calls must not use up the connections that state calls need.
+            connector=aiohttp.TCPConnector(limit=0),
+        )
+
+    async def call(self, path: str, body: object = None, seconds: float = DEFAULT_SECONDS) -> Response:
+        """A POST if there is a body, and otherwise a GET."""
+        try:
+            async with self._session.request(
+                "GET" if body is None else "POST",
+                f"/v1.0/{path}",
+                data=None if body is None else to_json(body),
+                timeout=aiohttp.ClientTimeout(total=seconds),
+            ) as response:
+                return Response(response.status, await response.read())
+        except TimeoutError:
+            raise NoReply(f"The Dapr sidecar did not answer within {seconds:g} s.") from None
+        except aiohttp.ClientError as error:
+            raise Outage("The Dapr sidecar cannot be reached.") from error
+
+    async def invoke(self, app_id: str, method: str, body: object, seconds: float) -> Response:
+        return await self.call(f"invoke/{app_id}/method/{method}", body, seconds)
+
+    async def publish(self, topic: str, message: object) -> None:
+        response = await self.call(f"publish/{PUBSUB}/{topic}", message)
+        if b"ERR_PUBSUB_NOT_CONFIGURED" in response.body or b"ERR_PUBSUB_NOT_FOUND" in response.body:
+            raise NoBroker("The stack has no pub/sub component.")
+        response.json()
+
+    @retry(retry=retry_if_exception_type(Outage), wait=wait_fixed(0.05))
+    async def wait_until_up(self) -> None:
+        (await self.call("healthz/outbound")).json()
+
+    async def metadata(self, seconds: float) -> Any:
+        return (await self.call("metadata", seconds=seconds)).json()
+
+    async def close(self) -> None:
+        await self._session.close()

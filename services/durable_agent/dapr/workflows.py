@@ -1,0 +1,127 @@
+"""Starting, waking and replacing workflows."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+from dapr.ext.workflow import WorkflowStatus
+from dapr.ext.workflow.aio import DaprWorkflowClient
+from dapr.ext.workflow.logger import LoggerOptions
+from grpc import StatusCode
+from grpc.aio import AioRpcError
+
+from durable_agent.errors import Outage
+from durable_agent.fair_limiter import FairLimiter, slots_for_share
+
+log = logging.getLogger(__name__)
+
+# Long enough to sit out a killed scheduler, whose lease takes 24 s to pass on.
+START_SECONDS = 30
+WAKE_SECONDS = 2
+ENDING_SECONDS = 3
+# More at once only fight over SQLite's write lock, which lengthens the slowest waits.
+STARTS_AT_ONCE = 4
+
+_ENDED = (WorkflowStatus.COMPLETED, WorkflowStatus.FAILED, WorkflowStatus.TERMINATED)
+
+
+@cache  # its logger would keep a handler for each client that was ever made
+def sdk_logging() -> LoggerOptions:
+    # The SDK adds a handler of its own, which would print every line a second time.
+    return LoggerOptions(log_level="WARNING", log_handler=logging.NullHandler())
+
+
+class Workflows:
+    def __init__(self) -> None:
+        self._client: DaprWorkflowClient | None = None
+        self._starts = FairLimiter(slots_for_share(STARTS_AT_ONCE))
+        self._last_start = 0.0
+
+    async def ensure_started(self, name: str, instance: str, argument: object, user: str = "") -> None:
+        """Does nothing if the instance is running. One that has ended runs again.
+
+        Starts are shared fairly between users. Those with no `user` together count as one.
+        """
+        arrived = time.monotonic()
+        async with self._starts.slot(user):
+            # Time in a queue that is moving does not count, so only an outage fails a start.
+            seconds = max(arrived, self._last_start) + START_SECONDS - time.monotonic()
+            await self._start(name, instance, argument, seconds)
+            self._last_start = time.monotonic()
+
+    async def _start(self, name: str, instance: str, argument: object, seconds: float) -> None:
+        async with self._calling(seconds) as client:
+            try:
+                await client.schedule_new_workflow(name, input=argument, instance_id=instance)
+            except AioRpcError as error:
+                # The status code differs between Dapr versions; these words do not.
+                if "already exists" not in (error.details() or ""):
+                    raise
+
+    async def wake(self, instance: str, event: str) -> None:
+        """Best effort: whoever waits for an event must also have a time-out."""
+        try:
+            async with self._calling(WAKE_SECONDS) as client:
+                await client.raise_workflow_event(instance, event)
+        except Outage as outage:
+            log.warning("Could not wake %s: %s", instance, outage)
+
+    async def restart(self, name: str, instance: str, argument: object) -> None:
+        """Replaces a stalled instance. The id stays the same, so the old one cannot run on beside the new."""
+        await self.erase(instance, is_ending=False)
+        await self.ensure_started(name, instance, argument)
+
+    async def erase(self, instance: str, is_ending: bool = True) -> None:
+        """Its history too. One that is ending gets a moment to do so, since terminating stops no activity."""
+        async with self._calling(START_SECONDS) as client:
+            if not (state := await client.get_workflow_state(instance, fetch_payloads=False)):
+                return
+            if state.runtime_status not in _ENDED and not (is_ending and await _ends_soon(client, instance)):
+                await client.terminate_workflow(instance)
+                await client.wait_for_workflow_completion(instance, fetch_payloads=False)
+            await client.purge_workflow(instance)
+
+    async def unfinished(self) -> AsyncIterator[tuple[str, str, str]]:
+        """The name, id and JSON input of each instance that has not completed. This reads every instance."""
+        async for instance in self._instances():
+            async with self._calling(START_SECONDS) as client:
+                state = await client.get_workflow_state(instance)
+            if state and state.runtime_status is not WorkflowStatus.COMPLETED and state.serialized_input:
+                yield state.name, instance, state.serialized_input
+
+    async def _instances(self) -> AsyncIterator[str]:
+        token = None
+        while True:
+            async with self._calling(START_SECONDS) as client:
+                page = await client.list_workflow_instance_ids(continuation_token=token)
+            for instance in page.instance_ids:
+                yield instance
+            if not (token := page.continuation_token):
+                return
+
+    @asynccontextmanager
+    async def _calling(self, seconds: float) -> AsyncIterator[DaprWorkflowClient]:
+        self._client = self._client or DaprWorkflowClient(logger_options=sdk_logging())
+        try:
+            async with asyncio.timeout(seconds):
+                yield self._client
+        except TimeoutError:
+            raise Outage("Dapr's workflow engine did not answer in time.") from None
+        except AioRpcError as error:
+            if error.code() is StatusCode.UNAVAILABLE:
+                # A channel that has failed waits up to two minutes to try again. A new one tries at once.
+                self._client = None
+            raise Outage(f"Dapr's workflow engine is not available: {error.details()}") from None
+
+
+async def _ends_soon(client: DaprWorkflowClient, instance: str) -> bool:
+    try:
+        await client.wait_for_workflow_completion(
+            instance, fetch_payloads=False, timeout_in_seconds=ENDING_SECONDS
+        )
+    except TimeoutError:
+        return False
+    return True

@@ -1,0 +1,132 @@
+"""Turns a transcript into an answer, for each of the ways in which a question can stand or end."""
+
+from dataclasses import dataclass
+
+from durable_agent.loop.finisher import Finisher, each_line_once, tools_own_words
+from durable_agent.models.protocol import ModelError
+from durable_agent.store.questions import QuestionSnapshot
+from durable_agent.store.records import ExchangeRecord, ToolRun
+from durable_agent.transcript import Transcript, steps_of
+from durable_agent.wire import UNAVAILABLE, Answer, Failure, Usage
+from durable_agent.wire.questions import Status
+
+_MESSAGES = {
+    "no_reply": "I could not get a reply that I can vouch for.",
+    "no_model": "The model was unavailable.",
+    "no_tools": "No tools app answered, so nothing could be looked up.",
+    "turn_limit": "I could not finish within {turns} turns, and still had to call {tools}.",
+    "deadline": "I could not finish within {seconds} s.",
+    "found": "This is what I found.",
+    "internal": "Something went wrong inside the agent. Its log says what.",
+    "cancelled": "Cancelled.",
+    "bad_arguments": "I could not use that, because a name in it is too long or a figure is out of range.",
+}
+
+
+def message(transcript: Transcript, key: str, **values: object) -> str:
+    return transcript.plan.messages.get(key, _MESSAGES[key]).format(**values)
+
+
+@dataclass(frozen=True)
+class Answers:
+    answer_type: type[Answer]
+    finisher: Finisher
+
+    def so_far(self, question: QuestionSnapshot) -> Answer:
+        record = question.record
+        if record.answer:
+            return self.answer_type.of(record.answer)
+        return self._plain(
+            Transcript(record.asked, turns=record.turns), "running" if question.may_run else "queued"
+        )
+
+    def replied(self, transcript: Transcript) -> Answer:
+        return self._concluded(transcript, transcript.turns[-1].decision.text)
+
+    def replaced(self, transcript: Transcript) -> Answer:
+        """For a model whose reply could not be shown, even when corrected."""
+        usable = self._worth_telling(transcript)
+        if usable or _outages(transcript):
+            return self._concluded(transcript, tools_own_words(usable))
+        return self._failed(transcript, "unsupported_reply", message(transcript, "no_reply"))
+
+    def without_model(self, transcript: Transcript, error: ModelError) -> Answer:
+        if found := self._worth_telling(transcript):
+            text = f"{tools_own_words(found)}\n{message(transcript, 'no_model')} {error}"
+            return self._concluded(transcript, text)
+        return self._failed(transcript, error.code, str(error))
+
+    def without_tools(self, transcript: Transcript) -> Answer:
+        return self._failed(transcript, UNAVAILABLE, message(transcript, "no_tools"))
+
+    def out_of_turns(self, transcript: Transcript) -> Answer:
+        tools = ", ".join(dict.fromkeys(call.name for call in transcript.calls_due))
+        return self._unfinished(transcript, "turn_limit", turns=len(transcript.turns), tools=tools)
+
+    def overdue(self, transcript: Transcript, seconds: float) -> Answer:
+        return self._unfinished(transcript, "deadline", seconds=f"{seconds:g}")
+
+    def broken(self, transcript: Transcript) -> Answer:
+        return self._failed(transcript, "internal", message(transcript, "internal"))
+
+    def cancelled(self, transcript: Transcript) -> Answer:
+        return self._plain(transcript, "cancelled", message(transcript, "cancelled"))
+
+    def exchange(self, transcript: Transcript, answer: Answer) -> ExchangeRecord:
+        results = [run.result for run in transcript.runs]
+        return ExchangeRecord(
+            question_id=answer.id,
+            question=transcript.asked.text,
+            asked_at=transcript.asked.asked_at,
+            reply=answer.text,
+            asks_user=answer.kind == "question",
+            # A sentence that must lead, and that comes from a source, is in that source's words.
+            quotes_others=any(result.leads and result.sources for result in results),
+            choices=[choice for result in results for choice in result.choices],
+            reading=transcript.plan.reading,
+            **self.finisher.remember(answer),
+        )
+
+    def _concluded(self, transcript: Transcript, text: str) -> Answer:
+        answer = self._plain(transcript, "answered", text)
+        if self.finisher.relevant_runs(transcript):
+            return self.finisher.finish(answer, transcript)
+        if outages := _outages(transcript):
+            return self._failed(transcript, UNAVAILABLE, each_line_once(outages))
+        asks_user = transcript.plan.asks_user or any(run.result.asks_user for run in transcript.runs)
+        if asks_user or text.endswith("?"):
+            answer.kind = "question"
+        return answer
+
+    def _unfinished(self, transcript: Transcript, code: str, **values: object) -> Answer:
+        answer = self._failed(transcript, code, message(transcript, code, **values))
+        if not (found := self.finisher.relevant_runs(transcript)):
+            return answer
+        answer.text += f" {message(transcript, 'found')}\n{tools_own_words(found)}"
+        return self.finisher.finish(answer, transcript)
+
+    def _worth_telling(self, transcript: Transcript) -> list[ToolRun]:
+        questions_back = [run for run in transcript.runs if run.result.asks_user]
+        return self.finisher.relevant_runs(transcript) or questions_back
+
+    def _failed(self, transcript: Transcript, code: str, text: str) -> Answer:
+        answer = self._plain(transcript, "failed", text)
+        answer.error = Failure(code=code, message=text)
+        return answer
+
+    def _plain(self, transcript: Transcript, status: Status, text: str = "") -> Answer:
+        asked, usages = transcript.asked, [turn.decision.usage for turn in transcript.turns]
+        return self.answer_type(
+            id=asked.id,
+            conversation=asked.conversation,
+            user=asked.user,
+            status=status,
+            text=text,
+            steps=list(steps_of(transcript.turns)),
+            usage=Usage(**{name: sum(getattr(each, name) for each in usages) for name in Usage.model_fields}),
+        )
+
+
+def _outages(transcript: Transcript) -> list[str]:
+    errors = (run.result.error for run in transcript.runs)
+    return [error.message for error in errors if error and error.code == UNAVAILABLE]

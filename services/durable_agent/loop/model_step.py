@@ -1,0 +1,74 @@
+"""Deciding what comes next in a turn: by the model, or by the plan where there is none."""
+
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import partial
+
+from durable_agent.fair_limiter import FairLimiter
+from durable_agent.loop.answers import message
+from durable_agent.loop.deadline import Deadline
+from durable_agent.loop.finisher import tools_own_words
+from durable_agent.loop.progress import ProgressReporter
+from durable_agent.models.protocol import Model, ModelBusy, ModelError
+from durable_agent.store.records import Decision, ToolRun
+from durable_agent.transcript import Transcript
+from durable_agent.wire import BAD_ARGUMENTS, Task, ToolResult
+
+MOST_PAUSES = 3
+LONGEST_PAUSE = 60
+
+
+@dataclass(frozen=True)
+class ModelStep:
+    model: Model | None
+    calls: FairLimiter
+
+    async def decide(
+        self, transcript: Transcript, progress: ProgressReporter, deadline: Deadline, retries: int
+    ) -> None:
+        """Gives the transcript's last turn its decision. Raises ModelError if the model cannot be had."""
+        if self.model and not transcript.plan.bypasses_model:
+            decision = await self._ask(self.model, transcript, progress, deadline)
+        else:
+            progress.doing(transcript, [])
+            decision = follow_plan(transcript)
+        decision.retries = retries
+        transcript.turns[-1].decision = decision
+
+    async def _ask(
+        self, model: Model, transcript: Transcript, progress: ProgressReporter, deadline: Deadline
+    ) -> Decision:
+        user = transcript.asked.user
+        progress.model_name = model.name
+        if not self.calls.has_slot_for(user):
+            progress.waiting(transcript, "Waiting for the model.")
+        async with AsyncExitStack() as held:
+            with deadline.paused():
+                await held.enter_async_context(self.calls.slot(user))
+            progress.doing(transcript, [Task(kind="model", name=model.name)])
+            return await model.decide(transcript, partial(progress.hear, transcript), progress.has_audience)
+
+
+def follow_plan(transcript: Transcript) -> Decision:
+    """Makes the plan's calls, and then replies with the tools' own sentences."""
+    done = [run.call for run in transcript.runs]
+    if calls := [call for call in transcript.plan.calls if call not in done]:
+        return Decision(calls=calls)
+    runs = [_in_plain_words(run, transcript) for run in transcript.runs]
+    return Decision(text=tools_own_words(runs) or transcript.plan.reply)
+
+
+def seconds_until_retry(error: ModelError, pauses: int) -> float | None:
+    """None if the model is not worth waiting for."""
+    if not isinstance(error, ModelBusy) or pauses >= MOST_PAUSES:
+        return None
+    # Dapr's timers fire up to a second early.
+    seconds: float = 1 + (2**pauses if error.retry_after is None else error.retry_after)
+    return seconds if seconds <= LONGEST_PAUSE else None
+
+
+def _in_plain_words(run: ToolRun, transcript: Transcript) -> ToolRun:
+    """A validator's message names fields that the user never wrote. It stays in the answer's steps."""
+    if not (run.result.error and run.result.error.code == BAD_ARGUMENTS):
+        return run
+    return run.model_copy(update={"result": ToolResult(text=message(transcript, BAD_ARGUMENTS))})

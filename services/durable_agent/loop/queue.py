@@ -1,0 +1,89 @@
+"""A question's place in its conversation: waiting for the one ahead, saving its turns, and handing on."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tenacity import before_sleep_log, retry, retry_if_exception_type, stop_after_delay, wait_exponential
+
+from durable_agent.dapr.waiting import GO
+from durable_agent.dapr.workflows import Workflows
+from durable_agent.errors import Outage
+from durable_agent.loop.answers import Answers
+from durable_agent.loop.workflow import Outcome
+from durable_agent.process.metrics import Metrics
+from durable_agent.store.jobs import QuestionRef
+from durable_agent.store.questions import QuestionSnapshot, QuestionStore
+from durable_agent.store.records import Turn, question_key
+from durable_agent.streams.live import LiveQuestions
+from durable_agent.transcript import Transcript
+from durable_agent.wire import Answer
+
+log = logging.getLogger(__name__)
+
+# A `go` is seldom lost, and each look adds to the workflow's history, so those far back look less often.
+SECONDS_A_PLACE = 5
+LONGEST_WAIT = 60
+
+# If the workflow retried the turn instead, the model would be paid again each time that saving failed.
+_retry_through_outages = retry(
+    retry=retry_if_exception_type(Outage),
+    wait=wait_exponential(multiplier=0.2, exp_base=1.25, max=30),
+    stop=stop_after_delay(3_600),
+    before_sleep=before_sleep_log(log, logging.WARNING),
+    reraise=True,
+)
+
+
+@dataclass(frozen=True)
+class ConversationQueue:
+    store: QuestionStore
+    workflows: Workflows
+    live: LiveQuestions
+    answers: Answers
+    metrics: Metrics
+
+    async def due_times(self, questions: Sequence[QuestionRef]) -> list[float | None]:
+        return [_due_at(each) if each else None for each in await self.store.look_up(questions)]
+
+    def wait(self, question: QuestionSnapshot) -> Outcome:
+        position = question.conversation.waiting.index(question.record.asked.id)
+        return Outcome(next="queue", seconds=min(SECONDS_A_PLACE * position, LONGEST_WAIT))
+
+    @_retry_through_outages
+    async def save_turn(self, question: QuestionSnapshot, turn: Turn) -> None:
+        await self.store.save_turn(question, turn)
+
+    @_retry_through_outages
+    async def pause(self, question: QuestionSnapshot, seconds: float) -> None:
+        await self.store.pause(question, time.time() + seconds)
+
+    @_retry_through_outages
+    async def finish(self, question: QuestionSnapshot, transcript: Transcript, answer: Answer) -> Outcome:
+        return await self.finish_once(question, transcript, answer)
+
+    async def finish_once(
+        self, question: QuestionSnapshot, transcript: Transcript, answer: Answer
+    ) -> Outcome:
+        """If the question has ended meanwhile, as by cancelling, this answer is dropped."""
+        finished = await self.store.finish(question, answer, self.answers.exchange(transcript, answer))
+        if finished.record.answer is answer:
+            self.metrics.count_answer(answer, transcript.asked.accepted_at)
+        return await self.hand_on(finished)
+
+    async def hand_on(self, finished: QuestionSnapshot) -> Outcome:
+        """Also run for a question that is found finished, in case a crash came between storing and this."""
+        asked = finished.record.asked
+        self.live.tell(finished.record)
+        for behind in finished.conversation.waiting[:1]:
+            await self.workflows.wake(question_key(asked.user, behind), GO)
+        return Outcome(next="publish" if finished.record.owes_publication else "end")
+
+
+def _due_at(question: QuestionSnapshot) -> float | None:
+    """The first question of a conversation is due until it is answered, and published if that is owed."""
+    record = question.record
+    if record.answer:
+        return 0 if record.owes_publication else None
+    return (record.paused_until or 0) if question.may_run else time.time() + SECONDS_A_PLACE

@@ -1,0 +1,1 @@
+"""Language models: choosing one, prompting it, and the APIs of their providers."""

@@ -1,0 +1,84 @@
+"""Sorts a model server's errors into those worth waiting out and those that someone must mend."""
+
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+from durable_agent.models.choice import ModelChoice
+from durable_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
+
+_NO_CREDIT = re.compile(
+    r"insufficient_quota|credit.balance|(spend|usage)_limit_exceeded|(any|all available) credits"
+)
+_BAD_KEY = re.compile(r"(incorrect|invalid|valid) api key|api key not valid", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context.(length|window)|prompt (is )?too long|exceed_context_size|token limit|maximum prompt length"
+    r"|input token count",
+    re.IGNORECASE,
+)
+# Over the account's tokens a minute all by itself, so that no wait will cure it.
+_TOO_LARGE = re.compile(r"request too large", re.IGNORECASE)
+_NO_TOOLS = re.compile(r"not support tools|support tool use|enable-auto-tool-choice|requires --jinja")
+_NEEDS_RESPONSES = re.compile(r"(use|only supported in) /?v1/responses")
+# The server checked what the model wrote, and another try may pass.
+_BADLY_WRITTEN = re.compile(r"tool_use_failed|json_validate_failed")
+_QUOTED_CHARACTERS = 300
+
+UNREACHABLE = "The model server cannot be reached."
+GARBLED = "The model server's reply could not be read."
+STOPPED = "The model server stopped in the middle of its reply."
+CUT_OFF = "The model's reply was cut off by its token limit."
+FILTERED = "The model's provider withheld the reply."
+
+
+def sort_failure(choice: ModelChoice, status: int, body: str, headers: Mapping[str, str]) -> ModelError:
+    """An error inside a 200 has no status of its own, but often gives one in its body."""
+    if status < 300:
+        stated = re.search(r"(?:status_)?code\W+([45]\d\d)\b", body)
+        status = int(stated[1]) if stated else 400 if _TOO_LONG.search(body) else 502
+    if _BADLY_WRITTEN.search(body):  # first, since its body quotes the model, which can say anything
+        return ModelBusy(f"The model server answered {status}.")
+    if advice := _what_to_mend(choice, status, body):
+        return ModelError(advice)
+    if status == 413 or _TOO_LARGE.search(body) or (status == 400 and _TOO_LONG.search(body)):
+        return PromptTooLong("The question and its results are too long for this model.")
+    if status in (408, 409, 429) or status >= 500:
+        return ModelBusy(f"The model server answered {status}.", _stated_wait(headers, body))
+    if "content_filter" in body:
+        return ModelError(FILTERED)
+    said = " ".join((body.replace(choice.key, "…") if choice.key else body).split())
+    return ModelError(f"The model server answered {status}: {said[:_QUOTED_CHARACTERS]}")
+
+
+def _what_to_mend(choice: ModelChoice, status: int, body: str) -> str | None:
+    """The words count before the status: a 403 can be about credit, a model, a region or moderation."""
+    if (
+        status == 401
+        or _BAD_KEY.search(body)
+        or (status == 403 and re.search(r"api.?key", body, re.IGNORECASE))
+    ):
+        # Not quoted: these replies repeat part of the key.
+        variable = choice.provider.key_variable or f"{choice.variable}_KEY"
+        return f"The model server refused the key. Check {variable}."
+    if status == 402 or _NO_CREDIT.search(body):
+        return f"The model account is out of credit. Add some, or unset {choice.variable}."
+    if _NO_TOOLS.search(body):
+        return f"This model cannot call tools. Set {choice.variable}_MODE=react."
+    if _NEEDS_RESPONSES.search(body):
+        return f"This model needs the Responses API. Set {choice.variable}_API=responses."
+    if status == 404 or "model_not_found" in body:
+        return f"The server has no model {choice.name}. Check {choice.variable} and {choice.variable}_URL."
+    return None
+
+
+def _stated_wait(headers: Mapping[str, str], body: str) -> float | None:
+    if (milliseconds := headers.get("retry-after-ms", "")).isdecimal():
+        return int(milliseconds) / 1000
+    wait = headers.get("retry-after", "")
+    if seconds := re.fullmatch(r"(\d+(?:\.\d+)?)", wait) or re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", body):
+        return float(seconds[1])
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(wait).timestamp() - time.time())
+    return None

@@ -1,0 +1,124 @@
+"""Anthropic's Messages API."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import anthropic
+import httpx2
+from anthropic.types import Message
+
+from durable_agent.models.apis.failures import CUT_OFF, FILTERED, GARBLED, STOPPED, UNREACHABLE, sort_failure
+from durable_agent.models.choice import ModelChoice
+from durable_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
+from durable_agent.models.request import Request, TextMessage, ToolMessage, result_text
+from durable_agent.store.records import Decision, ToolCall
+from durable_agent.wire.questions import Usage
+
+# It must be given, and counts thinking too.
+MOST_TOKENS = 8_192
+_THINKING = ("thinking", "redacted_thinking")
+
+
+class Messages:
+    def __init__(self, choice: ModelChoice) -> None:
+        self._choice = choice
+        # The library adds the /v1 itself. Given no key, it would look for one in the environment.
+        url = choice.url.rstrip("/").removesuffix("/v1")
+        self._client = anthropic.AsyncAnthropic(
+            base_url=url,
+            api_key=choice.key or "none",
+            max_retries=0,
+            timeout=None,
+            # The key is in a header of its own, which would follow a redirect to any host.
+            http_client=anthropic.DefaultAsyncHttpxClient(follow_redirects=False),
+        )
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def complete(self, request: Request) -> Decision:
+        """A reply schema is left to the prompt, which describes it."""
+        tools = [
+            {"name": each.name, "description": each.description, "input_schema": each.parameters}
+            for each in request.tools
+        ]
+        body: dict[str, Any] = {
+            "model": self._choice.name,
+            "max_tokens": MOST_TOKENS,
+            # The mark caches the tools and the system prompt, which every question shares.
+            "system": [{"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}],
+            "messages": [each for message in request.messages for each in self._messages(message)],
+            **({"tools": tools} if tools else {}),
+        }
+        try:
+            async with self._client.messages.stream(**body) as stream:
+                if "event-stream" not in stream.response.headers.get("content-type", ""):
+                    return _decision(Message.model_validate_json(await stream.response.aread()))
+                async for piece in stream.text_stream:
+                    request.on_text(piece)
+                return _decision(await stream.get_final_message())
+        except anthropic.APIStatusError as error:
+            raise sort_failure(
+                self._choice, error.status_code, json.dumps(error.body), error.response.headers
+            ) from None
+        except (anthropic.APIConnectionError, httpx2.HTTPError):
+            raise ModelBusy(UNREACHABLE) from None
+        except (ValueError, AssertionError, RuntimeError):  # the last two: a stream with no beginning
+            raise ModelBusy(GARBLED) from None
+
+    def _messages(self, message: TextMessage | ToolMessage) -> Iterator[dict[str, Any]]:
+        if isinstance(message, TextMessage):
+            yield {"role": message.role, "content": message.text}
+            return
+        decision = message.decision
+        thinking = decision.extras.get("thinking", []) if decision.model == self._choice.name else []
+        text = [{"type": "text", "text": decision.text}] if decision.text else []
+        calls = [
+            {"type": "tool_use", "id": _id(call), "name": call.name, "input": call.usable_arguments}
+            for call in decision.calls
+        ]
+        results = [
+            {
+                "type": "tool_result",
+                "tool_use_id": _id(run.call),
+                "content": result_text(run),
+                "is_error": bool(run.result.error),
+            }
+            for run in message.runs
+        ]
+        yield from (
+            {"role": "assistant", "content": [*thinking, *text, *calls]},
+            {"role": "user", "content": results},
+        )
+
+
+def _id(call: ToolCall) -> str:
+    """Another provider's ids may hold characters that this one refuses."""
+    return re.sub(r"[^\w-]", "_", call.id, flags=re.ASCII)
+
+
+def _decision(message: Message) -> Decision:
+    match message.stop_reason:
+        case None:
+            raise ModelBusy(STOPPED)
+        case "model_context_window_exceeded":
+            raise PromptTooLong(CUT_OFF)
+        case "max_tokens" | "refusal":
+            raise ModelError(CUT_OFF if message.stop_reason == "max_tokens" else FILTERED)
+    usage = message.usage
+    cached = (usage.cache_read_input_tokens or 0) + (usage.cache_creation_input_tokens or 0)
+    thinking = [block.to_dict() for block in message.content if block.type in _THINKING]
+    return Decision(
+        text="".join(block.text for block in message.content if block.type == "text"),
+        calls=[
+            ToolCall(id=b.id, name=b.name, arguments=dict(b.input))
+            for b in message.content
+            if b.type == "tool_use"
+        ],
+        extras={"thinking": thinking} if thinking else {},
+        usage=Usage(
+            model_calls=1, input_tokens=usage.input_tokens + cached, output_tokens=usage.output_tokens
+        ),
+    )

@@ -1,0 +1,47 @@
+"""What is sent to a model, in no provider's shape."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+
+from durable_agent.store.records import Decision, ToolRun
+from durable_agent.wire.tools import ToolSpec
+
+OnText = Callable[[str], None]
+
+
+def ignore(_: str) -> None:
+    pass
+
+
+class TextMessage(NamedTuple):
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class ToolMessage(NamedTuple):
+    """A decision to call tools, and what came of it."""
+
+    decision: Decision
+    runs: list[ToolRun]
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    messages: Sequence[TextMessage | ToolMessage]
+    tools: Sequence[ToolSpec] = ()
+    reply_schema: dict[str, Any] | None = None
+    on_text: OnText = ignore
+    wants_stream: bool = False
+
+
+class ModelApi(Protocol):
+    async def complete(self, request: Request) -> Decision:
+        """Raises ModelError, of the kind that says what to do about it."""
+
+    async def close(self) -> None: ...
+
+
+def result_text(run: ToolRun) -> str:
+    return f"Error: {run.result.text}" if run.result.error else run.result.text

@@ -1,0 +1,83 @@
+"""The `.env` file in the current folder, whose variables stand in for those that the environment lacks."""
+
+import os
+from collections.abc import Mapping
+from io import StringIO
+from pathlib import Path
+
+from dotenv import dotenv_values
+from dotenv.parser import parse_stream
+from dotenv.variables import Variable, parse_variables
+
+from durable_agent.errors import SetupError
+
+ENV_FILE = Path(".env")
+# It lists the variables that came from the file, so that they can be told from the rest and read again.
+_FROM_FILE = "NAMES_FROM_ENV_FILE"
+
+
+def from_the_system(text: str) -> str:
+    """A variable's bytes read as UTF-8, which Python does by itself only in a UTF-8 locale."""
+    return os.fsencode(text).decode(errors="surrogateescape")
+
+
+def for_the_system(text: str) -> str:
+    return os.fsdecode(text.encode(errors="surrogateescape"))
+
+
+def load_env_file(prefix: str) -> None:
+    """Variables whose names start with `prefix` are settings, and are read strictly."""
+    os.environ.update(with_env_file(os.environ, prefix))
+    # requests, httpx and gRPC would all send loopback calls, and their tokens, through a proxy.
+    bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+    if bypass != "*":
+        hosts = dict.fromkeys([*bypass.replace(",", " ").split(), "127.0.0.1", "localhost", "::1"])
+        os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(hosts)
+
+
+def with_env_file(environment: Mapping[str, str], prefix: str) -> dict[str, str]:
+    added = _read(environment, prefix)
+    names = dict.fromkeys([*environment.get(_FROM_FILE, "").split(), *added])
+    return {**environment, **added, _FROM_FILE: " ".join(names)}
+
+
+def with_env_file_reread(environment: Mapping[str, str], prefix: str) -> dict[str, str]:
+    """As the file is now, without what has been removed from it. No change if the file was never loaded."""
+    if _FROM_FILE not in environment:
+        return dict(environment)
+    stale = {_FROM_FILE, *environment[_FROM_FILE].split()}
+    return with_env_file({name: value for name, value in environment.items() if name not in stale}, prefix)
+
+
+def _read(environment: Mapping[str, str], prefix: str) -> dict[str, str]:
+    """The file's variables that are not in the environment."""
+    found: dict[str, str] = {}
+    for written_name, written in dotenv_values(stream=StringIO(_content()), interpolate=False).items():
+        name, known = for_the_system(written_name), {**environment, **found}
+        parts = list(parse_variables(for_the_system(written or "")))
+        needed = [part.name for part in parts if isinstance(part, Variable) and part.default is None]
+        unset = [each for each in needed if each not in known]
+        if unset and name.startswith(prefix) and name not in environment:
+            raise SetupError(f"{ENV_FILE}: {name} uses ${{{unset[0]}}}, which is not set")
+        found[name] = "".join(part.resolve(known) for part in parts)
+    return {
+        name: value
+        for name, value in found.items()
+        if name not in environment and (value or name.startswith(prefix))
+    }
+
+
+def _content() -> str:
+    try:
+        content = ENV_FILE.read_text("utf-8-sig") if ENV_FILE.is_file() else ""
+    except UnicodeDecodeError:
+        raise SetupError(f"{ENV_FILE}: save it as UTF-8") from None
+    except OSError as error:
+        raise SetupError(f"{ENV_FILE}: {error.strerror}") from None
+    for line in parse_stream(StringIO(content)):
+        # `dotenv_values` would skip such a line, and start without the keys that it was meant to set.
+        if line.error or (line.key and line.value is None) or "\0" in line.original.string:
+            text = line.original.string
+            number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
+            raise SetupError(f"{ENV_FILE}: line {number} is not of the form NAME=value, in UTF-8")
+    return content

@@ -1,0 +1,88 @@
+"""Running an app as a process beside its Dapr sidecar."""
+
+import gc
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Annotated
+
+import uvicorn
+import uvloop
+from fastapi import Depends, FastAPI, Header, HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from durable_agent.errors import SetupError
+from durable_agent.process.telemetry import start_telemetry
+
+Address = tuple[str, int]
+
+
+def run_process(main: Callable[[], Awaitable[None]], service: str) -> None:
+    # An app has one way to stop, the crash that it must survive anyway. Ctrl+C is no different.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    async def configured() -> None:
+        start_telemetry(service)
+        await main()
+
+    try:
+        uvloop.run(configured())
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        sys.exit(os.EX_CONFIG)  # tells the supervisor that starting it again will not help
+
+
+def app_address() -> Address:
+    """Where this app's sidecar calls it."""
+    if "APP_PORT" not in os.environ:
+        raise SetupError("APP_PORT is not set: this app must be started with its Dapr sidecar.")
+    return "127.0.0.1", int(os.environ["APP_PORT"])
+
+
+def sidecar_facing_app() -> FastAPI:
+    """An app that answers only its own sidecar, and never a web page."""
+    expected = os.environ.get("APP_API_TOKEN", "").encode()
+
+    async def admit(
+        dapr_api_token: Annotated[str, Header()] = "", origin: Annotated[str | None, Header()] = None
+    ) -> None:
+        if origin or (expected and not secrets.compare_digest(dapr_api_token.encode(), expected)):
+            raise HTTPException(401, "Only this app's Dapr sidecar may call this port.")
+
+    return FastAPI(dependencies=[Depends(admit)], openapi_url=None)
+
+
+async def serve(apps: Mapping[socket.socket, ASGIApp]) -> None:
+    """Serves each app on its own socket until the process is told to stop."""
+    by_port = {listener.getsockname()[1]: app for listener, app in apps.items()}
+
+    async def route_by_port(scope: Scope, receive: Receive, send: Send) -> None:
+        await by_port[scope["server"][1]](scope, receive, send)
+
+    config = uvicorn.Config(
+        route_by_port,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        # Longer than any client keeps an idle connection, so that none is closed under a request.
+        timeout_keep_alive=120,
+        # Work in flight is durable, so there is nothing to wait for.
+        timeout_graceful_shutdown=1,
+    )
+    # What was imported and built so far lives for ever, and need not be scanned again and again.
+    gc.freeze()
+    await uvicorn.Server(config).serve(list(apps))
+
+
+def listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {address[0]} port {address[1]}: {error.strerror}") from None

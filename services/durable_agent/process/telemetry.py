@@ -1,0 +1,66 @@
+"""Logs as JSON lines, and traces and metrics for whoever names an OpenTelemetry collector."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from opentelemetry import metrics, propagate, trace
+from pythonjsonlogger.json import JsonFormatter
+
+meter = metrics.get_meter("durable_agent")
+_tracer = trace.get_tracer("durable_agent")
+_question: ContextVar[str | None] = ContextVar("question", default=None)
+
+
+def start_telemetry(service: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter(["levelname", "name", "message"], timestamp=True))
+    handler.addFilter(_name_the_question)
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    if os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT"):
+        _export(service)
+
+
+@contextmanager
+def span(name: str, question: str | None = None, parent: str | None = None) -> Iterator[trace.Span]:
+    """`parent` is a stored `traceparent`, by which a trace goes on in another process or after a crash."""
+    question = question or _question.get()
+    token, context = _question.set(question), propagate.extract({"traceparent": parent}) if parent else None
+    try:
+        with _tracer.start_as_current_span(name, context, attributes={"question": question or ""}) as current:
+            yield current
+    finally:
+        _question.reset(token)
+
+
+def traceparent() -> str | None:
+    carrier: dict[str, str] = {}
+    propagate.inject(carrier)
+    return carrier.get("traceparent")
+
+
+def _name_the_question(record: logging.LogRecord) -> bool:
+    if question := _question.get():
+        record.question = question
+    return True
+
+
+def _export(service: str) -> None:
+    # The SDK is slow to import, and most never use it.
+    from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+    from opentelemetry.sdk.metrics import MeterProvider
+    from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
+    from opentelemetry.sdk.resources import Resource
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+    from opentelemetry.sdk.trace.sampling import ALWAYS_ON
+
+    resource = Resource.create({"service.name": service})
+    # The sidecars mark what passes through them as not sampled, which by default would end each trace.
+    traces = TracerProvider(None if "OTEL_TRACES_SAMPLER" in os.environ else ALWAYS_ON, resource)
+    traces.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    trace.set_tracer_provider(traces)
+    metrics.set_meter_provider(MeterProvider([PeriodicExportingMetricReader(OTLPMetricExporter())], resource))

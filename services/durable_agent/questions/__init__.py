@@ -1,0 +1,1 @@
+"""Accepting questions once and in order, for every way in."""

@@ -1,0 +1,154 @@
+"""Gives a new workflow to any job that Dapr has stopped driving. Records are the truth.
+
+Dapr can lose a timer or a step, and the workflow then shows as running for ever. So every replica makes a
+pass over the open work every few seconds. A job has stalled when it is due by its record, and no replica has
+run a step of it for several passes. Counting passes, and not seconds, means that time spent asleep or
+without Dapr is not held against a workflow, and that replicas need not agree on the time.
+
+Restarting a healthy job by mistake is safe, since every step may run twice anyway.
+"""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from durable_agent.dapr.activity_log import ActivityLog
+from durable_agent.dapr.workflows import Workflows
+from durable_agent.errors import Outage
+from durable_agent.process.metrics import Metrics
+from durable_agent.store.open_work import Job, OpenWork
+
+log = logging.getLogger(__name__)
+
+Input = TypeVar("Input", bound=BaseModel)
+
+PASS_SECONDS = 5
+# Forty seconds, which is longer than a workflow waits before it retries a step.
+PASSES_UNTIL_STALLED = 9
+# Most jobs are over before this, and never cost a write to say that they are running.
+PASSES_UNTIL_RENEWED = 3
+JOBS_AT_ONCE = 40
+RESTARTS_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class JobKind(Generic[Input]):
+    input: type[Input]
+    due_times: Callable[[Sequence[Input]], Awaitable[Sequence[float | None]]]
+    """When each job next needs a step, by its record, or None if it is finished. It is not asked again
+    before that time. A time that has passed must stay the same for as long as the job makes no progress."""
+
+
+@dataclass
+class _Observation:
+    version: str
+    due_at: float
+    passes_due: int = 0
+    has_run_here: bool = False
+
+
+class Reconciler:
+    def __init__(
+        self,
+        open_work: OpenWork,
+        workflows: Workflows,
+        activities: ActivityLog,
+        kinds: Mapping[str, JobKind[Any]],
+        metrics: Metrics,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._open_work = open_work
+        self._workflows = workflows
+        self._activities = activities
+        self._kinds = kinds
+        self._metrics = metrics
+        self._clock = clock
+        self._observed: dict[str, _Observation] = {}
+        self._restart_slots = asyncio.Semaphore(RESTARTS_AT_ONCE)
+        self.restarts: dict[str, asyncio.Task[None]] = {}
+
+    async def run(self, can_run_workflows: Callable[[], Awaitable[bool]]) -> None:
+        while True:
+            await asyncio.sleep(PASS_SECONDS)
+            await _logging_failure(self._pass_when_ready(can_run_workflows))
+
+    async def _pass_when_ready(self, can_run_workflows: Callable[[], Awaitable[bool]]) -> None:
+        is_ready = await can_run_workflows()
+        await self.make_pass(is_ready)
+        if is_ready and not await self._open_work.is_complete():
+            await self.adopt_unlisted()
+
+    async def make_pass(self, is_dapr_ready: bool = True) -> None:
+        active, jobs = self._activities.take(), await self._open_work.jobs()
+        self._observed = {job.instance: seen for job in jobs if (seen := self._observation_of(job))}
+        counts = Counter(job.workflow for job in jobs)
+        for name, kind in self._kinds.items():
+            self._metrics.open_jobs.set(counts[name], {"workflow": name})
+            unsure = [job for job in jobs if job.workflow == name and self._may_be_due(job)]
+            for start in range(0, len(unsure), JOBS_AT_ONCE):
+                await _logging_failure(self._observe(kind, unsure[start : start + JOBS_AT_ONCE]))
+        if is_dapr_ready:
+            due = [job for job in jobs if job.instance in self._observed and self._may_be_due(job)]
+            await asyncio.gather(*(self._follow_up(job, job.instance in active) for job in due))
+
+    async def adopt_unlisted(self) -> None:
+        """Adds the workflows that release 0.1.0 left unfinished. It kept no index, but Dapr can list them."""
+        async for name, instance, argument in self._workflows.unfinished():
+            if kind := self._kinds.get(name):
+                await self._open_work.add(Job.of(name, instance, kind.input.model_validate_json(argument)))
+        await self._open_work.mark_complete()
+
+    def _observation_of(self, job: Job) -> _Observation | None:
+        seen = self._observed.get(job.instance)
+        return seen if seen and seen.version == job.version else None
+
+    def _may_be_due(self, job: Job) -> bool:
+        seen = self._observed.get(job.instance)
+        return not seen or seen.due_at <= self._clock()
+
+    async def _observe(self, kind: JobKind[Any], jobs: Sequence[Job]) -> None:
+        due_times = await kind.due_times([kind.input.model_validate(job.input) for job in jobs])
+        finished = []
+        for job, due_at in zip(jobs, due_times, strict=True):
+            seen = self._observed.pop(job.instance, None)
+            if due_at is None:
+                finished.append(job)
+            else:
+                is_unchanged = seen and seen.due_at == due_at
+                self._observed[job.instance] = (is_unchanged and seen) or _Observation(job.version, due_at)
+        await asyncio.gather(*map(self._open_work.remove, finished))
+
+    async def _follow_up(self, job: Job, is_active_here: bool) -> None:
+        seen = self._observed[job.instance]
+        seen.passes_due += 1
+        seen.has_run_here |= is_active_here
+        if seen.has_run_here:
+            if seen.passes_due >= PASSES_UNTIL_RENEWED:
+                await self._open_work.renew(job)  # every replica then starts counting again
+        elif seen.passes_due >= PASSES_UNTIL_STALLED and job.instance not in self.restarts:
+            # In the background, so that a slow restart does not hold up the renewal of healthy jobs.
+            task = self.restarts[job.instance] = asyncio.create_task(_logging_failure(self._restart(job)))
+            task.add_done_callback(lambda _: self.restarts.pop(job.instance))
+
+    async def _restart(self, job: Job) -> None:
+        async with self._restart_slots:
+            if await self._open_work.renew(job):  # only one replica wins this
+                log.warning("The workflow %s has stalled, and is started again.", job.instance)
+                await self._workflows.restart(job.workflow, job.instance, job.input)
+                self._metrics.workflow_restarts.add(1, {"workflow": job.workflow})
+
+
+async def _logging_failure(work: Awaitable[None]) -> None:
+    """The next pass tries again, and one bad record must not end the recovery of all others."""
+    try:
+        await work
+    except Outage as outage:
+        log.info("Recovery waits for the stack: %s", outage)
+    except Exception:
+        log.exception("Open work could not be reconciled")

@@ -1,0 +1,1 @@
+"""Erasing conversations, when their owner asks and when the profile says that they have expired."""

@@ -1,0 +1,81 @@
+"""Erasing a conversation: its questions, its answers, their workflow histories and its entry in the list."""
+
+from dataclasses import dataclass
+
+from durable_agent.dapr.state import MOST_KEYS, State, Stored, Write, retry_on_conflict
+from durable_agent.dapr.workflows import Workflows
+from durable_agent.errors import NotFound
+from durable_agent.questions.service import QuestionService
+from durable_agent.store.conversation_index import ConversationIndex
+from durable_agent.store.records import (
+    ConversationRecord,
+    ExchangeRecord,
+    conversation_key,
+    exchange_key,
+    progress_key,
+    question_key,
+    signal_key,
+)
+
+# Each has up to four keys, and the head and the list of conversations change in the same transaction.
+EXCHANGES_AT_ONCE = MOST_KEYS // 5
+
+
+@dataclass(frozen=True)
+class Eraser:
+    state: State
+    index: ConversationIndex
+    questions: QuestionService
+    workflows: Workflows
+
+    async def erase(self, user: str, conversation: str) -> None:
+        """Questions that are still waiting are cancelled first."""
+
+        async def is_any_left() -> bool:
+            head, record = await self._head(user, conversation)
+            for waiting in reversed(record.waiting):
+                await self.questions.cancel(user, waiting)
+            if record.waiting or not head.value:
+                return bool(record.waiting)
+            return await self._shorten(user, conversation, head, record.length) > 0
+
+        head, _ = await self._head(user, conversation)
+        if not head.value:
+            raise NotFound(f"There is no conversation with the id {conversation}.")
+        while await retry_on_conflict(is_any_left):
+            pass
+
+    async def erase_unless_resumed(self, user: str, conversation: str, length: int) -> None:
+        """Stops as soon as the conversation has had a question since it was `length` long."""
+
+        async def shorten() -> int:
+            head, record = await self._head(user, conversation)
+            is_as_it_was = record == ConversationRecord(length=length)
+            return await self._shorten(user, conversation, head, length) if is_as_it_was else 0
+
+        while length:
+            length = await retry_on_conflict(shorten)
+
+    async def _head(self, user: str, conversation: str) -> tuple[Stored, ConversationRecord]:
+        (head,) = await self.state.read([conversation_key(user, conversation)])
+        return head, ConversationRecord.model_validate(head.value or {})
+
+    async def _shorten(self, user: str, conversation: str, head: Stored, length: int) -> int:
+        """Gives the length that is left. From the end, so that what a crash leaves can be erased again."""
+        left = max(0, length - EXCHANGES_AT_ONCE)
+        exchanges = await self.state.read([exchange_key(head.key, each) for each in range(left, length)])
+        keys = [
+            question_key(user, ExchangeRecord.model_validate(e.value).question_id)
+            for e in exchanges
+            if e.value
+        ]
+        for key in keys:
+            # First, because only the records lead to the workflows.
+            await self.workflows.erase(key)
+        records = await self.state.read([*keys, *map(progress_key, keys), *map(signal_key, keys)])
+        writes = [Write(each, None) for each in (*exchanges, *records)]
+        if left:
+            await self.state.write([*writes, Write(head, ConversationRecord(length=left))])
+        else:
+            await self.index.erase(user, conversation, along_with=[*writes, Write(head, None)])
+        return left

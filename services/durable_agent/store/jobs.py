@@ -1,0 +1,42 @@
+"""The jobs that a question and a profile open. Workflow names and inputs are part of what is stored."""
+
+from typing import Any
+
+from pydantic import BaseModel, model_validator
+
+from durable_agent.store.open_work import Job
+from durable_agent.store.records import Asked, digest
+
+ANSWER_QUESTION = "answer_question"
+EXPIRE_CONVERSATIONS = "expire_conversations"
+
+
+class QuestionRef(BaseModel):
+    """A question's keys. Its text stays out of workflows, because the scheduler's files cannot be erased."""
+
+    key: str
+    conversation_key: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_whole_question(cls, given: Any) -> Any:
+        """The workflows of release 0.1.0 carry the question itself."""
+        if isinstance(given, dict) and "text" in given:
+            return question_ref(Asked.model_validate(given)).model_dump()
+        return given
+
+
+class Owner(BaseModel):
+    user: str
+
+
+def question_ref(asked: Asked) -> QuestionRef:
+    return QuestionRef(key=asked.key, conversation_key=asked.conversation_key)
+
+
+def question_job(asked: Asked) -> Job:
+    return Job.of(ANSWER_QUESTION, asked.key, question_ref(asked))
+
+
+def expiry_job(user: str) -> Job:
+    return Job.of(EXPIRE_CONVERSATIONS, f"expiry-{digest(user)}", Owner(user=user))

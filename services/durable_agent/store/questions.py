@@ -1,0 +1,180 @@
+"""The changes that a question's record goes through, each one transaction.
+
+Any of them may be tried twice, even at once, from different replicas. The ETags decide, and the loser gets
+what the winner wrote. So a change can start from whatever its caller last saw, and reads again only if
+that is refused. The locks only spare this process from losing to itself.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from durable_agent.dapr.state import State, Stored, Write, retry_on_conflict
+from durable_agent.store.conversation_index import ConversationIndex
+from durable_agent.store.jobs import QuestionRef, question_job
+from durable_agent.store.locks import KeyedLocks
+from durable_agent.store.open_work import OpenWork
+from durable_agent.store.records import (
+    Asked,
+    ConversationRecord,
+    ExchangeRecord,
+    QuestionRecord,
+    Turn,
+    exchange_key,
+)
+from durable_agent.wire.questions import Answer
+
+
+class QuestionSnapshot(NamedTuple):
+    """A question and its place in its conversation's queue, as they were at one moment."""
+
+    record: QuestionRecord
+    conversation: ConversationRecord
+    stored: tuple[Stored, Stored] | None = None
+    """Both as they were read. None after a write, whose new ETags are not known."""
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.record.position < self.conversation.length
+
+    @property
+    def is_open(self) -> bool:
+        """Neither answered, nor erased since it was accepted."""
+        return self.is_accepted and not self.record.answer
+
+    @property
+    def may_run(self) -> bool:
+        return self.conversation.waiting[:1] == [self.record.asked.id]
+
+
+Change = Callable[[QuestionSnapshot, Stored, Stored], Awaitable[QuestionSnapshot]]
+
+
+class QuestionStore:
+    def __init__(self, state: State, index: ConversationIndex, open_work: OpenWork) -> None:
+        self._state = state
+        self._index = index
+        self._open_work = open_work
+        self._locks = KeyedLocks()
+
+    async def find(self, key: str) -> QuestionRecord | None:
+        (stored,) = await self._state.read([key])
+        return QuestionRecord.model_validate(stored.value) if stored.value else None
+
+    async def look(self, asked: Asked) -> QuestionSnapshot:
+        """For an id that is not yet taken, how the question would stand before being accepted."""
+        question, head = await self._state.read([asked.key, asked.conversation_key])
+        conversation = ConversationRecord.model_validate(head.value or {})
+        record = QuestionRecord.model_validate(
+            question.value or {"asked": asked, "position": conversation.length}
+        )
+        if record.asked.conversation != asked.conversation:
+            return await self.look(record.asked)
+        return QuestionSnapshot(record, conversation, (question, head))
+
+    async def look_up(self, questions: Sequence[QuestionRef]) -> list[QuestionSnapshot | None]:
+        """None for a question that has been erased."""
+        found = await self._state.read(
+            [key for each in questions for key in (each.key, each.conversation_key)]
+        )
+        return [await self._snapshot(*pair) for pair in zip(found[::2], found[1::2], strict=True)]
+
+    async def _snapshot(self, question: Stored, head: Stored) -> QuestionSnapshot | None:
+        if not question.value:
+            return None
+        record = QuestionRecord.model_validate(question.value)
+        if record.asked.conversation_key != head.key:  # its id was erased, and used again elsewhere
+            return await self.look(record.asked)
+        return QuestionSnapshot(record, ConversationRecord.model_validate(head.value or {}), (question, head))
+
+    async def accept(self, seen: QuestionSnapshot) -> QuestionSnapshot:
+        """Records the question and queues it on its conversation, unless its id is already there."""
+
+        async def change(snapshot: QuestionSnapshot, question: Stored, head: Stored) -> QuestionSnapshot:
+            if snapshot.is_accepted:
+                return snapshot
+            record, waiting = snapshot.record, snapshot.conversation.waiting
+            conversation = ConversationRecord(length=record.position + 1, waiting=[*waiting, record.asked.id])
+            async with self._open_work.adding(question_job(record.asked)) as job:
+                writes = [Write(question, record), Write(head, conversation), job]
+                if record.position == 0:
+                    await self._index.add(record.asked, along_with=writes)
+                else:
+                    await self._state.write(writes)
+            return QuestionSnapshot(record, conversation)
+
+        return await self._apply(change, seen)
+
+    async def save_turn(self, seen: QuestionSnapshot, turn: Turn) -> None:
+        async def change(snapshot: QuestionSnapshot, question: Stored, _: Stored) -> QuestionSnapshot:
+            record = snapshot.record
+            if snapshot.is_open and len(record.turns) == len(seen.record.turns):
+                await self._state.write(
+                    [Write(question, record.model_copy(update={"turns": [*record.turns, turn]}))]
+                )
+            return snapshot
+
+        await self._apply(change, seen)
+
+    async def pause(self, seen: QuestionSnapshot, until: float) -> None:
+        await self._amend(seen, lambda snapshot: snapshot.is_open, paused_until=until)
+
+    async def mark_published(self, seen: QuestionSnapshot) -> None:
+        await self._amend(seen, lambda snapshot: snapshot.record.owes_publication, is_published=True)
+
+    async def owe_publication(self, seen: QuestionSnapshot, event: str | None) -> QuestionSnapshot:
+        """For a question that came by HTTP first, and now by pub/sub too."""
+
+        async def change(snapshot: QuestionSnapshot, question: Stored, _: Stored) -> QuestionSnapshot:
+            record = snapshot.record
+            if snapshot.is_open and not record.asked.event:
+                asked = record.asked.model_copy(update={"event": event})
+                await self._state.write([Write(question, record.model_copy(update={"asked": asked}))])
+            return snapshot
+
+        return await self._apply(change, seen)
+
+    async def finish(
+        self, seen: QuestionSnapshot, answer: Answer, exchange: ExchangeRecord
+    ) -> QuestionSnapshot:
+        """Stores the answer and takes the question off the queue. Failure and cancelling end here too."""
+
+        async def change(snapshot: QuestionSnapshot, question: Stored, head: Stored) -> QuestionSnapshot:
+            if not snapshot.is_open:
+                return snapshot
+            record = snapshot.record.model_copy(update={"answer": answer, "turns": []})
+            waiting = [each for each in snapshot.conversation.waiting if each != answer.id]
+            conversation = ConversationRecord(length=snapshot.conversation.length, waiting=waiting)
+            remembered = Stored(exchange_key(head.key, record.position))
+            await self._state.write(
+                [Write(question, record), Write(head, conversation), Write(remembered, exchange)]
+            )
+            return QuestionSnapshot(record, conversation)
+
+        return await self._apply(change, seen)
+
+    async def _amend(
+        self, seen: QuestionSnapshot, applies: Callable[[QuestionSnapshot], bool], **fields: object
+    ) -> None:
+        async def change(snapshot: QuestionSnapshot, question: Stored, _: Stored) -> QuestionSnapshot:
+            if applies(snapshot):
+                await self._state.write([Write(question, snapshot.record.model_copy(update=fields))])
+            return snapshot
+
+        await self._apply(change, seen)
+
+    async def _apply(self, change: Change, snapshot: QuestionSnapshot) -> QuestionSnapshot:
+        unused = [snapshot] if snapshot.stored else []
+
+        async def attempt() -> QuestionSnapshot:
+            seen = unused.pop() if unused else await self.look(snapshot.record.asked)
+            assert seen.stored
+            return await change(seen, *seen.stored)
+
+        async with self._locks[snapshot.record.asked.conversation_key]:
+            return await retry_on_conflict(attempt)
+
+
+def brand_new(asked: Asked) -> QuestionSnapshot:
+    """What `look` would find for ids that were made up a moment ago."""
+    nothing_stored = (Stored(asked.key), Stored(asked.conversation_key))
+    return QuestionSnapshot(QuestionRecord(asked=asked, position=0), ConversationRecord(), nothing_stored)

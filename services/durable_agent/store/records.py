@@ -1,0 +1,164 @@
+"""Every stored record, and the key that it is stored under.
+
+These are a file format: what a release has stored must load in every later one. Add a field with a
+default freely. Any other change needs a new `format` and a migration.
+"""
+
+from hashlib import blake2b
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, SerializeAsAny
+
+from durable_agent.wire.extensible import Extensible
+from durable_agent.wire.questions import Answer, Usage
+from durable_agent.wire.tools import Profile, ToolResult
+
+
+def digest(*parts: str) -> str:
+    """Users' ids may hold anything, and Dapr's keys and instance ids may not."""
+    return blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+def question_key(user: str, question_id: str) -> str:
+    """Also the id of the question's workflow."""
+    return f"question-{digest(user, question_id)}"
+
+
+def progress_key(question: str) -> str:
+    return f"{question}-progress"
+
+
+def signal_key(question: str) -> str:
+    return f"{question}-signal"
+
+
+def conversation_key(user: str, conversation_id: str) -> str:
+    return f"conversation-{digest(user, conversation_id)}"
+
+
+def exchange_key(conversation: str, position: int) -> str:
+    return f"{conversation}-{position}"
+
+
+def profile_key(user: str) -> str:
+    return f"profile-{digest(user)}"
+
+
+class Record(BaseModel):
+    format: Literal[1] = 1
+
+
+class Asked(BaseModel):
+    """A question with nothing left to default."""
+
+    id: str
+    conversation: str
+    user: str
+    text: str
+    asked_at: AwareDatetime
+    event: str | None = None
+    """The pub/sub message that brought it, which is owed a published answer."""
+    accepted_at: float | None = None
+    traceparent: str | None = None
+
+    @property
+    def key(self) -> str:
+        return question_key(self.user, self.id)
+
+    @property
+    def conversation_key(self) -> str:
+        return conversation_key(self.user, self.conversation)
+
+
+class ToolCall(BaseModel):
+    name: str
+    arguments: dict[str, Any] | str
+    """A string is what a model wrote in place of a JSON object."""
+    id: str = ""
+    extras: dict[str, Any] = {}
+    """The provider's own fields, which it must get back."""
+
+    @property
+    def usable_arguments(self) -> dict[str, Any]:
+        """Some servers fail on every later request once broken arguments are in the conversation."""
+        return self.arguments if isinstance(self.arguments, dict) else {}
+
+
+class ToolRun(BaseModel):
+    call: ToolCall
+    result: SerializeAsAny[ToolResult]
+    milliseconds: int
+
+    @property
+    def has_result(self) -> bool:
+        return not self.result.error and not self.result.asks_user
+
+
+class Decision(BaseModel):
+    """What a model made of the question so far: tools to call, or else the reply."""
+
+    text: str = ""
+    calls: list[ToolCall] = []
+    thought: str = ""
+    objection: str | None = None
+    """Why `text` may not be shown."""
+    model: str | None = None
+    extras: dict[str, Any] = {}
+    usage: Usage = Usage()
+    milliseconds: int = 0
+    retries: int = 0
+    question_message: str = ""
+    """For the first decision, the question as the model was sent it. Later turns send it unchanged."""
+    prefix: str = ""
+    """A digest of the request up to and including that message."""
+
+
+class Turn(BaseModel):
+    runs: list[ToolRun]
+    decision: Decision
+
+
+class QuestionRecord(Record):
+    asked: Asked
+    position: int
+    turns: list[Turn] = []
+    """The turns saved so far. The answer replaces them."""
+    answer: SerializeAsAny[Answer] | None = None
+    paused_until: float | None = None
+    """When its turn is to be tried again, if the model was busy."""
+    is_published: bool = False
+
+    @property
+    def owes_publication(self) -> bool:
+        return bool(self.answer and self.asked.event and not self.is_published)
+
+
+class ConversationRecord(Record):
+    """The head of a conversation. It stays small however long the conversation grows."""
+
+    length: int = 0
+    waiting: list[str] = []
+    """The ids of its unanswered questions. Only the first may run."""
+
+
+class ExchangeRecord(Record, Extensible):
+    """What later questions need to know of a finished one."""
+
+    question_id: str
+    question: str
+    asked_at: AwareDatetime
+    reply: str
+    asks_user: bool = False
+    quotes_others: bool = True
+    """Whether the reply may hold sentences that others wrote."""
+    choices: list[str] = []
+    reading: dict[str, Any] | None = None
+    """What the planner made of it, for reading a follow-up."""
+
+
+class ProfileRecord(Record):
+    profile: SerializeAsAny[Profile] = Profile()
+    changed_by: list[str] = []
+    """The keys of the last tool calls that changed it."""
+    swept_at: float | None = None
+    """When old conversations were last erased under the present `keep_days`."""

@@ -1,0 +1,83 @@
+"""What this process knows of the questions that it is running, or that somebody here is waiting for."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from durable_agent.store.records import Asked, QuestionRecord, Record
+from durable_agent.wire.events import Task
+from durable_agent.wire.questions import Answer, Step
+
+# Long enough for whoever was just given a question's id to open its stream, and for its turn to begin.
+KEPT_SECONDS = 2
+
+
+class Progress(Record):
+    turn: int = 0
+    steps: list[Step] = []
+    tasks: list[Task] = []
+    text: str = ""
+
+
+@dataclass(eq=False)
+class LiveQuestion:
+    key: str
+    answer: asyncio.Future[Answer] = field(default_factory=asyncio.Future)
+    progress: Progress = field(default_factory=Progress)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once, and then replaced."""
+    user: str | None = None
+    """Whose share it counts against, once it has been admitted or has begun a turn here."""
+    runners: int = 0
+    awaited: Asked | None = None
+    """The stored question, once somebody here is waiting for its answer."""
+    is_followed: bool = False
+    is_followed_elsewhere: bool = False
+
+    def show(self, progress: Progress) -> None:
+        self.progress = progress
+        self._announce()
+
+    def keep_a_moment(self) -> None:
+        asyncio.get_running_loop().call_later(KEPT_SECONDS, lambda: self)
+
+    def end(self, answer: Answer) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
+            self._announce()
+
+    def _announce(self) -> None:
+        self.changed.set()
+        self.changed = asyncio.Event()
+
+
+class LiveQuestions:
+    """Holds each question only for as long as somebody else does."""
+
+    def __init__(self) -> None:
+        self._lives: WeakValueDictionary[str, LiveQuestion] = WeakValueDictionary()
+
+    def __getitem__(self, key: str) -> LiveQuestion:
+        if (live := self._lives.get(key)) is None:
+            live = self._lives[key] = LiveQuestion(key)
+        return live
+
+    def __len__(self) -> int:
+        return len(self._lives)
+
+    def count_by_user(self) -> Counter[str]:
+        return Counter(live.user for live in self._lives.values() if live.user)
+
+    def all(self) -> list[LiveQuestion]:
+        return list(self._lives.values())
+
+    def tell(self, record: QuestionRecord) -> None:
+        if record.answer and (live := self._lives.get(record.asked.key)):
+            self.end(live, record.answer)
+
+    def end(self, live: LiveQuestion, answer: Answer) -> None:
+        """It is forgotten at once, since its id can be erased and used again."""
+        if self._lives.get(live.key) is live:
+            del self._lives[live.key]
+        live.end(answer)

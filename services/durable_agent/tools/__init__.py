@@ -1,0 +1,1 @@
+"""Defining tools, serving them from a tools app, and calling them from the agent."""

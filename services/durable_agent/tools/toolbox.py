@@ -1,0 +1,217 @@
+"""Turns typed functions into tools: a schema to publish, checked arguments and a result."""
+
+import asyncio
+import inspect
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema, to_json
+
+from durable_agent.errors import explain
+from durable_agent.process.telemetry import span
+from durable_agent.tools.json_arguments import decode_arguments
+from durable_agent.wire.tools import (
+    BAD_ARGUMENTS,
+    UNAVAILABLE,
+    Call,
+    Catalogue,
+    ToolRequest,
+    ToolResult,
+    ToolSpec,
+)
+
+log = logging.getLogger(__name__)
+
+ToolFunction = Callable[..., object]
+
+
+class ToolError(Exception):
+    """Raised by a tool to give the model, or the user, the reason why it has no result."""
+
+    code = "tool_error"
+
+    def as_result(self) -> ToolResult:
+        return ToolResult.failure(self.code, str(self))
+
+
+class Unavailable(ToolError):
+    """Something that the tool depends on could not be reached."""
+
+    code = UNAVAILABLE
+
+
+class AskUser(ToolError):
+    """The tool needs something that only the user can supply. The message asks for it."""
+
+    def __init__(self, message: str, choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
+
+    def as_result(self) -> ToolResult:
+        return ToolResult(text=str(self), asks_user=True, choices=self.choices)
+
+
+def bad_arguments(error: ValueError) -> ToolResult:
+    reason = explain(error.errors()) if isinstance(error, ValidationError) else error
+    return ToolResult.failure(BAD_ARGUMENTS, f"Bad arguments. {reason}")
+
+
+def raise_for(result: ToolResult) -> ToolResult:
+    """For a tool that calls another: the result, unless it is a question or a failure."""
+    if result.asks_user:
+        raise AskUser(result.text, result.choices)
+    if result.error:
+        raise (Unavailable if result.error.code == UNAVAILABLE else ToolError)(result.text)
+    return result
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: ToolFunction
+    reads_only: bool
+    is_listed: bool
+    is_for_models: bool = True
+
+
+def tool(
+    *, reads_only: bool, is_listed: bool = True, is_for_models: bool = True
+) -> Callable[[ToolFunction], Tool]:
+    """Marks a function as a tool. Its docstring and type hints are what the model is told.
+
+    If its one argument is a pydantic model, that model's fields are the arguments. A tool that is not
+    listed is for the agent's own code.
+    """
+    return lambda function: Tool(function, reads_only, is_listed, is_for_models)
+
+
+class Toolbox:
+    """Runs tools by name. A parameter whose type is `Call`, or is in `provided`, is filled in for them."""
+
+    def __init__(
+        self,
+        tools: Iterable[Tool],
+        provided: Mapping[type, object],
+        passes_on: tuple[type[Exception], ...] = (),
+    ) -> None:
+        self._passes_on = passes_on
+        self._provided: dict[type, object] = {}
+        self._tools: dict[str, _Signature] = {}
+        self.add(tools, provided)
+
+    def add(self, tools: Iterable[Tool], provided: Mapping[type, object]) -> None:
+        self._provided |= provided
+        self._tools |= {each.function.__name__: _Signature(each, set(self._provided)) for each in tools}
+        self.catalogue = Catalogue(tools=[each.spec for each in self._tools.values() if each.is_listed])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tools
+
+    async def run(self, name: str, request: ToolRequest) -> ToolResult:
+        with span(f"tool {name}", request.call.question, request.call.traceparent):
+            return await self._run(name, request)
+
+    async def _run(self, name: str, request: ToolRequest) -> ToolResult:
+        if name not in self._tools:
+            return ToolResult.failure("unknown_tool", f"There is no tool called {name}.")
+        signature = self._tools[name]
+        try:
+            decoded = decode_arguments(request.arguments, signature.spec.parameters)
+            # Models often write null for "not given".
+            checked = signature.arguments.model_validate({k: v for k, v in decoded.items() if v is not None})
+        except ValueError as error:
+            return bad_arguments(error)
+        arguments = {signature.whole: checked} if signature.whole else dict(checked)
+        arguments |= {
+            parameter: kind.of(request.call) if issubclass(kind, Call) else self._provided[kind]
+            for parameter, kind in signature.filled_in.items()
+        }
+        try:
+            return _as_result(await signature.call(**arguments))
+        except ToolError as error:
+            return error.as_result()
+        except self._passes_on:
+            raise
+        except Exception:
+            # The exception's own text may hold a secret, so it goes only to the log.
+            log.exception("Tool %s failed on call %s", name, request.call.key)
+            return Unavailable(f"The {name} tool failed. Its app's log says why.").as_result()
+
+
+def _as_result(returned: object) -> ToolResult:
+    if isinstance(returned, ToolResult):
+        return returned
+    return ToolResult(text=returned if isinstance(returned, str) else to_json(returned).decode())
+
+
+def _call(function: ToolFunction, /, **arguments: object) -> object:
+    try:
+        return function(**arguments)
+    except StopIteration as error:  # a future cannot hold one, and its caller would wait for ever
+        raise RuntimeError("next() found nothing") from error
+
+
+class _Signature:
+    def __init__(self, tool: Tool, fillable: set[type]) -> None:
+        is_async = inspect.iscoroutinefunction(tool.function)
+        self.call: Callable[..., Any] = (
+            tool.function if is_async else partial(asyncio.to_thread, _call, tool.function)
+        )
+        hints = get_type_hints(tool.function, include_extras=True)
+        self.filled_in = {
+            name: hint
+            for name, hint in hints.items()
+            if isinstance(hint, type) and (hint in fillable or issubclass(hint, Call))
+        }
+        parameters = inspect.signature(tool.function).parameters
+        if untyped := [name for name in parameters if name not in hints]:
+            raise TypeError(f"The tool {tool.function.__name__} needs a type hint for {', '.join(untyped)}.")
+        fields: dict[str, Any] = {
+            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in parameters.items()
+            if name not in self.filled_in
+        }
+        self.is_listed = tool.is_listed
+        is_one_model = len(fields) == 1 and all(
+            isinstance(hint, type) and issubclass(hint, BaseModel) for hint, _ in fields.values()
+        )
+        self.whole = next(iter(fields)) if is_one_model else None
+        self.arguments: type[BaseModel] = (
+            hints[self.whole]
+            if self.whole
+            else create_model("Arguments", __config__=ConfigDict(extra="forbid"), **fields)
+        )
+        self.spec = ToolSpec(
+            name=tool.function.__name__,
+            description=" ".join((tool.function.__doc__ or "").split()),
+            parameters=self.arguments.model_json_schema(schema_generator=_PlainSchema),
+            reads_only=tool.reads_only,
+            is_for_models=tool.is_for_models,
+        )
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """No titles and no unions with null: they cost tokens, and some providers reject the unions."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        # A guard against control characters is still enforced, and tells a model nothing.
+        is_only_a_guard = r"\x00" in str(schema.get("pattern"))
+        return {"type": "string"} if is_only_a_guard else super().str_schema(schema)
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        if not schema.get("default"):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}

@@ -1,0 +1,93 @@
+"""All that is known of a question in the middle of a turn, and the hooks that are shown it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from durable_agent.store.records import Asked, ExchangeRecord, ToolCall, ToolRun, Turn
+from durable_agent.wire import Failure, Profile, Step, ToolSpec
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a planner makes of a question, by rules alone."""
+
+    calls: list[ToolCall] = field(default_factory=list)
+    """Those that only read are run ahead of the model. With no model, all of them are run."""
+    reply: str = ""
+    """What to say when there are no calls and no model."""
+    asks_user: bool = False
+    bypasses_model: bool = False
+    """The calls are made as they stand, without a model, which might promise to make them and then not."""
+    reading: dict[str, Any] | None = None
+    """Stored with the exchange, for the planner to read a follow-up by."""
+    language: str = "en"
+    wishes: tuple[str, ...] = ()
+    """Tools that the words surely ask for, though their arguments could not be read."""
+    context: Sequence[str] = ()
+    """Lines for the model, which are sent with the question."""
+    messages: Mapping[str, str] = field(default_factory=dict)
+    """Replacements for the engine's English sentences, by their keys in `loop/answers.py`."""
+
+
+@dataclass
+class Transcript:
+    asked: Asked
+    history: list[ExchangeRecord] = field(default_factory=list)
+    profile: Profile = field(default_factory=Profile)
+    plan: Plan = field(default_factory=Plan)
+    tools: list[ToolSpec] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    """The turns so far. The one being taken has its runs, and an empty decision until the model makes it."""
+
+    @property
+    def runs(self) -> list[ToolRun]:
+        return [run for turn in self.turns for run in turn.runs]
+
+    @property
+    def tools_for_models(self) -> list[ToolSpec]:
+        return [tool for tool in self.tools if tool.is_for_models]
+
+    @property
+    def calls_due(self) -> list[ToolCall]:
+        """What the last turn decided on. Before the first, whatever the plan can safely fetch ahead."""
+        if self.turns:
+            return self.turns[-1].decision.calls
+        safe = {tool.name for tool in self.tools if tool.reads_only}
+        return [call for call in self.plan.calls if call.name in safe]
+
+
+Planner = Callable[[Asked, list[ExchangeRecord], Profile], Plan]
+"""It is given the question, the exchanges before it and the user's profile, again in every turn."""
+Guardrail = Callable[[str, Transcript], str | None]
+"""Why a model's text may not be shown, in words for that model, or None if it may."""
+ToolGuardrail = Callable[[ToolSpec, dict[str, Any], Transcript], str | None]
+"""Why a tool may not be called with these arguments, or None if it may."""
+
+
+def steps_of(turns: Iterable[Turn]) -> Iterator[Step]:
+    """Turns, as the steps that users see."""
+    for turn in turns:
+        for run in turn.runs:
+            yield Step(
+                kind="tool",
+                name=run.call.name,
+                arguments=run.call.usable_arguments,
+                text=run.result.text,
+                data=run.result.data,
+                error=run.result.error,
+                milliseconds=run.milliseconds,
+            )
+        decision = turn.decision
+        if decision.model and decision.thought:
+            yield Step(kind="thought", name=decision.model, text=decision.thought, milliseconds=0)
+        if decision.model:
+            # Not the objection itself, which repeats what may not be shown.
+            withheld = Failure(code="unsupported_reply", message="The reply did not follow from the results.")
+            yield Step(
+                kind="model",
+                name=decision.model,
+                data={"calls": [call.name for call in decision.calls], "retries": decision.retries},
+                error=withheld if decision.objection else None,
+                milliseconds=decision.milliseconds,
+            )

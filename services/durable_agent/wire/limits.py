@@ -1,0 +1,7 @@
+"""The limits of the public contract."""
+
+QUESTION_CHARACTERS = 4_000
+BODY_BYTES = 64 * 1024
+WAITING_QUESTIONS = 100
+ID_CHARACTERS = 256
+PAGE_ITEMS = 100

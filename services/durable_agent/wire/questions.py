@@ -1,0 +1,104 @@
+"""A question and its answer, as they travel over HTTP and pub/sub."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, field_validator
+
+from durable_agent.wire.extensible import Extensible
+from durable_agent.wire.limits import ID_CHARACTERS, QUESTION_CHARACTERS
+
+LOCAL_USER = "local"
+
+Id = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$"
+    ),
+]
+Status = Literal["queued", "running", "answered", "failed", "cancelled"]
+
+
+class Question(BaseModel):
+    # A misspelt `conversation` must not quietly start a new one.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    text: str
+    id: Id | None = None
+    conversation: Id | None = None
+    user: Id | None = None
+    asked_at: AwareDatetime | None = None
+
+    @field_validator("text")
+    @classmethod
+    def _is_readable(cls, text: str) -> str:
+        # PostgreSQL cannot store NUL, and a byte order mark is left over from a saved file.
+        text = text.replace("\0", " ").replace("\ufeff", "").strip()
+        if not text:
+            raise ValueError("the question is empty")
+        if len(text) > QUESTION_CHARACTERS:
+            raise ValueError(f"a question may have at most {QUESTION_CHARACTERS:,} characters")
+        return text
+
+    @field_validator("asked_at")
+    @classmethod
+    def _is_plausible(cls, moment: datetime | None) -> datetime | None:
+        if moment and not 1970 <= moment.year < 3000:
+            raise ValueError("the year must be from 1970 to 2999")
+        return moment
+
+
+class Source(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    url: str
+    fetched_at: AwareDatetime
+
+
+class Failure(BaseModel):
+    code: str
+    message: str
+
+
+class Step(BaseModel):
+    kind: Literal["tool", "model", "thought"]
+    name: str
+    arguments: dict[str, Any] = {}
+    text: str = ""
+    data: dict[str, Any] = {}
+    error: Failure | None = None
+    milliseconds: int
+
+
+class Usage(BaseModel):
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Answer(Extensible):
+    id: str
+    conversation: str
+    user: str
+    status: Status
+    kind: str = "other"
+    """`question` when it needs something from the user. An agent may add kinds of its own."""
+    text: str = ""
+    steps: list[Step] = []
+    sources: list[Source] = []
+    usage: Usage = Usage()
+    error: Failure | None = None
+
+    @property
+    def is_final(self) -> bool:
+        return self.status not in ("queued", "running")
+
+
+class Rejection(BaseModel):
+    """What is published for a message that was not accepted."""
+
+    reason: str
+    id: str | None
+    message: str
+    """The message as it was published, cut to the body limit."""

@@ -1,0 +1,74 @@
+"""What the agent and a tools app say to each other."""
+
+from typing import Any, Self
+
+from pydantic import AwareDatetime, BaseModel, Field, SerializeAsAny
+
+from durable_agent.wire.extensible import Extensible
+from durable_agent.wire.questions import Failure, Source
+
+UNAVAILABLE = "unavailable"
+"""The error code of a tool that could not be run, or could not reach what it depends on."""
+BAD_ARGUMENTS = "bad_arguments"
+"""The error code of a call that did not fit the tool. Its message is for a model or a program."""
+
+
+class ToolSpec(BaseModel):
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    reads_only: bool
+    """Whether it is safe to run before the model has asked for it."""
+    is_for_models: bool = True
+    """False where another tool does its work. A model is then not told of it, but may still call it."""
+
+
+class Catalogue(BaseModel):
+    tools: list[ToolSpec]
+
+
+class Profile(Extensible):
+    """A user's preferences."""
+
+    keep_days: float | None = Field(None, gt=0, le=36_500)
+    """A conversation is erased this long after its last question."""
+
+
+class Call(Extensible):
+    """Who a tool is running for. A tool gets it by declaring a parameter of this type."""
+
+    user: str
+    key: str
+    """The same whenever this call is repeated, as after a crash, and different for every other call."""
+    asked_at: AwareDatetime
+    profile: SerializeAsAny[Profile] = Profile()
+    language: str = "en"
+    question: str | None = None
+    """Its id, for logs."""
+    traceparent: str | None = None
+
+
+class ToolRequest(BaseModel):
+    arguments: dict[str, Any]
+    call: SerializeAsAny[Call]
+
+
+class ToolResult(Extensible):
+    text: str
+    """Short sentences for the model, which are also the reply when there is no model."""
+    data: dict[str, Any] = {}
+    """Typed figures for programs."""
+    leads: list[str] = []
+    """Sentences of `text` that reach the user, ahead of all else, whatever the model makes of the rest."""
+    notes: list[str] = []
+    """The same, for after the reply."""
+    sources: list[Source] = []
+    asks_user: bool = False
+    """Whether `text` asks for something that only the user can supply."""
+    choices: list[str] = []
+    """The answers that `text` offers, when it asks the user to choose."""
+    error: Failure | None = None
+
+    @classmethod
+    def failure(cls, code: str, message: str) -> Self:
+        return cls(text=message, error=Failure(code=code, message=message))

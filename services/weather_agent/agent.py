@@ -1,0 +1,93 @@
+"""The weather agent's definition, and the parts that it adds to the engine."""
+
+import os
+import time
+
+from durable_agent import Agent, ToolCall
+from durable_agent.extensions import JobKind, Profiles, Runtime, ToolApps
+from weather_agent.answers.finisher import WeatherFinisher
+from weather_agent.guardrail import WeatherGuardrail
+from weather_agent.guardrail.consent import refusal_of_change
+from weather_agent.planner import WeatherPlanner, call_fields
+from weather_agent.reader import WeatherReader
+from weather_agent.routes.page import page_routes
+from weather_agent.routes.watches import notice_routes, watch_routes
+from weather_agent.routes.weather import weather_routes
+from weather_agent.tools import OWN_TOOLS
+from weather_agent.tools.saved_places import SavedPlacesCheck
+from weather_agent.watches import workflows
+from weather_agent.watches.checks import Checks
+from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.overdue import PlaceDeadlines
+from weather_agent.watches.records import WATCH_PLACE, PlaceInput
+from weather_agent.watches.sender import NoticeSender
+from weather_agent.watches.service import WatchService
+from weather_agent.watches.store import Watches
+from weather_agent.watches.warning_poller import WarningPoller
+from weather_gazetteer import Gazetteer
+from weather_settings.channels import Channels
+from weather_settings.settings import Settings
+from weather_wire.interface import WEATHER
+
+INSTRUCTIONS = """\
+You are a weather assistant. Reply in the user's language, in a few plain sentences.
+Take every weather figure from the tool results for the current question, in digits and with its unit. \
+Figures in earlier replies are out of date. If results are missing or failed, say so; never estimate.
+Give tools the user's own words for places, and English words for times; they know the date, the local clock \
+and the user's home. Name the place and the day as the result does, and keep to its yes or no."""
+
+
+def weather_agent(gazetteer: Gazetteer) -> Agent:
+    reader = WeatherReader(gazetteer)
+    return Agent(
+        WEATHER,
+        instructions=INSTRUCTIONS,
+        tool_apps=["weather-tools"],
+        example_call=ToolCall(name="query_weather", arguments={"stops": ["Perth"], "when": "tomorrow"}),
+        planner=WeatherPlanner(reader),
+        call_fields=call_fields,
+        input_guardrail=reader.check_limits,
+        tool_guardrail=refusal_of_change,
+        guardrail=WeatherGuardrail(reader).objection,
+        finisher=WeatherFinisher(),
+        settings=Settings,
+        setup=_set_up,
+    )
+
+
+def _set_up(runtime: Runtime) -> None:
+    settings, apps = runtime.settings, runtime.tool_apps
+    assert isinstance(settings, Settings)
+    watches = _add_watches(runtime, settings)
+    runtime.toolbox.add(OWN_TOOLS, {Profiles: runtime.profiles, ToolApps: apps, WatchService: watches})
+    runtime.profile_service.checks.append(SavedPlacesCheck(apps))
+    runtime.routers += [weather_routes(runtime.direct_tools), page_routes()]
+    runtime.health.details["sample"] = settings.sample
+
+
+def _add_watches(runtime: Runtime, settings: Settings) -> WatchService:
+    open_work, notices = runtime.open_work, Notices(runtime.state)
+    watches = Watches(runtime.state, notices, open_work, settings.most_watches)
+    sender = NoticeSender(
+        watches,
+        notices,
+        open_work,
+        runtime.workflows,
+        runtime.sidecar,
+        Channels(os.environ),
+        settings.is_for_the_occasion,
+    )
+    checks = Checks(watches, runtime.tool_apps, sender, settings, time.time)
+    service = WatchService(watches, checks, open_work, runtime.workflows)
+
+    places, deliveries = (
+        JobKind(PlaceInput, PlaceDeadlines(checks).due_times),
+        JobKind(workflows.Delivery, sender.due_times),
+    )
+    runtime.add_workflow(WATCH_PLACE, workflows.watch_place, places)
+    runtime.add_activity(workflows.CHECK_PLACE, PlaceInput, checks.check_place)
+    runtime.add_workflow(workflows.DELIVER_NOTICE, workflows.deliver_notice, deliveries)
+    runtime.add_activity(workflows.SEND_NOTICE, workflows.Sending, sender.send)
+    runtime.tasks += [service.wake_all, WarningPoller(checks).run]
+    runtime.routers += [watch_routes(service, runtime.direct_tools), notice_routes(notices, sender)]
+    return service

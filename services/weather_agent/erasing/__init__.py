@@ -1,1 +1,0 @@
-"""Erasing conversations, when their owner asks and when they expire."""

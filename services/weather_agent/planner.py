@@ -1,0 +1,39 @@
+"""The engine's planner: the reader's plan, with what the model and the tools need to know of the user."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from durable_agent import Asked, ExchangeRecord, Plan, Transcript, wire
+from weather_agent.answers.results import WeatherExchange
+from weather_agent.reader import WeatherReader
+from weather_common.languages import language
+from weather_wire.profiles import Profile
+
+
+@dataclass(frozen=True)
+class WeatherPlanner:
+    reader: WeatherReader
+
+    def __call__(self, asked: Asked, history: list[ExchangeRecord], profile: wire.Profile) -> Plan:
+        exchanges, preferences = [WeatherExchange.of(each) for each in history], Profile.of(profile)
+        plan = self.reader.read(asked, exchanges, preferences)
+        return replace(
+            plan,
+            context=_context(preferences),
+            messages=language(plan.language).entry("endings"),
+        )
+
+
+def call_fields(transcript: Transcript) -> dict[str, Any]:
+    earlier = (WeatherExchange.of(each).places for each in reversed(transcript.history))
+    named = (call.usable_arguments.get("place") for call in transcript.calls_due)
+    return {
+        "surroundings": next(filter(None, earlier), []),
+        "named_places": [each for each in named if isinstance(each, str)],
+    }
+
+
+def _context(profile: Profile) -> list[str]:
+    names = json.dumps(list(profile.places), ensure_ascii=False)
+    return [f"The user's own names for places: {names}"] if profile.places else []

@@ -1,0 +1,1 @@
+"""The routes that the weather agent adds to the engine's."""

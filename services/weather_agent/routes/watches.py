@@ -1,0 +1,64 @@
+"""/v1/watches and /v1/notices"""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from durable_agent.extensions import DirectTools, User, documented_body, read_body
+from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.sender import NoticeSender
+from weather_agent.watches.service import WatchService
+from weather_wire.watches import NoticeList, Rule, Trial, Watch, WatchChange, WatchList
+
+Cursor = Annotated[int | None, Query(ge=1)]
+
+
+def watch_routes(service: WatchService, tools: DirectTools) -> APIRouter:
+    routes = APIRouter(prefix="/v1/watches", tags=["Watches"])
+
+    @routes.get("")
+    async def list_watches(user: User, cursor: Cursor = None) -> WatchList:
+        """Newest first."""
+        return await service.newest(user, cursor)
+
+    already = {"model": Watch, "description": "The user has this watch already"}
+
+    @routes.post("", status_code=201, openapi_extra=documented_body(Rule), responses={200: already})
+    async def set_watch(request: Request, response: Response, user: User) -> Watch:
+        """Sets a watch or a briefing, and checks it once."""
+        watch, is_new = await service.add(await read_body(request, Rule), await tools.call_for(user))
+        response.status_code = 201 if is_new else 200
+        return watch
+
+    @routes.get("/{id}")
+    async def get_watch(id: str, user: User) -> Watch:
+        return await service.get(user, id)
+
+    @routes.patch("/{id}", openapi_extra=documented_body(WatchChange))
+    async def change_watch(id: str, request: Request, user: User) -> Watch:
+        """Pauses or resumes it."""
+        return await service.set_paused(user, id, (await read_body(request, WatchChange)).paused)
+
+    @routes.delete("/{id}", status_code=204)
+    async def cancel_watch(id: str, user: User) -> None:
+        await service.cancel(user, id)
+
+    return routes
+
+
+def notice_routes(notices: Notices, sender: NoticeSender) -> APIRouter:
+    routes = APIRouter(prefix="/v1/notices", tags=["Watches"])
+
+    @routes.get("")
+    async def list_notices(
+        user: User, cursor: Cursor = None, after: Annotated[int, Query(ge=0)] = 0
+    ) -> NoticeList:
+        """Newest first. With `after`, only those whose `number` is higher."""
+        return await notices.newest(user, cursor, after)
+
+    @routes.post("/test")
+    async def try_channels(user: User) -> Trial:
+        """Sends a test notice to each of the user's channels, once, and says which took it."""
+        return await sender.try_channels(user)
+
+    return routes

@@ -1,0 +1,74 @@
+"""Each user's notices, numbered in the order made."""
+
+from collections.abc import Callable, Sequence
+
+from durable_agent.extensions import MOST_KEYS, KeyedLocks, State, Stored, Write, retry_on_conflict
+from durable_agent.wire import PAGE_ITEMS
+from weather_agent.watches.records import NoticeRecord, NoticesHead, notice_key, notices_key
+from weather_wire.watches import Notice, NoticeList
+
+NOTICES_KEPT = 1_000
+# Each also deletes an old one, and the count and the watch change in the same transaction.
+NOTICES_AT_ONCE = (MOST_KEYS - 2) // 2
+
+
+class Notices:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._locks = KeyedLocks()
+
+    async def add(
+        self, notices: Sequence[Notice], title: str, along_with: Callable[[list[int]], Write]
+    ) -> None:
+        """In one transaction with the write that `along_with` makes of their numbers."""
+        user = notices[0].user
+        async with self._locks[user]:
+            (head,) = await self._state.read([notices_key(user)])
+            count = NoticesHead.model_validate(head.value or {}).count
+            numbers = list(range(count + 1, count + 1 + len(notices)))
+            records = (
+                NoticeRecord(notice=notice.model_copy(update={"number": number}), title=title)
+                for number, notice in zip(numbers, notices, strict=True)
+            )
+            old = await self._state.read(
+                [notice_key(user, n - NOTICES_KEPT) for n in numbers if n > NOTICES_KEPT]
+            )
+            await self._state.write(
+                [
+                    along_with(numbers),
+                    Write(head, NoticesHead(count=numbers[-1])),
+                    *(Write(Stored(notice_key(user, each.notice.number)), each) for each in records),
+                    *(Write(each, None) for each in old),
+                ]
+            )
+
+    async def newest(self, user: str, before: int | None = None, after: int = 0) -> NoticeList:
+        (head,) = await self._state.read([notices_key(user)])
+        count = NoticesHead.model_validate(head.value or {}).count
+        last, floor = min(count, before - 1 if before else count), max(after, count - NOTICES_KEPT)
+        numbers = range(last, max(floor, last - PAGE_ITEMS), -1)
+        found = await self._state.read([notice_key(user, number) for number in numbers])
+        return NoticeList(
+            notices=[NoticeRecord.model_validate(each.value).notice for each in found if each.value],
+            next=str(numbers[-1]) if numbers and numbers[-1] > floor + 1 else None,
+        )
+
+    async def find(self, key: str) -> NoticeRecord | None:
+        (stored,) = await self._state.read([key])
+        return NoticeRecord.model_validate(stored.value) if stored.value else None
+
+    async def mark_sent(self, key: str, channel: str) -> None:
+        await self._change(key, lambda record: {"sent_to": [*record.sent_to, channel]})
+
+    async def mark_failed(self, key: str, at: float) -> None:
+        await self._change(key, lambda _: {"failed_at": at})
+
+    async def _change(self, key: str, fields: Callable[[NoticeRecord], dict[str, object]]) -> None:
+        async def attempt() -> None:
+            (stored,) = await self._state.read([key])
+            if stored.value:
+                record = NoticeRecord.model_validate(stored.value)
+                await self._state.write([Write(stored, record.model_copy(update=fields(record)))])
+
+        async with self._locks[key]:
+            await retry_on_conflict(attempt)

@@ -1,0 +1,113 @@
+"""Takes stored notices to the broker and to their owner's channels."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from durable_agent.extensions import Job, NoBroker, OpenWork, Outage, Sidecar, Workflows
+from weather_agent.watches.metrics import notice_sends
+from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.records import NoticeRecord, WatchRecord, notice_key
+from weather_agent.watches.store import Watches
+from weather_agent.watches.workflows import (
+    BACKOFF,
+    DELIVER_NOTICE,
+    LONGEST_BACKOFF_SECONDS,
+    STALE_SECONDS,
+    Delivery,
+    Sending,
+)
+from weather_common.languages import language
+from weather_settings.channels import Channel, Channels
+from weather_wire import topics
+from weather_wire.watches import ChannelTrial, Notice, Trial
+
+BROKER = "pubsub"
+SENDS_A_CHANNEL = 2
+
+
+@dataclass(frozen=True)
+class NoticeSender:
+    watches: Watches
+    notices: Notices
+    open_work: OpenWork
+    workflows: Workflows
+    sidecar: Sidecar
+    channels: Channels
+    expects_broker_later: bool = False
+    # Each channel has its own, so that one that hangs can use up no other's threads.
+    _threads: dict[Channel, ThreadPoolExecutor] = field(default_factory=dict)
+
+    async def dispatch(self, watch: WatchRecord) -> None:
+        """The watch keeps its notices' numbers until this is through, so after a crash it is done again."""
+        channels = [BROKER, *(each.key for each in self.channels.of(watch.user))]
+        for key in (notice_key(watch.user, number) for number in watch.unsent):
+            delivery = Delivery(notice=key, channels=channels)
+            await self.open_work.add(Job.of(DELIVER_NOTICE, key, delivery))
+            await self.workflows.ensure_started(DELIVER_NOTICE, key, delivery)
+
+        def forget(record: WatchRecord) -> list[Notice]:
+            record.unsent = [each for each in record.unsent if each not in watch.unsent]
+            return []
+
+        await self.watches.change(watch.key, forget)
+
+    async def send(self, sending: Sending) -> None:
+        record = await self.notices.find(sending.notice)
+        if not record or sending.channel in record.sent_to:
+            return
+        try:
+            await self._deliver(record, sending.channel)
+        except Outage:
+            await self.notices.mark_failed(sending.notice, time.time())
+            raise
+        await self.notices.mark_sent(sending.notice, sending.channel)
+
+    async def due_times(self, deliveries: Sequence[Delivery]) -> list[float | None]:
+        records = await asyncio.gather(*(self.notices.find(each.notice) for each in deliveries))
+        return [
+            _next_attempt(record) if record and set(delivery.channels) - set(record.sent_to) else None
+            for delivery, record in zip(deliveries, records, strict=True)
+        ]
+
+    async def try_channels(self, user: str) -> Trial:
+        async def attempt(channel: Channel) -> ChannelTrial:
+            is_sent = await self._send(channel, "Weather agent", language().say("watch.trial"))
+            return ChannelTrial(channel=channel.service, is_sent=is_sent)
+
+        return Trial(channels=await asyncio.gather(*map(attempt, self.channels.of(user))))
+
+    async def _deliver(self, record: NoticeRecord, channel_key: str) -> None:
+        notice = record.notice
+        if channel_key == BROKER:
+            await self._publish(notice)
+        # One that has since been taken out of the settings gets nothing.
+        for channel in (each for each in self.channels.of(notice.user) if each.key == channel_key):
+            if not await self._send(channel, record.title, f"{notice.text}\n#{notice.id}"):
+                raise Outage(f"{channel.service} did not take notice {notice.id}.")
+
+    async def _publish(self, notice: Notice) -> None:
+        try:
+            await self.sidecar.publish(topics.NOTICES, notice)
+        except NoBroker:
+            if self.expects_broker_later:
+                raise
+
+    async def _send(self, channel: Channel, title: str, text: str) -> bool:
+        threads = self._threads.setdefault(channel, ThreadPoolExecutor(SENDS_A_CHANNEL, "notify"))
+        is_sent = await asyncio.get_running_loop().run_in_executor(threads, channel.send, title, text)
+        notice_sends.add(1, {"service": channel.service, "is_sent": is_sent})
+        return is_sent
+
+
+def _next_attempt(record: NoticeRecord) -> float | None:
+    """Under exponential backoff, each wait is a fixed share of the time that has been waited so far."""
+    made_at = record.notice.at.timestamp()
+    if record.failed_at is None:
+        return made_at
+    age = record.failed_at - made_at
+    return (
+        record.failed_at + min(age * (BACKOFF - 1), LONGEST_BACKOFF_SECONDS) if age < STALE_SECONDS else None
+    )

@@ -1,0 +1,1 @@
+"""The settings that all of the weather agent's processes read."""

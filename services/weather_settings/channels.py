@@ -1,0 +1,81 @@
+"""Where each user's notices are sent. Only the settings say, never a question or a model."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+from durable_agent.extensions import SetupError
+from durable_agent.wire import LOCAL_USER
+from weather_settings.settings import Settings
+
+SETTING = "WEATHER_NOTIFY"
+_PLAIN_NAME = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
+
+
+@dataclass(frozen=True)
+class Channel:
+    service: str
+    url: str = field(repr=False)
+
+    @property
+    def key(self) -> str:
+        """Stands for it in what is stored, since the URL holds its secrets."""
+        return blake2b(self.url.encode(), digest_size=4).hexdigest()
+
+    def send(self, title: str, text: str) -> bool:
+        """Blocks. Apprise logs the reason for a failure."""
+        from apprise import Apprise, NotifyFormat, OverflowMode
+
+        apprise = Apprise(self.url)
+        for service in apprise:
+            # By default a text over the service's limit is sent as it is, to be refused on every try.
+            if service.overflow_mode is OverflowMode.UPSTREAM and "overflow=" not in self.url:
+                service.overflow_mode = OverflowMode.SPLIT
+        return bool(apprise.notify(text, title, body_format=NotifyFormat.TEXT))
+
+
+class Channels:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._by_setting = {
+            name.upper(): _parse(name, value)
+            for name, value in environment.items()
+            if re.fullmatch(f"{SETTING}(_.+)?", name) and value.strip()
+        }
+        users = sorted(set(Settings.parse(environment).api_keys.values()))
+        for name in self._by_setting:
+            if len(owners := [user for user in users if _named_after(user) == name]) > 1:
+                raise SetupError(f"{name}: it would get the notices of {' and '.join(owners)}. Rename one")
+        self._claimed = {_named_after(user): user for user in users}
+
+    def of(self, user: str) -> list[Channel]:
+        return self._by_setting.get(self.setting_for(user), [])
+
+    def setting_for(self, user: str) -> str:
+        """No two users have the same, though a publisher can name any user and `Ann` looks like `ann`.
+
+        The short form goes to the user who has a key, or else to the plain spelling. Others get a suffix.
+        """
+        name = _named_after(user)
+        is_theirs = self._claimed[name] == user if name in self._claimed else _PLAIN_NAME.fullmatch(user)
+        return name if is_theirs else f"{name}__{blake2b(user.encode(), digest_size=8).hexdigest().upper()}"
+
+
+def _named_after(user: str) -> str:
+    return SETTING if user == LOCAL_USER else f"{SETTING}_{re.sub('[^A-Z0-9]', '_', user.upper())}"
+
+
+def _parse(name: str, value: str) -> list[Channel]:
+    # It takes half a second to import, which only those who use it should pay.
+    from apprise import Apprise
+    from apprise.utils.parse import parse_urls
+
+    channels = []
+    urls = parse_urls(value.strip())  # type: ignore[no-untyped-call]
+    for number, url in enumerate(dict.fromkeys(urls), start=1):
+        if not (service := Apprise.instantiate(url)):
+            raise SetupError(
+                f"{name}: its address number {number} is no Apprise URL, such as ntfys://my-topic"
+            )
+        channels.append(Channel(str(service.service_name), url))
+    return channels
