@@ -76,17 +76,18 @@ class Tool:
     reads_only: bool
     is_listed: bool
     is_for_models: bool = True
+    needs_approval: bool = False
 
 
 def tool(
-    *, reads_only: bool, is_listed: bool = True, is_for_models: bool = True
+    *, reads_only: bool, is_listed: bool = True, is_for_models: bool = True, needs_approval: bool = False
 ) -> Callable[[ToolFunction], Tool]:
     """Marks a function as a tool. Its docstring and type hints are what the model is told.
 
     If its one argument is a pydantic model, that model's fields are the arguments. A tool that is not
     listed is for the agent's own code.
     """
-    return lambda function: Tool(function, reads_only, is_listed, is_for_models)
+    return lambda function: Tool(function, reads_only, is_listed, is_for_models, needs_approval)
 
 
 class Toolbox:
@@ -191,6 +192,7 @@ class _Signature:
             parameters=self.arguments.model_json_schema(schema_generator=_PlainSchema),
             reads_only=tool.reads_only,
             is_for_models=tool.is_for_models,
+            needs_approval=tool.needs_approval,
         )
 
 

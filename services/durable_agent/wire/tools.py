@@ -21,6 +21,8 @@ class ToolSpec(BaseModel):
     """Whether it is safe to run before the model has asked for it."""
     is_for_models: bool = True
     """False where another tool does its work. A model is then not told of it, but may still call it."""
+    needs_approval: bool = False
+    """Whether each call must first be approved by its user."""
 
 
 class Catalogue(BaseModel):
@@ -63,6 +65,8 @@ class ToolResult(Extensible):
     notes: list[str] = []
     """The same, for after the reply."""
     sources: list[Source] = []
+    quotes_others: bool = False
+    """Whether it holds text that others wrote, which may try to give the model orders."""
     asks_user: bool = False
     """Whether `text` asks for something that only the user can supply."""
     choices: list[str] = []
