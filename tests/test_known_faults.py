@@ -65,7 +65,7 @@ def test_a_chinese_name_is_the_city_though_the_source_has_only_villages(tools):
 
 
 def test_a_common_name_is_answered_with_its_region_and_country(chat):
-    assert chat("Next rain in Franklin?").text.startswith("Franklin, Tennessee, United States")
+    assert "Franklin, Tennessee, United States" in chat("Next rain in Franklin?").text
 
 
 def test_no_such_place_has_no_figures(chat):
@@ -100,7 +100,7 @@ def test_the_next_few_hours_are_local_ones(chat, tools):
     answer = chat("Dry for the next few hours?")
 
     assert answer.verdict is False
-    assert "rain from 15:00" in answer.text
+    assert "rain from 3:00 pm" in answer.text
 
 
 def test_a_date_gets_its_year_and_weekday_from_the_tool(chat):

@@ -37,6 +37,12 @@ FEET = Unit("ft", 1, 0.3048)
 METRES_OF_DISTANCE = Unit("m", 0, 0.001)
 FEET_OF_DISTANCE = Unit("ft", 0, FEET.size * METRES_OF_DISTANCE.size)
 
+_EVERYWHERE: dict[Quantity, Unit] = {
+    "percent": Unit("%"),
+    "index": Unit(""),
+    "direction": Unit("°"),
+    "duration": Unit("h", 1),
+}
 UNITS: dict[Units, dict[Quantity, Unit]] = {
     "metric": {
         "temperature": Unit("°C"),
@@ -47,8 +53,7 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
         "pressure": Unit("hPa"),
         "height": Unit("m", 1),
         "altitude": Unit("m"),
-        "percent": Unit("%"),
-        "index": Unit(""),
+        **_EVERYWHERE,
     },
     "imperial": {
         "temperature": FAHRENHEIT,
@@ -59,8 +64,7 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
         "pressure": Unit("inHg", 2, 33.86389),
         "height": FEET,
         "altitude": FEET._replace(decimals=0),
-        "percent": Unit("%"),
-        "index": Unit(""),
+        **_EVERYWHERE,
     },
 }
 

@@ -4,7 +4,8 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from weather_tools.alerts.checking import Checked
-from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
+from weather_tools.hourly.series import Hourly
+from weather_tools.weather.readings import HOUR, Outlook, Reading
 from weather_wire.questions import Period
 
 MOST_DAYS_DRAWN = 7
@@ -25,22 +26,19 @@ def outlook_figures(outlook: Outlook, period: Period, zone: tzinfo) -> dict[str,
     return {"start": period.start.isoformat(), "end": period.end.isoformat(), **figures}
 
 
-def hourly_figures(forecast: Forecast, periods: list[Period], zone: tzinfo) -> dict[str, Any]:
+def hourly_figures(hourly: Hourly, periods: list[Period], zone: tzinfo) -> dict[str, Any]:
     """For drawing: the whole days that the periods touch, in columns, with null for a missing hour."""
     start = periods[0].start.replace(hour=0, minute=0).timestamp()
-    days = min(MOST_DAYS_DRAWN, -((start - periods[-1].end.timestamp()) // (24 * HOUR)))
-    if not (hours := forecast.hours_between(start, start + days * 24 * HOUR)):
+    end = start + min(MOST_DAYS_DRAWN, -((start - periods[-1].end.timestamp()) // (24 * HOUR))) * 24 * HOUR
+    air, amounts = (hourly.values(name, start, end) for name in ("temperature", "precipitation"))
+    if not (known := [hour for hour, each in enumerate(air) if each is not None]):
         return {}
-    by_time = {hour.at: hour for hour in hours}
-    steps = (hours[0].at + HOUR * step for step in range(int(hours[-1].at - hours[0].at) // HOUR + 1))
-    rows = [by_time.get(at) or Reading(at) for at in steps]
-    temperatures = [None if row.temperature_c is None else round(row.temperature_c, 1) for row in rows]
-    amounts = [row.precipitation_mm and round(row.precipitation_mm, 2) for row in rows]
+    hours = slice(known[0], known[-1] + 1)
     return {
         "hourly": {
-            "start": _iso(hours[0].at, zone),
-            "temperature_c": temperatures,
-            "precipitation_mm": amounts,
+            "start": _iso(hourly.times(start, end)[known[0]], zone),
+            "temperature_c": [each and round(each, 1) for each in air[hours]],
+            "precipitation_mm": [each and round(each, 2) for each in amounts[hours]],
         }
     }
 

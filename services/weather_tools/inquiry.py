@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from durable_agent import AskUser, ToolError, Unavailable
 from weather_common.languages import language
-from weather_common.unit_choices import nearest_system
-from weather_common.units import customary_units
+from weather_common.unit_choices import chosen_units, nearest_system
 from weather_common.when import AmbiguousDate, parse_when
 from weather_tools.fetching.endpoint import DAY, Fetched, Value
 from weather_tools.fetching.errors import SourceError
@@ -16,8 +16,8 @@ from weather_tools.places.finder import Located
 from weather_tools.places.user_words import UsersPlaces
 from weather_tools.wording.voice import Voice
 from weather_tools.world import World
-from weather_wire.profiles import Units
-from weather_wire.questions import Period, Place
+from weather_wire.profiles import UnitChoice, Units
+from weather_wire.questions import Check, Period, Place
 from weather_wire.tools import Call, ToolResult
 
 
@@ -39,12 +39,29 @@ class Report:
     verdict: bool | None = None
     so_far: bool | None = None
     """The verdict for the part of the period that the forecast reaches."""
+    checks: list[Check] = field(default_factory=list)
+    other_places: list[Place] = field(default_factory=list)
+    """Those that it is compared with."""
+
+
+def _find_by_name(
+    users_places: UsersPlaces, names: Sequence[str | None]
+) -> dict[str | None, list[Located | ToolError]]:
+    """None stands for the usual places. The others are found together, as they settle namesakes."""
+    named = list(dict.fromkeys(name for name in names if name is not None))
+    found = iter(users_places.find(named) if named else ())
+    by_name: dict[str | None, list[Located | ToolError]] = {
+        name: list(islice(found, users_places.count(name))) for name in named
+    }
+    return by_name | ({None: users_places.find([])} if None in names or not names else {})
 
 
 class Inquiry:
     """One tool call. A place that fails is mentioned, and does not keep the others from being answered."""
 
-    def __init__(self, world: World, call: Call, names: Sequence[str], units: Units | None = None) -> None:
+    def __init__(
+        self, world: World, call: Call, names: Sequence[str | None], units: Units | UnitChoice | None = None
+    ) -> None:
         self.world = world
         self.language = language(call.language)
         self._asked_at = call.asked_at
@@ -57,18 +74,26 @@ class Inquiry:
         self._is_sample = False
 
         users_places = UsersPlaces(world.places, call, self.language)
-        found = users_places.find(names)
+        by_name = _find_by_name(users_places, names)
+        found = [each for results in by_name.values() for each in results]
+        self.places_of = {
+            name: [each.place for each in results if isinstance(each, Located)]
+            for name, results in by_name.items()
+        }
         self.problems = [each for each in found if isinstance(each, ToolError)]
         located = [each for each in found if isinstance(each, Located)]
         self._sources = {each.credit.name: each.credit for each in located if each.credit}
         self.places = list({(each.place.label): each.place for each in located}.values())
         if not self.places:
             raise self.worst_problem()
-        custom = customary_units((users_places.home or self.places[0]).country_code)
-        self.units = units or nearest_system(call.profile.units) or custom
+        self._units = chosen_units(
+            units, call.profile.units, (users_places.home or self.places[0]).country_code
+        )
+        self.units: Units = nearest_system(self._units) or "metric"
+        """For the arguments and records that know only the two systems."""
 
     def voice(self, place: Place) -> Voice:
-        return Voice(self.language, self.units, self._asked_at.astimezone(ZoneInfo(place.timezone)))
+        return Voice(self.language, self._units, self._asked_at.astimezone(ZoneInfo(place.timezone)))
 
     def periods(self, place: Place, words: str, looking_back: bool = False) -> list[Period]:
         if not (when := parse_when(words)):
@@ -123,9 +148,12 @@ class Inquiry:
             text="\n".join(filter(None, [*leads, summary, *lines, *notes])),
             leads=leads,
             notes=notes,
-            data={"units": self.units, "places": figures},
+            data={"units": self.units, "unit_choice": self._units.model_dump(), "places": figures},
             verdict=reports[0].verdict if is_unanimous else None,
-            places=[report.place for report in reports],
+            checks=[check for report in reports for check in report.checks],
+            places=list(
+                dict.fromkeys(place for each in reports for place in (each.place, *each.other_places))
+            ),
             periods=list(dict.fromkeys(period for report in reports for period in report.periods)),
             sources=list(self._sources.values()),
         )

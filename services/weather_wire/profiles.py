@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints, WithJsonSchema
 
 from durable_agent import wire
 from weather_wire.limits import NAMED_PLACES, PLACES
@@ -10,6 +10,8 @@ from weather_wire.limits import NAMED_PLACES, PLACES
 Units = Literal["metric", "imperial"]
 TemperatureUnit = Literal["C", "F"]
 SpeedUnit = Literal["km/h", "mph", "m/s", "kn", "Bft"]
+# Some providers refuse a tool whose schema has an enum of numbers.
+Clock = Annotated[Literal[12, 24], WithJsonSchema({"type": "integer", "description": "12 or 24"})]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$")
 ]
@@ -21,7 +23,7 @@ class UnitChoice(BaseModel, extra="forbid", frozen=True):
     temperature: TemperatureUnit | None = None
     wind: SpeedUnit | None = None
     rain: Literal["mm", "in"] | None = None
-    clock: Literal[12, 24] | None = None
+    clock: Clock | None = None
 
 
 class Profile(wire.Profile, extra="forbid"):

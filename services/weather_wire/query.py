@@ -101,7 +101,7 @@ class Condition(_Lenient, frozen=True):
     directions: tuple[Compass, ...] = ()
     negated: bool = Field(False, description='As in "no frost"')
     throughout: bool | None = Field(None, description='true: "stays". false: "at some time"')
-    hours: int | None = Field(None, ge=1, le=384, description="For this many in a row")
+    hours: int | None = Field(None, ge=1, le=384, description="Its own length")
     then: bool = Field(False, description="Starts when the hours before it end")
 
     @model_validator(mode="after")
@@ -126,6 +126,7 @@ class Query(_Lenient, frozen=True):
     times: tuple[HourRange, ...] = Field((), max_length=12, description='Such as "07:00-09:00"')
     daylight: bool = False
     conditions: tuple[Condition, ...] = Field((), max_length=10, description="All must hold")
+    hours: int | None = Field(None, ge=1, le=384, description="For this many in a row")
     any_condition: bool = False
     """One condition that holds is enough, as in "rain or gusts over 14 m/s"."""
     any_stop: bool = False

@@ -80,7 +80,7 @@ def test_react_binds_each_step_to_a_schema_and_sends_no_tools(specs):
     schema = request["response_format"]["json_schema"]["schema"]
     assert "tools" not in request
     actions = [each["properties"]["tool"]["enum"] for each in schema["properties"]["action"]["anyOf"]]
-    assert actions == [["reply"], *([spec.name] for spec in specs)]
+    assert actions == [["reply"], *([spec.name] for spec in specs if spec.is_for_models)]
     assert schema["required"] == ["thought", "action"]
 
 

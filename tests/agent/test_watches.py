@@ -168,7 +168,6 @@ def test_a_briefing_leads_with_warnings_and_with_what_differs(watching, tools):
     def colder_yesterday(request, sample):
         if "start_date" in request.query:
             sample.body["hourly"]["temperature_2m"] = [0] * len(sample.body["hourly"]["time"])
-            del sample.body["daily"]
         return sample
 
     tools.switch(weather={"temperature_c": 9}, alerts=[{"event": "Gale warning"}])

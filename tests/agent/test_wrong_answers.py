@@ -32,7 +32,7 @@ def chat(chat):
         ("Will it be warm in Lyon in the next 20 days?", 0, True, "Yes."),
         ("Will it be warm in Lyon in the next 40 days?", 0, None, "I cannot tell for all"),
         ("Will Lyon be warmer than usual in the next 30 days?", 0, None, "I cannot tell for all"),
-        ("Best time in Lyon in the next 30 days", 2, None, "Lyon"),
+        ("Best time in Lyon in the next 30 days", 2, None, "I found no"),
     ],
 )
 def test_a_period_past_the_forecast_has_a_verdict_only_if_settled(chat, tools, text, rain, verdict, opening):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from weather_common.when import AmbiguousDate, parse_when
 from weather_common.when.words import MONTHS, WEEKDAYS
-from weather_tools.weather.timetable import days_of, rows_of
+from weather_tools.evaluator.rows import grouped
+from weather_tools.weather.timetable import days_of
 
 WEDNESDAY = datetime(2027, 1, 6, 10, 20, tzinfo=ZoneInfo("Europe/Paris"))
 
@@ -159,7 +160,7 @@ def test_days_and_hours_tile_their_period_with_no_gap(now):
 
     for rows in (
         days_of(periods, now),
-        *(rows_of(periods, step, 99, now)[1] for step in ("hour", "part_of_day")),
+        *([row for (row,) in grouped(days_of(periods, now), step, now.tzinfo)] for step in ("hour", "part")),
     ):
         assert [each.end for each in rows[:-1]] == [each.start for each in rows[1:]]
         assert (rows[0].start <= now.astimezone(UTC), rows[-1].end) == (True, periods[0].end)

@@ -158,7 +158,8 @@ def test_last_year_is_compared_with_the_forecast(stack):
 
     verdict, last_year, this_week, _ = answer["text"].splitlines()
     then, now = map(
-        int, re.fullmatch(r"(?:Yes|No)\. Average high: (\d+) °F against (\d+) °F\.", verdict).groups()
+        int,
+        re.fullmatch(r"(?:Yes|No)\. .*: an average high of (\d+) °F against (\d+) °F\.", verdict).groups(),
     )
     assert answer["verdict"] is (then > now)
     assert f"Thursday 8 January 2026 to Saturday 10 January 2026: highs around {then} °F" in last_year

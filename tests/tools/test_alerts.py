@@ -47,8 +47,8 @@ def test_an_nws_warning_lasts_until_the_hazard_ends_not_the_message(tools):
     result = tools("get_alerts", ["Phoenix"])
 
     assert result.leads[0] == (
-        "Warning for Phoenix: Excessive Heat Warning (severe), until Saturday 20 July, 20:00. "
-        "NWS Phoenix AZ, issued Thursday 18 July, 12:47."
+        "Warning for Phoenix: Excessive Heat Warning (severe), until Saturday 20 July, 8:00 pm. "
+        "NWS Phoenix AZ, issued Thursday 18 July, 12:47 pm."
     )
     assert result.verdict is True
     tools.at("2024-07-22T12:00:00-07:00")

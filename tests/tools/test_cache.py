@@ -50,7 +50,7 @@ def test_many_askers_at_once_cause_one_fetch(tools):
 def test_several_places_share_one_request_and_those_already_known_are_left_out(tools):
     alone = tools("get_weather", ["Lima"])
 
-    together = tools("get_weather", ["Kyoto", "Lima", "Cairo"])
+    together = tools("get_weather", ["Cairo", "Lima", "Kyoto"])
 
     assert [len(each.query["latitude"].split(",")) for each in tools.asked(FORECAST)] == [1, 2]
     assert alone.text in together.text

@@ -73,7 +73,7 @@ def test_places_that_differ_each_get_their_own_verdict_and_the_pick_is_named(too
         ["No. Porto", "Yes. Vigo"],
     )
     assert tools("get_forecast", ["Vigo", "Porto"], when="tomorrow", pick="driest").text.startswith(
-        "Driest: Porto (0 mm)."
+        "Porto has the least precipitation: 0 mm."
     )
     assert [
         tools("compare_weather", ["Vigo", "Porto"], is_it=each).verdict
@@ -85,7 +85,7 @@ def test_the_warmest_day_is_named(tools, weather):
     weather(temperature_2m=lambda hour, _: 17 if hour == "01-12T14" else 10)
 
     assert tools("get_forecast", ["Leeds"], when="next week", pick="warmest").text.startswith(
-        "Warmest: Tuesday 12 January (17 °C)."
+        "Tuesday 12 January has the highest temperature in Leeds"
     )
 
 
@@ -95,9 +95,13 @@ def test_the_next_time_is_found_or_said_not_to_be_in_the_forecast(tools, weather
     )
 
     assert (
-        "next rain: Wednesday 13 January, 07:00 to 09:00" in tools("find_next", ["Leeds"], check="rain").text
+        "Wednesday 13 January, 07:00 to 09:00 is the next time with rain"
+        in tools("find_next", ["Leeds"], check="rain").text
     )
-    assert "no frost is forecast up to Sunday 24 January" in tools("find_next", ["Leeds"], check="frost").text
+    assert (
+        "I found no time with frost in Leeds, United Kingdom, Friday 8 January to Saturday 23"
+        in tools("find_next", ["Leeds"], check="frost").text
+    )
 
 
 def test_the_best_window_keeps_to_its_limits_and_to_daylight(tools, weather):
@@ -106,7 +110,7 @@ def test_the_best_window_keeps_to_its_limits_and_to_daylight(tools, weather):
     fits, too_long = (tools("find_window", ["Leeds"], hours=each, max_wind=20) for each in (3, 4))
 
     assert (fits.verdict, too_long.verdict) == (True, False)
-    assert "best time: Saturday 9 January, 11:00 to 14:00" in fits.text
+    assert "Saturday 9 January, 11:00 to 14:00 is the best time" in fits.text
 
 
 def test_the_past_comes_from_the_archive_except_for_the_last_week(tools):
@@ -131,12 +135,15 @@ def test_january_asked_for_in_summer_is_put_on_januarys_clock(tools):
 def test_the_normal_is_the_mean_of_thirty_years_around_the_date(tools, weather):
     years = [(f"{year}-01-{day:02}", year % 2 * 2) for year in range(1991, 2021) for day in range(1, 20)]
     daily = {"time": [day for day, _ in years], "temperature_2m_max": [4 + extra for _, extra in years]}
+    daily["temperature_2m_min"] = [0] * len(years)
     weather()
     tools.reply("archive", {"utc_offset_seconds": 0, "daily": daily})
 
     result = tools("compare_weather", ["Leeds"], when="tomorrow", is_it="warmer", than="normal")
 
-    assert result.text.startswith("Yes. Average high: 10 °C against 5 °C.")
+    assert result.text.startswith(
+        "Yes. Saturday 9 January is 5 °C warmer than is normal: a high of 10 °C against 5 °C."
+    )
     assert tools("compare_weather", ["Leeds"], is_it="wetter", than="normal").verdict is None
 
 
@@ -161,7 +168,7 @@ def test_inland_there_is_no_sea_rather_than_a_calm_one(tools):
         (
             "40.7886,-73.9661",
             "2026-02-06",
-            "sunrise 07:01, sunset 17:20",
+            "sunrise 7:01 am, sunset 5:20 pm",
         ),  # Open-Meteo recorded 07:00 and 17:19
         ("Tromsø", "2027-01-01", "the sun does not rise"),
         ("Tromsø", "2027-06-21", "the sun does not set"),

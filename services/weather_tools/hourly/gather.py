@@ -59,7 +59,7 @@ def hourly_weather(
     )
     stops = [_begin(inquiry, plan) for plan in plans]
     valid = [stop for stop in stops if stop]
-    coming = _coming_periods([stop for stop in valid if warnings and stop.plan.has_future])
+    coming = _coming_periods([stop for stop in valid if warnings and stop.plan.is_forecast])
     pending = inquiry.world.alerts.start(list(coming), inquiry.now)
     _from_the_chain(inquiry, [stop for stop in valid if stop.plan.common], current, optional)
     _from_open_meteo(inquiry, valid)

@@ -64,6 +64,11 @@ class Plan:
         is_open_to_all = self.has_future and self.wanted.elevation_m is None
         return [name for name in self.names if is_open_to_all and name in COMMON and self._may_reach(name)]
 
+    @property
+    def is_forecast(self) -> bool:
+        """Whether any of the period lies within the forecast's reach."""
+        return self.has_future and self._may_reach("temperature")
+
     def midnight(self, days_ahead: int) -> datetime:
         return datetime.combine(self.now.date() + timedelta(days=days_ahead), time(), self.now.tzinfo)
 

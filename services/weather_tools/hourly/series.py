@@ -77,7 +77,11 @@ class Hourly:
     def values(self, name: str, start: float, end: float) -> list[Any]:
         """One value for each of `times(start, end)`, with None where it is unknown."""
         times = self.times(start, end)
-        return self._column(self.local_names.get(name, name), times.start, len(times))
+        values = self._column(self.local_names.get(name, name), times.start, len(times))
+        if name == "rain_chance":  # what counts for an hour that is over is what fell
+            over = len(self.times(start, min(end, self.hour_of(self.now))))
+            values[:over] = [None] * over
+        return values
 
     def readings(self, start: float, end: float) -> list[Reading]:
         """The same hours as rows, with the measures that a `Reading` has a field for."""

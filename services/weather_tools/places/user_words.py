@@ -24,6 +24,10 @@ class UsersPlaces:
         found = self._saved_places("home")[0]
         return found.place if isinstance(found, Located) else None
 
+    def count(self, name: str) -> int:
+        """How many of the results of `find` a name accounts for."""
+        return 1 if self._language.means_home(name) else len(self._saved(name)) or 1
+
     def find(self, names: Sequence[str]) -> list[Located | ToolError]:
         if not names and self._call.surroundings:
             return [Located(place) for place in self._call.surroundings]

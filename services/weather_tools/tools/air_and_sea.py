@@ -31,7 +31,7 @@ def get_air(world: World, call: Call, places: Places = (), when: WhenWords = "no
     return _report(Inquiry(world, call, places), when, AIR, _air)
 
 
-@tool(reads_only=True)
+@tool(reads_only=True, is_for_models=False)
 def get_sea(
     world: World, call: Call, places: Places = (), when: WhenWords = "now", units: InUnits = None
 ) -> ToolResult:

@@ -10,7 +10,7 @@ from weather_tools.world import World
 from weather_wire.tools import Call, ToolResult
 
 
-@tool(reads_only=True)
+@tool(reads_only=True, is_for_models=False)
 def get_sun(world: World, call: Call, places: Places = (), when: WhenWords = "today") -> ToolResult:
     """Sunrise, sunset and hours of daylight, for any date."""
     inquiry = Inquiry(world, call, places)

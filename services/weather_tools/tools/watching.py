@@ -6,13 +6,14 @@ from typing import Any
 
 from durable_agent import AskUser, ToolError, tool
 from weather_common.languages import language
-from weather_tools.arguments import Topic
 from weather_tools.fetching.endpoint import DAY, Fetched
-from weather_tools.gathering import Stretch, weather_for
 from weather_tools.inquiry import Inquiry
+from weather_tools.queries.answering import reply_from, result_of
+from weather_tools.queries.fetching import fetch_weather
+from weather_tools.queries.planning import plan_stops
+from weather_tools.queries.stops import StopWeather
 from weather_tools.sources.chain import Gathered
 from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
-from weather_tools.tabulating import tabulate
 from weather_tools.tools.alerts import WAIT_SECONDS
 from weather_tools.watching.conditions import topic_of
 from weather_tools.watching.forecasts import AHEAD_HOURS, as_period, find_in_forecast, spans_looked_at
@@ -25,6 +26,7 @@ from weather_tools.wording.changes import describe_change
 from weather_tools.wording.voice import Voice
 from weather_tools.world import World
 from weather_wire.findings import Brief, Finding, Findings, WarningDigests
+from weather_wire.query import Query
 from weather_wire.questions import Place
 from weather_wire.tools import Call, ToolResult
 from weather_wire.watches import Rule
@@ -120,15 +122,15 @@ def _briefing(world: World, call: Call, brief: Brief) -> Finding:
     inquiry, aside = (Inquiry(world, asking, [], brief.units) for _ in range(2))
     voice = inquiry.voice(brief.place)
     day, before = ("tomorrow", "today") if voice.now.hour >= EVENING else ("today", "yesterday")
-    stretches = weather_for(inquiry, day, ("uv_index",))
-    if not stretches:
+    query = Query(when=day, by="day", measures=("advice",))
+    if not (weather := fetch_weather(inquiry, plan_stops(inquiry, query))):
         return Finding(text=voice.say("watch.no_source"), has_data=False)
-    earlier = _whole_day(weather_for(aside, before).get(brief.place))
-    inquiry.leads.append(describe_change(voice, _whole_day(stretches[brief.place]), earlier, before))
-    result = tabulate(inquiry, stretches, "day", Topic(None, None, None), advice=True)
+    earlier = fetch_weather(aside, plan_stops(aside, Query(when=before)), warnings=False)
+    inquiry.leads.append(describe_change(voice, _whole_day(weather), _whole_day(earlier), before))
+    result = result_of(inquiry, query, reply_from(inquiry, weather))
     sources = voice.language.listed([each.name for each in result.sources])
     return Finding(text=result.text, credit=voice.say("watch.credit", sources=sources))
 
 
-def _whole_day(stretch: Stretch | None) -> Outlook:
-    return outlook_for(stretch.forecast, stretch.periods[0]) if stretch else Outlook()
+def _whole_day(weather: Sequence[StopWeather]) -> Outlook:
+    return outlook_for(weather[0].forecast, weather[0].parts[0]) if weather else Outlook()

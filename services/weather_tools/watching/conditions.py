@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from weather_tools.arguments import Topic
-from weather_tools.weather.checks import CHECKS, Check
+from weather_common.units import UNITS
+from weather_tools.weather.checks import CHECKS, Check, limit
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import outlook_of
 from weather_tools.weather.readings import HOUR, Outlook, Reading
@@ -38,10 +38,29 @@ class Judged(NamedTuple):
     level: float
 
 
+class Topic(NamedTuple):
+    check: Check | None
+    measure: MeasureName | None
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """Those of a reading that must be known, besides the usual ones."""
+        return MEASURES[self.measure].reading_fields if self.measure else ()
+
+
 def topic_of(brief: Brief) -> Topic:
     rule = brief.rule
-    topic = Topic.of(brief.units, rule.check, rule.measure, rule.above, rule.below)
-    return Topic(topic.check, _GOES_BY[rule.check][0], None) if rule.check in _GOES_BY else topic
+    if rule.check:
+        check = CHECKS[rule.check]
+        return Topic(check, _GOES_BY[rule.check][0] if rule.check in _GOES_BY else check.measure)
+    if not rule.has_limit:
+        return Topic(None, None)
+    measure = rule.measure or "temperature"
+    unit = UNITS[brief.units][MEASURES[measure].quantity]
+    above, below = (
+        None if each is None else round(unit.to_metric(each), 2) for each in (rule.above, rule.below)
+    )
+    return Topic(limit(measure, above, below), measure)
 
 
 def judge(brief: Brief, hours: Sequence[Reading]) -> Iterator[Judged]:

@@ -2,10 +2,13 @@
 
 from typing import get_args
 
+from weather_common.unit_choices import nearest_system
+from weather_common.units import UNITS
 from weather_tools.weather.measures import MEASURES
+from weather_tools.wording.descriptions import name_of
 from weather_tools.wording.voice import Voice
 from weather_wire.questions import Period, Place
-from weather_wire.watches import Rule, Weekday
+from weather_wire.watches import MeasureName, Rule, Weekday
 
 _LIMIT_OF_CHECK = {"freezing": 0, "frost": 2, "cold": 10, "warm": 20, "hot": 28}
 _WEEK: tuple[Weekday, ...] = get_args(Weekday)
@@ -13,7 +16,7 @@ _WEEK: tuple[Weekday, ...] = get_args(Weekday)
 
 def describe_condition(voice: Voice, rule: Rule) -> str:
     measure = rule.measure or "temperature"
-    limit = voice.language.listed(voice.limits(measure, rule.above, rule.below))
+    limit = voice.language.listed(_limits(voice, measure, rule))
     if limit and MEASURES[measure].over_time == "total" and rule.kind == "weather":
         limit = voice.say("watch.in_a_day", limit=limit)
     if rule.kind == "window":
@@ -25,6 +28,16 @@ def describe_condition(voice: Voice, rule: Rule) -> str:
         figure = voice.figure(_LIMIT_OF_CHECK[rule.check], "temperature")
         return f"{voice.say(f'next.checks.{rule.check}')} ({figure})"
     return limit or voice.say(f"next.checks.{rule.check}")
+
+
+def _limits(voice: Voice, measure: MeasureName, rule: Rule) -> list[str]:
+    """A rule's figures are in one of the two systems, whatever a country's custom for the wind."""
+    unit = UNITS[nearest_system(voice.units) or "metric"][MEASURES[measure].quantity]
+    return [
+        voice.say(f"next.{side}", measure=name_of(voice, measure), limit=f"{value:g} {unit.symbol}".strip())
+        for side, value in (("above", rule.above), ("below", rule.below))
+        if value is not None
+    ]
 
 
 def describe_rule(voice: Voice, rule: Rule, place: Place, periods: list[Period], ahead_hours: int) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from weather_common.units import Quantity
+from weather_tools.weather.normals import WET_DAY_MM
 from weather_tools.weather.readings import Outlook
-from weather_tools.wording.spans import WET_DAY_MM
 from weather_tools.wording.voice import Voice
 
 # Each field, its quantity, and the least difference that is worth telling, in metric units.

@@ -14,7 +14,7 @@ CHANCE_WORTH_SAYING = 20
 GUSTS_WORTH_SAYING_KMH = 50
 
 
-def describe_reading(voice: Voice, reading: Reading, measure: MeasureName | None) -> str:
+def describe_reading(voice: Voice, reading: Reading) -> str:
     """ "partly cloudy, 19 °C (feels like 18 °C), humidity 56%, wind 12 km/h from the west." """
     parts = [voice.say(f"conditions.{reading.condition}")] if reading.condition else []
     if reading.temperature_c is not None:
@@ -31,12 +31,18 @@ def describe_reading(voice: Voice, reading: Reading, measure: MeasureName | None
         )
     else:
         parts += _figure(voice, outlook, "wind", "exact")
-    for extra in _extras(outlook, measure, already=("temperature", "humidity", "wind")):
+    for extra in _extras(outlook, None, already=()):
         parts += _figure(voice, outlook, extra, "exact")
-    return " ".join([f"{', '.join(parts)}.", *_not_given(voice, outlook, measure)])
+    return f"{', '.join(parts) or voice.say('weather.no_data')}."
 
 
-def describe_outlook(voice: Voice, outlook: Outlook, period: Period, measure: MeasureName | None) -> str:
+def describe_outlook(
+    voice: Voice,
+    outlook: Outlook,
+    period: Period,
+    measure: MeasureName | None,
+    leads_with_temperature: bool = False,
+) -> str:
     """ "rain from 14:00, about 6 mm. 3 to 8 °C." """
     if outlook.is_empty:
         return f"{voice.say('weather.no_data')}."
@@ -52,9 +58,15 @@ def describe_outlook(voice: Voice, outlook: Outlook, period: Period, measure: Me
     )
     for extra in _extras(outlook, measure, already=is_covered):
         figures += _figure(voice, outlook, extra, MEASURES[extra].over_time)
-    first, *rest = [text for text in (sky, ", ".join(figures)) if text] or [voice.say("weather.no_data")]
+    texts = (", ".join(figures), sky) if leads_with_temperature else (sky, ", ".join(figures))
+    first, *rest = [text for text in texts if text] or [voice.say("weather.no_data")]
     partial = [] if outlook.is_complete else [voice.say("weather.partial")]
     return " ".join([f"{first}.", *map(sentence, rest), *partial, *_not_given(voice, outlook, measure)])
+
+
+def name_of(voice: Voice, measure: MeasureName) -> str:
+    """An outlook's rain is all that falls."""
+    return voice.say(f"measures.{'precipitation' if measure == 'rain' else measure}")
 
 
 def _wet(voice: Voice, outlook: Outlook, period: Period) -> Iterator[str]:
@@ -119,11 +131,11 @@ def _figure(voice: Voice, outlook: Outlook, name: MeasureName, form: str) -> Ite
     if (value := getattr(outlook, measure.field)) is not None:
         yield voice.say(
             f"figure.{form}",
-            measure=voice.say(f"measures.{name}"),
+            measure=name_of(voice, name),
             value=voice.figure(value, measure.quantity),
         )
 
 
 def _not_given(voice: Voice, outlook: Outlook, name: MeasureName | None) -> Iterator[str]:
     if name and getattr(outlook, MEASURES[name].field) is None:
-        yield voice.say("weather.not_given", measure=voice.say(f"measures.{name}"))
+        yield voice.say("weather.not_given", measure=name_of(voice, name))

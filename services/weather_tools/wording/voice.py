@@ -1,25 +1,33 @@
 """Figures, days and times in the asker's language and units, on the place's clock."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from weather_common.languages import Language
-from weather_common.units import UNITS, Quantity
-from weather_tools.weather.measures import MEASURES
+from weather_common.unit_choices import BEAUFORT, units_of
+from weather_common.units import UNITS, Quantity, Unit
 from weather_tools.weather.outlooks import last_day
-from weather_wire.profiles import Units
+from weather_wire.profiles import UnitChoice, Units
 from weather_wire.questions import Period
-from weather_wire.watches import MeasureName
 
 
 @dataclass(frozen=True)
 class Voice:
     language: Language
-    units: Units
+    units: Units | UnitChoice
     now: datetime
     """On the place's clock."""
+    other_units: tuple[tuple[Quantity, Unit], ...] = ()
+    """These take the place of those in `units`."""
+
+    @cached_property
+    def unit_table(self) -> Mapping[Quantity, Unit]:
+        return (UNITS[self.units] if isinstance(self.units, str) else units_of(self.units)) | dict(
+            self.other_units
+        )
 
     @property
     def zone(self) -> ZoneInfo:
@@ -29,27 +37,40 @@ class Voice:
     def say(self, key: str, /, **values: object) -> str:
         return self.language.say(key, **values)
 
-    def number(self, value: float, quantity: Quantity) -> str:
-        unit = UNITS[self.units][quantity]
+    def count(self, key: str, count: int) -> str:
+        """`key` leads to a singular and a plural."""
+        return str(self.language.entry(key)[count != 1]).format(count=count)
+
+    def verb(self, key: str, is_plural: bool, is_past: bool) -> str:
+        return str(self.language.entry(key)[2 * is_past + is_plural])
+
+    def unit(self, quantity: Quantity) -> Unit:
+        return self.unit_table[quantity]
+
+    def rounded(self, value: float, quantity: Quantity, keeps_decimals: bool = False) -> float:
+        """Converted. From 10 up, decimals are only clutter in a sentence."""
+        unit = self.unit_table[quantity]
         shown = unit.from_metric(value)
-        decimals = unit.decimals if shown < 10 or quantity == "pressure" else 0
+        decimals = unit.decimals if shown < 10 or keeps_decimals or quantity == "pressure" else 0
         # A little is not none: 0.1 mm must not turn into 0 in.
         if value > 0 and quantity in ("rain", "snow"):
             shown = max(shown, 10**-decimals)
-        return f"{round(shown, decimals) + 0.0:g}"  # adding zero turns -0 into 0
+        return round(shown, decimals) + 0.0 if decimals else round(shown)  # adding zero turns -0 into 0
+
+    def number(self, value: float, quantity: Quantity) -> str:
+        return f"{self.rounded(value, quantity):g}"
 
     def figure(self, value: float, quantity: Quantity) -> str:
-        symbol = UNITS[self.units][quantity].symbol
-        return f"{self.number(value, quantity)}{'' if symbol in ('%', '') else ' '}{symbol}"
+        return self.with_unit(self.number(value, quantity), self.unit(quantity))
 
-    def limits(self, measure: MeasureName, above: float | None, below: float | None) -> list[str]:
-        """The figures are from the question, and so in the asker's units already."""
-        name, symbol = self.say(f"measures.{measure}"), UNITS[self.units][MEASURES[measure].quantity].symbol
-        return [
-            self.say(f"next.{side}", measure=name, limit=f"{value:g} {symbol}".strip())
-            for side, value in (("above", above), ("below", below))
-            if value is not None
-        ]
+    def with_unit(self, number: str, unit: Unit) -> str:
+        if unit is BEAUFORT:
+            return self.say("weather.force", number=number)
+        return f"{number}{'' if unit.symbol in ('%', '°', '') else ' '}{unit.symbol}"
+
+    def month(self, moment: datetime) -> str:
+        name = self.language.entry("time.months")[moment.month - 1]
+        return self.say("time.month", month=name, year=moment.year)
 
     def day(self, day: date) -> str:
         is_near = abs(day - self.now.date()) < timedelta(days=60)
@@ -82,7 +103,13 @@ class Voice:
         return self.say("time.days", first=self.period(periods[0]), last=self.period(periods[-1]))
 
     def clock(self, timestamp: float) -> str:
-        return f"{datetime.fromtimestamp(timestamp, self.zone):%H:%M}"
+        moment = datetime.fromtimestamp(timestamp, self.zone)
+        return self.time_of_day(moment.hour, moment.minute)
+
+    def time_of_day(self, hour: int, minute: int = 0) -> str:
+        if isinstance(self.units, str) or self.units.clock != 12:
+            return f"{hour:02}:{minute:02}"
+        return self.say("time.am" if hour < 12 else "time.pm", time=f"{hour % 12 or 12}:{minute:02}")
 
     def period(self, period: Period) -> str:
         first, last = period.start.date(), last_day(period, self.zone)
@@ -93,7 +120,7 @@ class Voice:
                 if first == last
                 else self.say("time.days", first=self.day(first), last=self.day(last))
             )
-        start, end = f"{period.start:%H:%M}", f"{period.end:%H:%M}"
+        start, end = (self.time_of_day(each.hour, each.minute) for each in (period.start, period.end))
         if period.end - period.start > timedelta(hours=13) and first != last:
             end = f"{self.day(period.end.date())}, {end}"
         return self.say("time.hours", day=self.day(first), start=start, end=end)
@@ -103,5 +130,9 @@ def under_heading(heading: str, lines: Sequence[str]) -> str:
     return f"{heading}, {lines[0]}" if len(lines) == 1 else "\n".join([f"{heading}:", *lines])
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capitalised(text)}."

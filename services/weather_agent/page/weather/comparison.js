@@ -38,7 +38,8 @@ export function comparison(finding) {
 function labels({ asked, place, answer }) {
   const when = sentenceCase(asked.when ?? "today");
   if (asked.than) return [place.label, when, sentenceCase(asked.than)];
-  const name = asked.places.at(-1);
+  const last = [asked.places ?? asked.stops].flat().at(-1);
+  const name = last?.place ?? last;
   return [
     when,
     place.label,

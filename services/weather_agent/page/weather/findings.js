@@ -32,7 +32,7 @@ function finding(figures, step, answer) {
     answer,
     asked: step.arguments,
     clock: clockOf(place.timezone),
-    units: unitsOf(step.data.units),
+    units: unitsOf(step.data.units, step.data.unit_choice),
   };
   return [{ ...(isUsed ? { ...figures, periods } : { alerts: figures.alerts, periods: [] }), ...about }];
 }

@@ -27,8 +27,23 @@ const COLOURS = [
   [36, "#f0524f"],
 ];
 
-export function unitsOf(system) {
-  const table = system === "imperial" ? IMPERIAL : METRIC;
+// Where each Beaufort force starts, in m/s.
+const FORCES = [0.3, 1.6, 3.4, 5.5, 8, 10.8, 13.9, 17.2, 20.8, 24.5, 28.5, 32.7];
+const SPEEDS = {
+  "km/h": METRIC.speed,
+  mph: IMPERIAL.speed,
+  "m/s": ["m/s", 1, (kmh) => kmh / 3.6],
+  kn: ["kn", 0, (kmh) => kmh / 1.852],
+  Bft: ["Bft", 0, (kmh) => FORCES.filter((start) => kmh / 3.6 >= start - 0.05).length],
+};
+
+/** An answer that was stored with only a system has no `choice`. */
+export function unitsOf(system, choice) {
+  const table = { ...(system === "imperial" ? IMPERIAL : METRIC) };
+  if (choice) {
+    const { rain, snow } = choice.rain === "in" ? IMPERIAL : METRIC;
+    Object.assign(table, { rain, snow, speed: SPEEDS[choice.wind] });
+  }
   function number(value, quantity) {
     const [, decimals, convert = Number] = table[quantity];
     // A little rain is not none.

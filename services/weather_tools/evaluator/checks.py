@@ -1,0 +1,165 @@
+"""The named checks, such as "frost": what each means for one hour, for a day and for several days."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from weather_tools.evaluator.hours import Hours, Summary, known, mean
+from weather_tools.evaluator.logic import QUANTIFIERS, Quantifier, Truth, all_of, any_of, most_of, negation
+from weather_tools.weather.readings import RAINY, SNOWY, WET, Condition
+from weather_wire.query import CheckName
+
+LIKELY_PERCENT = 50
+HEAVY_MM_AN_HOUR = 4
+COLD_C = 10
+COAT_C = 15
+HUMID_PERCENT = 70
+# Beaufort 3 at most, with no gust of force 6.
+CALM_KMH, CALM_GUSTS_KMH = 20, 39
+_SUNNY = (Condition.CLEAR, Condition.MOSTLY_CLEAR)
+
+Value = float | None
+Sky = Condition | None
+
+
+class Check(NamedTuple):
+    inputs: tuple[str, ...]
+    of_hour: Callable[..., Truth]
+    """Takes one hour's value of each input."""
+    figure: tuple[str, Summary] | None = None
+    """What is reported with its outcome. Without one, that is the number of hours in which it holds."""
+    over_days: Quantifier = "ever"
+    of_day: Callable[[Hours], Truth] | None = None
+    """Without one, the hours of a day count as the days do in `over_days`."""
+
+    def hourly(self, hours: Hours) -> list[Truth]:
+        return list(map(self.of_hour, *(hours[name] for name in self.inputs)))
+
+    def on_day(self, day: Hours) -> Truth:
+        return self.of_day(day) if self.of_day else QUANTIFIERS[self.over_days](self.hourly(day))
+
+
+def _threshold(
+    measure: str, summary: Summary, passes: Callable[[float], bool], over_days: Quantifier = "ever"
+) -> Check:
+    check = Check((measure,), lambda value: None if value is None else passes(value), (measure, summary))
+    return check._replace(over_days=over_days, of_day=lambda day: any_of(check.hourly(day)))
+
+
+def _sky_is(condition: Condition) -> Check:
+    return Check(("condition",), lambda sky: None if sky is None else sky == condition)
+
+
+def _is_wet(amount: Value, chance: Value, sky: Sky) -> Truth:
+    if amount or sky in WET or (chance or 0) >= LIKELY_PERCENT:
+        return True
+    return None if amount is None and sky is None else False
+
+
+def _rains(amount: Value, chance: Value, sky: Sky, liquid: Value, air: Value) -> Truth:
+    if liquid or sky in RAINY:
+        return True
+    if amount or sky in SNOWY:
+        return None if liquid is None and sky is None else False
+    # A mere chance of something falling, in freezing air, is one of snow.
+    return _is_wet(amount, chance if air is None or air > 0 else None, sky)
+
+
+def _rains_that_day(day: Hours) -> Truth:
+    """On a day of snow alone, the chance of precipitation in the other hours is one of snow too."""
+    hours = _RAIN.hourly(day)
+    is_all_snow = not any(day["rain"]) and RAINY.isdisjoint(day["condition"]) and True in _SNOW.hourly(day)
+    return any_of([each and False for each in hours] if is_all_snow else hours)
+
+
+def _rains_heavily(liquid: Value, sky: Sky) -> Truth:
+    if sky == Condition.HEAVY_RAIN or (liquid or 0) >= HEAVY_MM_AN_HOUR:
+        return True
+    return None if liquid is None and (sky is None or sky in WET) else False
+
+
+def _snows(amount: Value, sky: Sky) -> Truth:
+    return True if amount or sky in SNOWY else None if amount is None and sky is None else False
+
+
+def _is_calm(wind: Value, gusts: Value) -> Truth:
+    return False if (gusts or 0) >= CALM_GUSTS_KMH else None if wind is None else wind < CALM_KMH
+
+
+def _is_sunny_day(day: Hours) -> Truth:
+    """A foggy night does not make a sunny day foggy, but a day with rain is not sunny."""
+    skies = (day.where(day["daytime"]) or day)["condition"]
+    is_wet = any(day["precipitation"]) or not WET.isdisjoint(day["condition"])
+    is_cloudy = most_of([None if sky is None else sky not in _SUNNY for sky in skies])
+    return False if is_wet else negation(is_cloudy)
+
+
+def _is_cold_day(day: Hours) -> Truth:
+    air = day["temperature"]
+    return None if None in air else (min(air) + max(air)) / 2 < COLD_C
+
+
+def _is_humid_day(day: Hours) -> Truth:
+    return None if None in day["humidity"] else mean(day["humidity"]) >= HUMID_PERCENT
+
+
+def _needs_coat(amount: Value, chance: Value, sky: Sky, air: Value, felt: Value) -> Truth:
+    felt = air if felt is None else felt
+    return any_of([None if felt is None else felt < COAT_C, _is_wet(amount, chance, sky)])
+
+
+def _needs_coat_that_day(day: Hours) -> Truth:
+    # A day's low comes before dawn, when few are out, so the middle of the range counts.
+    air, felt = day["temperature"], known(day["feels_like"])
+    is_chilly = None if None in air else (min(felt or air) + max(air)) / 2 < COAT_C
+    return any_of([is_chilly, *_WET.hourly(day)])
+
+
+def _is_nice(amount: Value, chance: Value, sky: Sky, air: Value, wind: Value) -> Truth:
+    is_mild, is_still = None if air is None else 15 <= air < 32, None if wind is None else wind < 30
+    return all_of([is_mild, is_still, negation(_is_wet(amount, chance, sky))])
+
+
+def _is_nice_day(day: Hours) -> Truth:
+    """As if each of its hours had the day's high."""
+    high = None if None in day["temperature"] else max(day["temperature"])
+    hours = zip(*(day[name] for name in (*_WETNESS, "wind")), strict=True)
+    return all_of([_is_nice(amount, chance, sky, high, wind) for amount, chance, sky, wind in hours])
+
+
+_WETNESS = ("precipitation", "rain_chance", "condition")
+_WET = Check(_WETNESS, _is_wet, ("precipitation", "total"))
+_RAIN = Check((*_WETNESS, "rain", "temperature"), _rains, ("rain", "total"), of_day=_rains_that_day)
+_SNOW = Check(("snow", "condition"), _snows, ("snow", "total"))
+
+# fmt: off
+CHECKS: dict[CheckName, Check] = {
+    "rain": _RAIN,
+    "umbrella": _RAIN,
+    "heavy_rain": Check(("rain", "condition"), _rains_heavily, ("rain", "most")),
+    "wet": _WET,
+    "dry": _WET._replace(of_hour=lambda *hour: negation(_is_wet(*hour)), over_days="throughout"),
+    "snow": _SNOW,
+    "storm": _sky_is(Condition.THUNDERSTORM),
+    "hail": Check(("hail",), lambda hail: hail),
+    "fog": _sky_is(Condition.FOG)._replace(figure=("visibility", "least")),
+    "ice": Check(("ice",), lambda ice: ice),
+    "sunny": Check(("condition", "daylight"), lambda sky, is_day: is_day and sky and sky in _SUNNY,
+                   ("cloud", "mean"), "mostly", _is_sunny_day),
+    "cloudy": Check(("condition",), lambda sky: sky and sky not in _SUNNY,
+                    ("cloud", "mean"), "mostly", lambda day: negation(_is_sunny_day(day))),
+    "windy": _threshold("wind", "most", lambda speed: speed >= 29),  # Beaufort 5
+    "calm": Check(("wind", "gusts"), _is_calm, ("wind", "most"), "throughout"),
+    "hot": _threshold("temperature", "most", lambda air: air >= 28),
+    "warm": _threshold("temperature", "most", lambda air: air >= 20, "mostly"),
+    "cold": _threshold("temperature", "least", lambda air: air < COLD_C)._replace(of_day=_is_cold_day),
+    "freezing": _threshold("temperature", "least", lambda air: air <= 0),
+    # The ground is colder than the air at 2 m.
+    "frost": _threshold("temperature", "least", lambda air: air <= 2),
+    "humid": _threshold("humidity", "mean", lambda air: air >= HUMID_PERCENT)._replace(of_day=_is_humid_day),
+    "dark": Check(("dark",), lambda dark: dark),
+    "coat": Check((*_WETNESS, "temperature", "feels_like"), _needs_coat, ("temperature", "least"),
+                  of_day=_needs_coat_that_day),
+    "sunscreen": _threshold("uv", "most", lambda index: index >= 3),
+    "nice": Check((*_WETNESS, "temperature", "wind"), _is_nice, ("wind", "most"), "mostly", _is_nice_day),
+}
+# fmt: on

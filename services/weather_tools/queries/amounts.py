@@ -1,0 +1,216 @@
+"""Totals, averages, extremes and degree days, and which day or place comes first."""
+
+from collections.abc import Sequence
+
+from durable_agent import ToolError
+from durable_agent.wire import Column
+from weather_tools.evaluator.hours import Figure, Summary, figure_of, joined, mean
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.inquiry import Inquiry, Report
+from weather_tools.queries.counting import row_name
+from weather_tools.queries.fetching import shown_measures
+from weather_tools.queries.planning import first_measure
+from weather_tools.queries.replies import Reply
+from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.tables import table_by
+from weather_tools.queries.telling import details_of, step_of
+from weather_tools.queries.verdicts import truths_of_rows
+from weather_tools.wording.rankings import Contender, describe_ranking
+from weather_tools.wording.tests import describe_tests
+from weather_tools.wording.voice import capitalised, under_heading
+from weather_wire.query import Query, Step
+
+# The usual bases of growing and of heating degree days.
+_BASES = {"°C": (10, 18), "°F": (50, 65)}
+
+
+def amounts(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+    query, measure = weather[0].stop.query, first_measure(weather[0].stop.query)
+    if query.ask == "total" and MEASURES[measure].over_time != "total":
+        raise ToolError(f'{measure} has no total. Use `ask` "average", "highest" or "lowest".')
+    if MEASURES[measure].over_time == "direction" and query.ask != "average":
+        raise ToolError(f"{measure} cannot be ranked.")
+    is_of_places = len(weather) > 1 and query.ask in ("highest", "lowest") and query.by in (None, "place")
+    reports = [_report(inquiry, each, len(weather), is_of_places) for each in weather]
+    summary = _rank_places(weather, measure) if is_of_places else ""
+    return Reply(reports, table_by(inquiry, weather, step_of(weather[0])), summary)
+
+
+def daily_summary(query: Query, measure: str) -> Summary:
+    """What days are ranked by: the coldest has the lowest low, and the calmest the lowest peak."""
+    if MEASURES[measure].quantity == "temperature" and query.ask in ("highest", "lowest"):
+        return "most" if query.ask == "highest" else "least"
+    return MEASURES[measure].over_time
+
+
+def figure_of_days(days: Sequence[Row], measure: str, summary: Summary) -> Figure:
+    """The total, or else the mean of each day's figure, so that one odd hour does not decide a week."""
+    figures = [figure_of(day.hours, measure, summary) for day in days]
+    values = [each.value for each in figures if each.value is not None]
+    value = None if not values else sum(values) if summary == "total" else mean(values)
+    return Figure(value, summary, None, bool(figures) and all(each.is_complete for each in figures))
+
+
+def _counted(weather: StopWeather, rows: Sequence[Row]) -> tuple[list[Row], bool]:
+    """The rows that meet the query's conditions, and whether that is known for each."""
+    truths = truths_of_rows(weather, rows)
+    return [row for row, holds in zip(rows, truths, strict=True) if holds], None not in truths
+
+
+def _report(inquiry: Inquiry, weather: StopWeather, stops: int, is_of_places: bool) -> Report:
+    stop = weather.stop
+    if is_of_places and (stop.is_now or not _is_of_single_hours(stop.query)):
+        details = details_of(inquiry, weather, stops)
+        return Report(stop.place, under_heading(stop.label, details.texts), weather.periods, details.data)
+    measures = shown_measures(stop) if stop.query.ask == "total" else [first_measure(stop.query)]
+    answers = [
+        _answer(weather, each)
+        for each in measures
+        if each == measures[0] or MEASURES[each].over_time == "total"
+    ]
+    details, lead = details_of(inquiry, weather, stops, measures), " ".join(text for text, _ in answers)
+    text = (
+        "\n".join([lead, *details.texts])
+        if details.lines[1:]
+        else f"{lead} {capitalised(details.lines[0][1])}"
+    )
+    figure = answers[0][1]
+    value = {"figure": MEASURES[measures[0]].field, "value": figure.value and round(figure.value, 2)}
+    return Report(
+        stop.place,
+        text,
+        weather.periods,
+        details.data | {"amount": value | {"is_complete": figure.is_complete}},
+    )
+
+
+def _is_of_single_hours(query: Query) -> bool:
+    return query.by in (None, "hour") and MEASURES[first_measure(query)].over_time != "total"
+
+
+def _where(weather: StopWeather) -> dict[str, str]:
+    stop, when = weather.stop, weather.when
+    if stop.tests:
+        tests = describe_tests(stop.voice, stop.tests, stop.window, stop.query.any_condition)
+        when = stop.voice.say("query.on_days_with", when=when, tests=tests)
+    return {"place": stop.label, "when": when}
+
+
+def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
+    stop, voice, query = weather.stop, weather.stop.voice, weather.stop.query
+    days, is_known = _counted(weather, weather.days)
+    if not days and is_known:
+        return voice.say("query.amount.no_days", **_where(weather)), Figure(None, "total")
+    if (
+        query.ask in ("highest", "lowest")
+        and not _is_of_single_hours(query)
+        and len(weather.rows(_ranked_by(query))) > 1
+    ):
+        return _rank_rows(weather, measure)
+    figure = _figure(query, days, measure)
+    figure = figure._replace(is_complete=figure.is_complete and is_known)
+    name = voice.say(f"measures.{measure}")
+    if figure.value is None:
+        return f"{stop.label}, {weather.when}: {voice.say('weather.not_given', measure=name)}", figure
+    key = (
+        "total"
+        if figure.summary == "total"
+        else query.ask
+        if figure.at or query.ask == "average"
+        else f"{query.ask}_of_all"
+    )
+    key += "_of_days" * (key == "average" and MEASURES[measure].over_time == "total")
+    value, time = voice.figure(figure.value, MEASURES[measure].quantity), voice.moment(figure.at or 0)
+    text = capitalised(
+        voice.say(f"query.amount.{key}", value=value, time=time, measure=name, **_where(weather))
+    )
+    return text if figure.is_complete else f"{text} {voice.say('weather.partial')}", figure
+
+
+def _figure(query: Query, days: Sequence[Row], measure: str) -> Figure:
+    hours, over_time = joined([day.hours for day in days]), MEASURES[measure].over_time
+    if query.ask == "average" and over_time == "total":  # an amount's average is that of a day
+        total = figure_of_days(days, measure, "total")
+        return total._replace(value=total.value and total.value / len(days), summary="mean")
+    if over_time in ("total", "direction"):
+        return figure_of(hours, measure, over_time)
+    return figure_of(
+        hours, measure, "most" if query.ask == "highest" else "least" if query.ask == "lowest" else "mean"
+    )
+
+
+def _ranked_by(query: Query) -> Step:
+    return "day" if query.by in (None, "place", "quarter_hour") else query.by or "day"
+
+
+def _rank_rows(weather: StopWeather, measure: str) -> tuple[str, Figure]:
+    stop, step = weather.stop, _ranked_by(weather.stop.query)
+    rows, is_known = _counted(weather, weather.rows(step))
+    summary = daily_summary(stop.query, measure)
+    figures = [
+        figure_of_days([day for day in weather.days if day.parts[0] in row.parts], measure, summary)
+        if step == "month"
+        else figure_of(row.hours, measure, summary)
+        for row in rows
+    ]
+    contenders = [
+        Contender(row_name(weather, step, row), each) for row, each in zip(rows, figures, strict=True)
+    ]
+    is_mean = step == "month" and summary != "total"
+    text, figure = describe_ranking(
+        stop.voice, stop.query, measure, contenders, stop.is_past, is_mean, _where(weather)
+    )
+    return text, figure._replace(is_complete=figure.is_complete and is_known)
+
+
+def _rank_places(weather: Sequence[StopWeather], measure: str) -> str:
+    stop, query = weather[0].stop, weather[0].stop.query
+    is_of_hours, summary = _is_of_single_hours(query), daily_summary(query, measure)
+    names = [each.stop.name for each in weather]
+    contenders = []
+    for each in weather:
+        days = _counted(each, each.days)[0]
+        figure = _figure(query, days, measure) if is_of_hours else figure_of_days(days, measure, summary)
+        name = each.stop.name if names.count(each.stop.name) == 1 else f"{each.stop.label}, {each.when}"
+        contenders.append(Contender(name, figure))
+    is_mean = not is_of_hours and summary != "total" and any(len(each.days) > 1 for each in weather)
+    return describe_ranking(stop.voice, query, measure, contenders, stop.is_past, is_mean)[0]
+
+
+def degree_days(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+    """By how much the middle of each day's range is above the base, or below it for `direction` "less"."""
+    reports, cells = [], []
+    for each in weather:
+        stop, voice, is_heating = each.stop, each.stop.voice, each.stop.query.direction == "less"
+        unit = voice.unit("temperature")
+        base = _BASES[unit.symbol][is_heating] if stop.query.base is None else stop.query.base
+        days = [_degrees(each, day, base, is_heating) for day in each.rows(None)]
+        cells += [None if value is None else round(value, 1) for value in days]
+        known = [value for value in days if value is not None]
+        key = "unknown" if not known else "heating" if is_heating else "growing"
+        text = voice.say(
+            f"query.degree_days.{key}",
+            value=round(sum(known)),
+            base=f"{base:g} {unit.symbol}",
+            **_where(each),
+        )
+        if known and None in days:
+            text += " " + voice.say(
+                "query.count.lacking", rows=voice.count("query.rows.day", days.count(None))
+            )
+        total = {"value": round(sum(known), 1) if known else None, "base": base, "unit": unit.symbol}
+        reports.append(
+            Report(stop.place, text, each.periods, {"degree_days": total | {"unknown": days.count(None)}})
+        )
+    table = table_by(inquiry, weather, None)
+    table.columns.append(Column(key="degree_days", label=voice.say("table.degree_days"), unit=unit.symbol))
+    table.rows = [[*row, cell] for row, cell in zip(table.rows, cells, strict=True)]
+    return Reply(reports, table)
+
+
+def _degrees(weather: StopWeather, day: Row, base: float, is_heating: bool) -> float | None:
+    air, (holds,) = day.hours["temperature"], truths_of_rows(weather, [day])
+    if None in air or holds is None:
+        return None
+    excess = weather.stop.voice.unit("temperature").from_metric((min(air) + max(air)) / 2) - base
+    return max(0.0, -excess if is_heating else excess) * holds

@@ -1,0 +1,75 @@
+"""Adds what is not a figure for each hour: the sun, the moon, tides, certainty, advice and trends."""
+
+from collections.abc import Iterator, Sequence
+
+from weather_common.when.phrases import HOUR, period
+from weather_tools.extras.section import Section
+from weather_tools.extras.table import EXTRAS
+from weather_tools.hourly.gather import hourly_weather
+from weather_tools.hourly.plan import Wanted
+from weather_tools.inquiry import Inquiry, Report
+from weather_tools.queries.fetching import wanted
+from weather_tools.queries.replies import Reply
+from weather_tools.queries.stops import Stop, StopWeather
+from weather_tools.wording.advice import advise
+from weather_tools.wording.figures import describe_trend
+from weather_tools.wording.voice import sentence, under_heading
+from weather_wire.query import Query
+
+TREND_HOURS = 3
+_NEED_NO_WEATHER = {"sun", "moon", "tides"}
+
+
+def is_only_extras(query: Query) -> bool:
+    return bool(query.measures) and {*query.measures} <= _NEED_NO_WEATHER and not query.conditions
+
+
+def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
+    reports = []
+    for stop in stops:
+        if sections := list(_sections(inquiry, stop)):
+            lines = [line for each in sections for line in each.lines]
+            data = {key: value for each in sections for key, value in each.data.items()}
+            reports.append(Report(stop.place, under_heading(stop.label, lines), stop.periods, data))
+    return Reply(reports)
+
+
+def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -> None:
+    """Each goes under its stop's lines, or ahead of them where it is what was asked for."""
+    for each, report in zip(weather, reply.reports, strict=False):
+        stop, lines = each.stop, []
+        for section in _sections(inquiry, stop):
+            lines += section.lines
+            report.data |= section.data
+        if stop.is_now and "pressure" in stop.query.measures:
+            lines += _pressure_trend(inquiry, stop)
+        if "advice" in stop.query.measures and not stop.is_past:
+            has_warnings = bool(inquiry.extra_data.get(stop.place, {}).get("alerts"))
+            lines.append(advise(stop.voice, {day.period: day.hours for day in each.days}, has_warnings))
+        is_asked_for = stop.query.by == "quarter_hour" or stop.query.measures[:1] == ("certainty",)
+        if lines and is_asked_for and stop.query.ask == "tell":
+            report.text = "\n".join([f"{stop.label}:", *lines, report.text])
+        else:
+            report.text = "\n".join([report.text, *lines])
+
+
+def _sections(inquiry: Inquiry, stop: Stop) -> Iterator[Section]:
+    query = stop.query
+    names: list[str] = [name for name in query.measures if name in EXTRAS]
+    names += ["quarter_hours"] * (query.by == "quarter_hour")
+    # "Will it be dark at 4:30?" is tested by the hour, so the minute of sunset is given too.
+    names += ["sun"] * any(each.check == "dark" for each in query.conditions)
+    sections = (EXTRAS[name](inquiry, wanted(stop), stop.measures) for name in dict.fromkeys(names))
+    return filter(None, sections)
+
+
+def _pressure_trend(inquiry: Inquiry, stop: Stop) -> list[str]:
+    """One reading has no trend, so that is taken from the forecast."""
+    start, voice = stop.periods[0].start, stop.voice
+    ahead = period(start, start + (TREND_HOURS + 1) * HOUR, voice.zone)
+    (hourly,) = hourly_weather(inquiry, [Wanted(stop.place, [ahead])], ["pressure"], warnings=False)
+    values = hourly.values("pressure", start.timestamp(), ahead.end.timestamp()) if hourly else [None]
+    if values[0] is None or values[-1] is None:
+        return []
+    trend = describe_trend(voice, values[0], values[-1])
+    return [sentence(voice.say("figure.trend_ahead", trend=trend, hours=TREND_HOURS))]

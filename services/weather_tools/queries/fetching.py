@@ -1,0 +1,115 @@
+"""Fetches the measures that a query's stops need, and no others."""
+
+from collections.abc import Sequence
+
+from weather_common.when.phrases import HOUR, period
+from weather_tools.hourly.gather import hourly_weather
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.hourly.plan import Wanted
+from weather_tools.hourly.series import COMMON
+from weather_tools.inquiry import Inquiry, NothingToFetch
+from weather_tools.queries.planning import first_measure
+from weather_tools.queries.stops import Stop, StopWeather
+from weather_tools.weather.readings import HOUR as HOUR_SECONDS
+from weather_wire.query import Query
+from weather_wire.questions import Period
+
+_OF_AMOUNTS = ("total", "average", "highest", "lowest", "compare", "degree_days")
+# A forecast carries these anyway, and the sky tells a check nearly as much. So a source that lacks them is
+# no reason to ask another, unless the query names them.
+_OPTIONAL = {"rain_chance", "precipitation", "rain", "snow", "feels_like"}
+
+
+def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True) -> list[StopWeather]:
+    """A stop that fails is left out, with the reason added to `inquiry.problems`."""
+    found: dict[int, StopWeather] = {}
+    for is_now, is_past in dict.fromkeys((stop.is_now, stop.is_past) for stop in stops):
+        alike = [stop for stop in stops if (stop.is_now, stop.is_past) == (is_now, is_past)]
+        hourlies = hourly_weather(
+            inquiry,
+            [wanted(stop) for stop in alike],
+            sorted({name for stop in alike for name in _measures(stop)}),
+            wind_height_m=alike[0].query.wind_height_m,
+            current=is_now,
+            looking_back=is_past,
+            warnings=warnings,
+        )
+        found |= {
+            id(stop): StopWeather(stop, each) for stop, each in zip(alike, hourlies, strict=True) if each
+        }
+    weather = [found[id(stop)] for stop in stops if id(stop) in found]
+    _add_elapsed_hours(inquiry, [each for each in weather if _lacks_elapsed_hours(each)])
+    return [each for each in weather if _has_hours(inquiry, each)]
+
+
+def wanted(stop: Stop) -> Wanted:
+    query, overrun = stop.query, (stop.window.reach - stop.window.length) * HOUR
+    *periods, last = stop.parts if query.times or query.weekdays or query.by == "night" else stop.periods
+    last = period(last.start, last.end + overrun, stop.voice.zone) if overrun else last
+    return Wanted(stop.place, [*periods, last], stop.elevation_m)
+
+
+def most_days_described(query: Query) -> int:
+    """A month of days is listed only for someone who asks for each day."""
+    return 31 if query.ask == "tell" and query.by == "day" else 16
+
+
+def shown_measures(stop: Stop) -> list[str]:
+    """The wind is of little use without its gusts and direction."""
+    asked = [name for name in stop.query.measures if name in MEASURES]
+    if stop.query.ask in _OF_AMOUNTS:
+        return list(dict.fromkeys([first_measure(stop.query), *stop.measures]))
+    beside = ["wind_direction", "gusts"] * ("wind" in asked and stop.query.ask == "tell")
+    return list(dict.fromkeys([*stop.measures, *beside]))
+
+
+def _measures(stop: Stop) -> set[str]:
+    query = stop.query
+    named = {
+        *(name for name in query.measures if name in MEASURES),
+        *(t.measure or "" for t in stop.tests if t.unit),
+    }
+    named |= {first_measure(query)} if query.ask in _OF_AMOUNTS else set()
+    read = {name for test in stop.tests for name in test.check.inputs if name in MEASURES}
+    read |= {*shown_measures(stop), "condition", "temperature", "precipitation"}
+    read |= {"wind"} if query.ask == "best" else {"uv", "wind"} if "advice" in query.measures else set()
+    if not stop.is_past and stop.parts[0].start.date() >= stop.voice.now.date():
+        return named | (read - _OPTIONAL)
+    is_described = len(stop.parts) <= most_days_described(query) and query.ask in ("tell", "whether")
+    return named | read | {name for name in COMMON if is_described and MEASURES[name].archived}
+
+
+def _lacks_elapsed_hours(weather: StopWeather) -> bool:
+    """Some sources start their forecast at the hour under way, which would not give the day's high."""
+    stop, hourly = weather.stop, weather.hourly
+    start, end = stop.parts[0].start.timestamp(), hourly.now - HOUR_SECONDS
+    is_needed = stop.counts_elapsed and not hourly.recorded and start <= end
+    return is_needed and None in hourly.values(first_measure(stop.query), start, end)
+
+
+def _add_elapsed_hours(inquiry: Inquiry, lacking: Sequence[StopWeather]) -> None:
+    for weather in lacking:
+        stop = weather.stop
+        elapsed = Wanted(
+            stop.place, [Period(start=stop.parts[0].start, end=stop.voice.now)], stop.elevation_m
+        )
+        (records,) = hourly_weather(
+            inquiry,
+            [elapsed],
+            sorted(_measures(stop) | {"precipitation"}),
+            wind_height_m=stop.query.wind_height_m,
+            looking_back=True,
+            warnings=False,
+        )
+        weather.hourly.recorded += records.recorded if records else []
+
+
+def _has_hours(inquiry: Inquiry, weather: StopWeather) -> bool:
+    stop, voice = weather.stop, weather.stop.voice
+    if weather.is_stale:
+        inquiry.notes.append(
+            voice.say("source.old_reading", place=stop.place.name, age=voice.duration(weather.age))
+        )
+    if not (weather.parts and weather.days):
+        inquiry.problems.append(NothingToFetch(voice.say("query.no_hours", when=voice.span(stop.periods))))
+    return bool(weather.parts and weather.days)

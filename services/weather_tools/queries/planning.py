@@ -1,0 +1,186 @@
+"""Works out a query's stops: the place, the periods and the tests of each."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from durable_agent import ToolError
+from weather_common.unit_choices import combined, unit_named
+from weather_common.when import NOW, parse_when
+from weather_common.when.phrases import HOUR, period
+from weather_tools.evaluator.conditions import Test, WrongUnit, has_durations, tests_of
+from weather_tools.evaluator.rows import selected
+from weather_tools.evaluator.spells import Window
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.inquiry import Inquiry, NothingToFetch
+from weather_tools.queries.stops import Stop
+from weather_tools.weather.outlooks import is_whole_day
+from weather_tools.wording.voice import Voice
+from weather_wire import query as wire
+from weather_wire.profiles import UnitChoice
+from weather_wire.query import Query
+from weather_wire.questions import Period, Place
+
+NORMAL = "normal"
+BEST_HOURS = 2
+LONGEST = timedelta(days=367)
+_NIGHT = timedelta(hours=13)
+_SEARCHES = {"next": "next 16 days", "last": "past 30 days", "best": "next 7 days"}
+_NEEDS_CONDITIONS = ("whether", "next", "last", "which", "count")
+
+
+def completed(query: Query) -> Query:
+    """With what it leaves to be understood filled in. Raises for parts that cannot go together."""
+    ask = "whether" if query.ask == "tell" and query.conditions else query.ask
+    if ask in _NEEDS_CONDITIONS and not query.conditions:
+        raise ToolError(f'`ask` "{ask}" needs `conditions`.')
+    if ask == "compare" and query.conditions:
+        raise ToolError('`ask` "compare" takes no `conditions`.')
+    than = NORMAL if (query.than or "").lower() == NORMAL else query.than
+    if than not in (None, NORMAL) and ask != "compare":
+        raise ToolError('Another time in `than` needs `ask` "compare".')
+    is_ranked = ask == "compare" and not than and len(query.stops) > 2
+    changes = (
+        {"ask": "lowest" if query.direction == "less" else "highest", "by": "place"} if is_ranked else {}
+    )
+    query = query.model_copy(update={"ask": ask, "than": than, "past": query.past or ask == "last"} | changes)
+    is_now = query.when is not None and parse_when(query.when) is NOW
+    if query.when is None or (is_now and (ask in _SEARCHES or than == NORMAL)):
+        return query.model_copy(update={"when": _usual_period(query)})
+    return query
+
+
+def first_measure(query: Query) -> str:
+    """The one that is totalled, ranked or compared."""
+    default = "rain" if query.ask == "total" else "temperature"
+    return next((name for name in query.measures if name in MEASURES), default)
+
+
+def _usual_period(query: Query) -> str:
+    is_of_a_day = query.by or query.times or query.daylight or query.than == NORMAL or query.past
+    is_of_a_moment = MEASURES[first_measure(query)].over_time != "total" and not {*query.measures} - {
+        *MEASURES
+    }
+    if query.by == "month" or (query.than == NORMAL and query.ask in ("next", "last")):
+        return "last year" if query.past and not query.than else "this year"
+    if query.by == "quarter_hour":
+        return "next 2 hours"
+    if query.ask in _SEARCHES:
+        return _SEARCHES[query.ask]
+    is_of_one_day = query.ask in ("tell", "compare", "whether", "total", "average") or (
+        query.ask in ("highest", "lowest", "which") and query.by in ("hour", "place")
+    )
+    if query.weekdays or not is_of_one_day or (query.by == "day" and query.ask == "tell"):
+        return "past 7 days" if query.past else "next 7 days"
+    return "now" if query.ask in ("tell", "compare") and is_of_a_moment and not is_of_a_day else "today"
+
+
+def plan_stops(inquiry: Inquiry, query: Query, from_today: bool = False) -> list[Stop]:
+    """A stop with no hours to tell of is left out, with the reason added to `inquiry.problems`."""
+    stops = []
+    for place, asked in _places(inquiry, query):
+        try:
+            stops.append(_plan(inquiry, query, place, asked, from_today))
+        except NothingToFetch as problem:
+            inquiry.problems.append(problem)
+    return stops
+
+
+def _places(inquiry: Inquiry, query: Query) -> Iterator[tuple[Place, wire.Stop]]:
+    seen = set()
+    for stop in query.stops or [wire.Stop()]:
+        for place in inquiry.places_of.get(stop.place, ()):
+            if (key := (place.label, stop.when, stop.elevation_m)) not in seen:
+                seen.add(key)
+                yield place, stop
+
+
+def _plan(inquiry: Inquiry, query: Query, place: Place, asked: wire.Stop, from_today: bool) -> Stop:
+    voice = _in_units_of_limits(inquiry.voice(place), query)
+    try:
+        tests = tests_of(query, voice.unit_table)
+    except WrongUnit as error:
+        raise ToolError(str(error)) from None
+    is_best = query.ask == "best" and not has_durations(query) and query.by in (None, "hour")
+    window = Window(tests, BEST_HOURS if is_best else query.hours, query.any_condition)
+    periods = inquiry.periods(place, asked.when or query.when or "today", query.past and query.than != NORMAL)
+    if periods[-1].end - periods[0].start > LONGEST:
+        raise NothingToFetch(voice.say("time.too_long"))
+    if periods[-1].end - periods[0].start == HOUR:  # a moment is where the window starts
+        periods = [period(periods[0].start, periods[0].start + window.length * HOUR, voice.zone)]
+    is_past = periods[-1].end <= voice.now or (query.past and periods[0].start < voice.now)
+    if query.than != NORMAL or query.ask == "compare":
+        periods = (
+            _past_part(periods, query, voice)
+            if is_past
+            else _coming_part(periods, query, tests, voice, from_today)
+        )
+    if not (parts := selected(periods, query, voice.zone)):
+        raise NothingToFetch(voice.say("query.no_hours", when=voice.span(periods)))
+    counts_elapsed = is_past or _counts_elapsed(query, parts, voice)
+    return Stop(
+        place, asked.elevation_m, voice, query, tests, window, periods, parts, is_past, counts_elapsed
+    )
+
+
+def _in_units_of_limits(voice: Voice, query: Query) -> Voice:
+    """Someone who gives a limit in knots wants the wind in knots, unless they say otherwise."""
+    if not (limits := [each for each in query.conditions if each.measure and each.unit]):
+        return voice
+    named = query.units if isinstance(query.units, UnitChoice) else combined(query.units)
+    taken = {"temperature": named.temperature, "speed": named.wind, "rain": named.rain}
+    # A bare limit beside it is then in the same unit, as in "wind under 10 and gusts under 15 knots".
+    units = {
+        quantity: unit
+        for each in limits
+        if not taken.get(quantity := MEASURES[each.measure or ""].quantity)
+        and (unit := unit_named(each.unit or "", quantity))
+    }
+    return replace(voice, other_units=tuple(units.items()))
+
+
+def _midnight(voice: Voice) -> datetime:
+    return period(datetime.combine(voice.now.date(), time(), voice.zone), voice.now, voice.zone).start
+
+
+def _past_part(periods: list[Period], query: Query, voice: Voice) -> list[Period]:
+    is_of_whole_days = query.ask == "degree_days" and periods[0].start < _midnight(voice)
+    end = _midnight(voice) if is_of_whole_days else NOW(voice.now)[0].end
+    # "When did it last rain?" takes in today, which "the past 30 days" do not.
+    if (
+        query.ask == "last"
+        and periods[-1].end == _midnight(voice)
+        and periods[-1].end - periods[-1].start > 26 * HOUR
+    ):
+        periods = [*periods[:-1], Period(start=periods[-1].start, end=end)]
+    return [Period(start=each.start, end=min(each.end, end)) for each in periods if each.start < end]
+
+
+def _coming_part(
+    periods: list[Period], query: Query, tests: list[Test], voice: Voice, from_today: bool
+) -> list[Period]:
+    """A question about what will happen leaves out the days that are over. A total keeps them."""
+    is_of_totals = (
+        query.ask == "whether" and not has_durations(query) and all(each.is_total for each in tests)
+    )
+    if not from_today and (
+        is_of_totals or query.by == "month" or query.ask not in ("whether", "next", "best")
+    ):
+        return periods
+    midnight = _midnight(voice)
+    # A night that is under way keeps its evening.
+    return [
+        each if each.end - each.start <= _NIGHT else Period(start=max(each.start, midnight), end=each.end)
+        for each in periods
+        if each.end > midnight
+    ]
+
+
+def _counts_elapsed(query: Query, parts: list[Period], voice: Voice) -> bool:
+    began_before_today = parts[0].start < _midnight(voice) and parts[-1].end - parts[0].start > _NIGHT
+    is_of_highs_and_lows = (
+        query.ask in ("highest", "lowest", "average")
+        and MEASURES[first_measure(query)].quantity == "temperature"
+        and is_whole_day(parts[0])
+    )
+    return began_before_today or is_of_highs_and_lows or query.ask in ("compare", "degree_days")

@@ -1,0 +1,50 @@
+"""What each kind of question gives back, before it is put together as a result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from durable_agent.wire import Table
+from weather_common.when.phrases import period
+from weather_tools.evaluator.conditions import Outcome, Test
+from weather_tools.evaluator.spells import Spell
+from weather_tools.inquiry import Report
+from weather_tools.queries.stops import Row, Stop, StopWeather
+from weather_tools.wording.tests import describe_test, shown_figure
+from weather_wire.questions import Check, Period
+
+
+@dataclass
+class Reply:
+    reports: list[Report]
+    table: Table | None = None
+    summary: str = ""
+    """What is said of all the stops together, ahead of their own lines."""
+
+
+def check_of(stop: Stop, test: Test, outcome: Outcome, tested: Period) -> Check:
+    value, unit = shown_figure(stop.voice, test, outcome.figure)
+    at = outcome.figure.at
+    return Check(
+        place=stop.label,
+        period=tested,
+        subject=test.condition.check or test.measure or "",
+        test=describe_test(stop.voice, test, stop.window),
+        holds=outcome.holds,
+        value=value,
+        unit=unit,
+        at=None if at is None else as_period(stop, Spell(at, at)).start,
+    )
+
+
+def as_period(stop: Stop, spell: Spell) -> Period:
+    start, end = (datetime.fromtimestamp(each, UTC) for each in spell)
+    return period(start, end, stop.voice.zone)
+
+
+def spell_rows(weather: StopWeather, spells: Sequence[Spell]) -> list[Row]:
+    return [Row([as_period(weather.stop, each)], weather.timeline.between(*each)) for each in spells]
+
+
+def whole_period(weather: StopWeather) -> Period:
+    return Period(start=weather.parts[0].start, end=weather.parts[-1].end)

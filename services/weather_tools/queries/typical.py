@@ -1,0 +1,283 @@
+"""What is usual for dates that no forecast reaches. It is marked as such, and never has a yes or no."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+from statistics import median_low
+from typing import NamedTuple
+
+from durable_agent.wire import Cell, Column, Table
+from weather_tools.evaluator.conditions import Test, has_durations, tests_of
+from weather_tools.evaluator.daily import as_hours
+from weather_tools.evaluator.hours import Figure, joined, known, mean
+from weather_tools.evaluator.logic import Truth, all_of, any_of
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.hourly.normals import normals_for
+from weather_tools.inquiry import Inquiry, NothingToFetch, Report
+from weather_tools.queries.amounts import daily_summary, figure_of_days
+from weather_tools.queries.planning import NORMAL, first_measure
+from weather_tools.queries.replies import Reply
+from weather_tools.queries.stops import Row, Stop
+from weather_tools.queries.tables import figure_column, plain_column
+from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
+from weather_tools.sources.open_meteo.normals import NORMAL_YEARS
+from weather_tools.weather.normals import WET_DAY_MM, Normals
+from weather_tools.weather.outlooks import is_whole_day
+from weather_tools.weather.readings import Outlook
+from weather_tools.wording.figures import describe_figures
+from weather_tools.wording.rankings import Contender, describe_ranking
+from weather_tools.wording.spans import describe_span
+from weather_tools.wording.tests import describe_tests
+from weather_tools.wording.voice import capitalised, under_heading
+from weather_wire.query import Condition
+from weather_wire.questions import Period, Place
+
+PLEASANT_HIGH_C = 24
+# A month of nothing but wet days counts as much against it as a high that is this far from pleasant.
+WET_DEGREES = 20
+FEWEST_DAYS = 7
+MOST_LINES = 48
+# The records show a trace on most days, so a wet day there is one with 1 mm, as in climate tables.
+_WET_DAY = Condition(measure="precipitation", above=WET_DAY_MM, inclusive=True, unit="mm")
+_DRY_DAY = Condition(measure="precipitation", below=WET_DAY_MM, unit="mm")
+_IN_RECORDS = {"rain": _WET_DAY, "umbrella": _WET_DAY, "wet": _WET_DAY, "dry": _DRY_DAY}
+
+
+class Usual(NamedTuple):
+    """One stop's usual weather in one month, or in all of its period."""
+
+    stop: Stop
+    name: str
+    dates: list[date]
+    normals: Normals
+
+    @property
+    def days(self) -> list[Outlook]:
+        return [self.normals.on(day) for day in self.dates]
+
+    @property
+    def wet_days(self) -> float | None:
+        shares = [self.normals.wet_share(day) for day in self.dates]
+        return None if None in shares else sum(known(shares))
+
+    def figure(self, measure: str) -> Figure:
+        rows = [Row([], as_hours(day)) for day in self.days]
+        return figure_of_days(rows, measure, daily_summary(self.stop.query, measure))
+
+
+def is_typical(stop: Stop) -> bool:
+    query, today = stop.query, stop.voice.now.date()
+    if query.than:
+        return query.than == NORMAL and (query.ask != "compare" or (not query.direction and _is_far(stop)))
+    is_mostly_far = (stop.parts[-1].start.date() - today).days >= FORECAST_DAYS and query.by == "month"
+    return _is_far(stop) or (is_mostly_far and not stop.is_past)
+
+
+def _is_far(stop: Stop) -> bool:
+    return (stop.parts[0].start.date() - stop.voice.now.date()).days >= FORECAST_DAYS
+
+
+def typical(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
+    voice, query = stops[0].voice, stops[0].query
+    if any(stop.elevation_m is not None for stop in stops) or query.wind_height_m:
+        raise NothingToFetch(voice.say("query.typical.no_heights"))
+    if (
+        query.ask == "degree_days"
+        or has_durations(query)
+        or (query.conditions and (query.times or query.daylight))
+    ):
+        raise NothingToFetch(voice.say("query.typical.no_hours", days=FORECAST_DAYS))
+    measures = {*(each for stop in stops for each in stop.measures), first_measure(query)}
+    periods = defaultdict[Place, list[Period]](list)
+    for stop in stops:
+        periods[stop.place] = sorted([*periods[stop.place], *stop.periods], key=lambda each: each.start)
+    normals = normals_for(inquiry, periods, [each for each in measures if MEASURES[each].api == "forecast"])
+    rows = [(stop, _rows(stop, normals[stop.place])) for stop in stops if stop.place in normals]
+    if not rows:
+        raise inquiry.worst_problem()
+    inquiry.notes.append(
+        voice.say("compare.not_a_forecast", days=FORECAST_DAYS, first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])
+    )
+    everything = [each for _, usuals in rows for each in usuals]
+    reports = [
+        Report(stop.place, _describe(stop, usuals, len(everything)), stop.periods, {"is_typical": True})
+        for stop, usuals in rows
+    ]
+    return Reply(reports, _table(everything), _choose(everything, is_of_places=len(rows) > 1))
+
+
+def _rows(stop: Stop, normals: Normals) -> list[Usual]:
+    voice, dates = stop.voice, list(dict.fromkeys(part.start.date() for part in stop.parts))
+    if stop.query.by != "month":
+        is_whole = all(map(is_whole_day, stop.parts))
+        name = (
+            voice.span(stop.periods)
+            if is_whole
+            else voice.language.listed([voice.day(each) for each in dates[:3]])
+        )
+        return [Usual(stop, name, dates, normals)]
+    months = dict.fromkeys(day.month for day in dates)
+    names = voice.language.entry("time.months")
+    return [
+        Usual(stop, names[month - 1], [day for day in dates if day.month == month], normals)
+        for month in months
+    ]
+
+
+def _describe(stop: Stop, usuals: Sequence[Usual], rows: int) -> str:
+    if rows > MOST_LINES:
+        dates = [day for each in usuals for day in each.dates]
+        usuals = [Usual(stop, stop.voice.span(stop.periods), dates, usuals[0].normals)]
+    lines = [f"{each.name}: {_weather(each)}" for each in usuals]
+    if stop.tests and len(usuals) == 1:
+        is_of_a_date = stop.query.ask in ("next", "last") and stop.query.than
+        return _how_often(usuals[0]) + ("" if is_of_a_date else f" {capitalised(_weather(usuals[0]))}")
+    return under_heading(
+        stop.label,
+        [
+            f"{line} {_how_often(each)}" if stop.tests else line
+            for line, each in zip(lines, usuals, strict=True)
+        ],
+    )
+
+
+def _weather(usual: Usual) -> str:
+    voice, days = usual.stop.voice, usual.days
+    text = voice.say(
+        "query.typical.usually", weather=describe_span(voice, days, usual.wet_days, are_means=True)
+    )
+    named = (name for name in usual.stop.query.measures if name in MEASURES)
+    asked = [name for name in named if name not in ("temperature", "precipitation", "rain")]
+    return (
+        f"{text} {capitalised(describe_figures(voice, joined(list(map(as_hours, days))), asked))}"
+        if asked
+        else text
+    )
+
+
+def _tests(stop: Stop) -> list[Test]:
+    conditions = tuple(
+        _IN_RECORDS[each.check].model_copy(update={"negated": each.negated})
+        if each.check in _IN_RECORDS
+        else each
+        for each in stop.query.conditions
+    )
+    return tests_of(
+        stop.query.model_copy(update={"conditions": conditions, "ask": "count"}), stop.voice.unit_table
+    )
+
+
+def _recorded(usual: Usual) -> dict[date, Truth]:
+    """Whether the conditions held on those dates in each year. A few dates take in the days round them."""
+    tests, combine = _tests(usual.stop), any_of if usual.stop.query.any_condition else all_of
+    shifts = range(-3, 4) if len(usual.dates) < FEWEST_DAYS else [0]
+    wanted = {
+        ((each := day + timedelta(days=shift)).month, each.day) for day in usual.dates for shift in shifts
+    }
+    days = (
+        (day, as_hours(each)) for day, each in usual.normals.days.items() if (day.month, day.day) in wanted
+    )
+    return {day: combine([test.holds_over(hours) for test in tests]) for day, hours in days}
+
+
+def _share(usual: Usual) -> float | None:
+    truths = list(_recorded(usual).values())
+    return mean(known(truths)) if truths and truths.count(None) <= len(truths) / 10 else None
+
+
+def _how_often(usual: Usual) -> str:
+    stop, voice = usual.stop, usual.stop.voice
+    words = {
+        "tests": describe_tests(voice, _tests(stop), stop.window, stop.query.any_condition),
+        "place": stop.label,
+    }
+    if (share := _share(usual)) is None:
+        return voice.say("query.typical.unknown", **words)
+    if stop.query.ask in ("next", "last") and stop.query.than and (day := _usual_date(usual)):
+        when = voice.say("time.date", day=day.day, month=voice.language.entry("time.months")[day.month - 1])
+        return capitalised(voice.say(f"query.typical.{stop.query.ask}", date=when, **words))
+    count, total = round(share * len(usual.dates)), len(usual.dates)
+    key = "share" if total < FEWEST_DAYS else "count"
+    return voice.say(
+        f"query.typical.{key}", count=count, total=total, share=round(share * 100), when=usual.name, **words
+    )
+
+
+def _usual_date(usual: Usual) -> date | None:
+    """The median of each year's first or last such day. A whole year is counted from midsummer."""
+    first = usual.dates[0].replace(year=2000)
+    if len(usual.dates) >= 365:
+        is_cold = any(
+            each.check in ("frost", "freezing", "snow", "cold", "ice") or each.below is not None
+            for each in usual.stop.query.conditions
+        )
+        first = date(2000, 7 if is_cold == (usual.stop.place.latitude >= 0) else 1, 15)
+    seasons = defaultdict[int, list[int]](list)
+    for day, holds in _recorded(usual).items():
+        offset = (day.replace(year=2000) - first).days
+        seasons[day.year - (offset < 0)] += [offset % 366] * bool(holds)
+    found = [(max if usual.stop.query.ask == "last" else min)(each) for each in seasons.values() if each]
+    return first + timedelta(days=median_low(found)) if len(found) > len(seasons) / 2 else None
+
+
+def _choose(usuals: Sequence[Usual], is_of_places: bool) -> str:
+    voice, query = usuals[0].stop.voice, usuals[0].stop.query
+    if len(usuals) < 2 or query.ask not in ("best", "highest", "lowest", "compare"):
+        return ""
+    names = [
+        each.name
+        if not is_of_places
+        else f"{each.stop.name}, {each.name}"
+        if query.by == "month"
+        else each.stop.name
+        for each in usuals
+    ]
+    if query.ask != "best":
+        measure = first_measure(query)
+        contenders = [Contender(name, each.figure(measure)) for name, each in zip(names, usuals, strict=True)]
+        is_mean = MEASURES[measure].over_time != "total"
+        return describe_ranking(voice, query, measure, contenders, False, is_mean)[0]
+    scores = [_discomfort(each) for each in usuals]
+    if None in scores:
+        return voice.say("cannot_tell")
+    best = names[scores.index(min(known(scores)))]
+    if query.conditions:
+        tests = describe_tests(voice, _tests(usuals[0].stop), usuals[0].stop.window, query.any_condition)
+        return capitalised(voice.say("query.typical.best_for", name=best, tests=tests))
+    return capitalised(
+        voice.say("query.typical.best", name=best, high=voice.figure(PLEASANT_HIGH_C, "temperature"))
+    )
+
+
+def _discomfort(usual: Usual) -> float | None:
+    if usual.stop.tests:
+        return None if (share := _share(usual)) is None else -share
+    high, wet_days = usual.figure("temperature").value, usual.wet_days
+    if high is None or wet_days is None:
+        return None
+    return abs(high - PLEASANT_HIGH_C) + WET_DEGREES * wet_days / len(usual.dates)
+
+
+def _table(usuals: Sequence[Usual]) -> Table:
+    voice = usuals[0].stop.voice
+    columns = [
+        *(plain_column(voice, key) for key in ("place", "start", "end")),
+        *(figure_column(voice, "temperature", side) for side in ("low", "high")),
+        figure_column(voice, "precipitation"),
+        Column(key="wet_days", label=voice.say("table.wet_days")),
+    ]
+    return Table(columns=columns, rows=[_cells(each) for each in usuals])
+
+
+def _cells(usual: Usual) -> list[Cell]:
+    voice, rows, wet_days = usual.stop.voice, [Row([], as_hours(day)) for day in usual.days], usual.wet_days
+    low, high = (figure_of_days(rows, "temperature", side).value for side in ("least", "most"))
+    amount = figure_of_days(rows, "precipitation", "total").value
+    return [
+        usual.stop.label,
+        usual.dates[0].isoformat(),
+        usual.dates[-1].isoformat(),
+        *(None if each is None else voice.rounded(each, "temperature") for each in (low, high)),
+        None if amount is None else voice.rounded(amount, "rain"),
+        None if wet_days is None else round(wet_days),
+    ]

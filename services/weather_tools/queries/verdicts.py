@@ -1,0 +1,156 @@
+"""Whether the conditions hold: yes, no, or not known."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from weather_tools.evaluator.conditions import Outcome, Test, has_durations
+from weather_tools.evaluator.hours import Hours, joined
+from weather_tools.evaluator.logic import Truth, all_of, any_of
+from weather_tools.evaluator.spells import Spell
+from weather_tools.inquiry import Inquiry, Report
+from weather_tools.queries.replies import Reply, as_period, check_of, whole_period
+from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.tables import table_by
+from weather_tools.queries.telling import details_of, step_of
+from weather_tools.weather.readings import HOUR
+from weather_tools.wording.tests import describe_days, describe_outcome, describe_tests
+from weather_tools.wording.voice import capitalised, under_heading
+from weather_wire.questions import Check
+
+# A window must lie ahead, but one that began this recently is still of use.
+LATEST_START_SECONDS = HOUR / 4
+_UNKNOWN_HOUR = Hours.of([inf], {})
+
+
+class Judgement(NamedTuple):
+    verdict: Truth
+    so_far: Truth
+    """For the days that the forecast reaches."""
+    text: str
+    checks: list[Check]
+
+
+def whether(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+    reports = [_report(inquiry, each, len(weather)) for each in weather]
+    return Reply(reports, table_by(inquiry, weather, step_of(weather[0])))
+
+
+def _report(inquiry: Inquiry, weather: StopWeather, stops: int) -> Report:
+    stop, (first, *others) = weather.stop, weather.stop.tests
+    # The description of one day already says whether it rains or is warm, and gives the figure.
+    is_plain = first.measure and not (others or first.quantifier or first.condition.negated)
+    said = (
+        [] if is_plain or len(weather.parts) > 1 or stop.query.by else [each.measure for each in stop.tests]
+    )
+    details = details_of(inquiry, weather, stops, said)
+    verdict, so_far, text, checks = _of_window(weather) if has_durations(stop.query) else _of_period(weather)
+    lead = f"{stop.label}, {weather.when}: {text}"
+    if len(details.lines) > 1:
+        lines = "\n".join([lead, *details.texts])
+    elif is_plain and len(weather.days) == 1:
+        lines = under_heading(stop.label, details.texts)
+    else:
+        lines = f"{lead} {capitalised(details.lines[0][1])}"
+    if weather.is_stale:
+        verdict, so_far, checks = None, None, [each.model_copy(update={"holds": None}) for each in checks]
+    return Report(stop.place, lines, weather.periods, details.data, verdict, so_far, checks)
+
+
+def _of_period(weather: StopWeather) -> Judgement:
+    stop = weather.stop
+    combine = any_of if stop.query.any_condition else all_of
+    known = [outcome_of(weather, test, weather.days) for test in stop.tests]
+    beyond = weather.days_beyond
+    outcomes = [outcome_of(weather, test, weather.days, beyond) for test in stop.tests] if beyond else known
+    text = "; ".join(_describe(weather, *each) for each in zip(stop.tests, known, strict=True))
+    checks = [check_of(stop, *each, whole_period(weather)) for each in zip(stop.tests, outcomes, strict=True)]
+    return Judgement(
+        combine([each.holds for each in outcomes]),
+        combine([each.holds for each in known]),
+        f"{text}.",
+        checks,
+    )
+
+
+def _describe(weather: StopWeather, test: Test, outcome: Outcome) -> str:
+    stop, days = weather.stop, weather.days
+    if not test.quantifier and len(days) > 1:
+        truths = {day.period: outcome_of(weather, test, [day]).holds for day in days}
+        return describe_days(stop.voice, test, outcome, truths)
+    is_of_each_day = test.is_total and len(days) > 1 and stop.query.by not in (None, "place")
+    return describe_outcome(stop.voice, test, outcome, whole_period(weather), stop.is_past, is_of_each_day)
+
+
+def outcome_of(weather: StopWeather, test: Test, days: Sequence[Row], unknown_days: int = 0) -> Outcome:
+    """A limit on an amount is on the whole period's total, unless the query goes by days."""
+    if test.is_total and weather.stop.query.by in (None, "place", "month"):
+        return test.over([joined([*(day.hours for day in days), *[_UNKNOWN_HOUR] * bool(unknown_days)])])
+    is_of_highs_and_lows = not test.quantifier and test.check.inputs == ("temperature",)
+    return test.over(
+        [weather.with_elapsed(day) if is_of_highs_and_lows else day.hours for day in days], unknown_days
+    )
+
+
+def starts_in(weather: StopWeather, hours: Hours) -> list[float]:
+    """The hours among these at which a window could start."""
+    stop = weather.stop
+    must_lie_ahead = not stop.counts_elapsed and (stop.window.length > 1 or stop.query.ask == "best")
+    starts = stop.window.candidates(hours.times)
+    ahead = [each for each in starts if each >= weather.hourly.now - LATEST_START_SECONDS]
+    # "Will it stay dry for the next 3 hours?" has one window, though that has begun.
+    return ahead if must_lie_ahead and len(starts) > 1 else starts
+
+
+def _of_window(weather: StopWeather) -> Judgement:
+    stop, voice, window = weather.stop, weather.stop.voice, weather.stop.window
+    starts, truths = starts_in(weather, weather.hours), window.starts(weather.timeline)
+    holding = [each for each in starts if truths[each]]
+    so_far = any_of([truths[each] for each in starts]) if starts else False
+    verdict = so_far if so_far or not weather.days_beyond else None
+    tests = describe_tests(voice, stop.tests, window, stop.query.any_condition)
+    if not starts:
+        return Judgement(verdict, so_far, voice.say("query.window.too_short", hours=window.length), [])
+    start = holding[0] if holding else window.nearest_miss(weather.timeline, starts)
+    spell = window.spells(holding or [start])[0]
+    figures, checks = window_checks(weather, spell)
+    when = voice.period(as_period(stop, spell))
+    key = "only" if len(starts) == 1 else "found" if holding else "none" if so_far is False else "unknown"
+    return Judgement(
+        verdict, so_far, voice.say(f"query.window.{key}", tests=tests, when=when, figures=figures), checks
+    )
+
+
+def window_checks(weather: StopWeather, spell: Spell) -> tuple[str, list[Check]]:
+    """The outcome of each test in a spell, in words and as checks."""
+    stop, window = weather.stop, weather.stop.window
+    texts, checks = [], []
+    for stage in window.stages:
+        span = window.tested_hours(stage, spell)
+        outcome, tested = stage.test.over_hours(weather.timeline.between(*span)), as_period(stop, span)
+        texts.append(describe_outcome(stop.voice, stage.test, outcome, tested, stop.is_past))
+        checks.append(check_of(stop, stage.test, outcome, tested))
+    return "; ".join(texts), checks
+
+
+def truths_of_rows(weather: StopWeather, rows: Sequence[Row]) -> list[Truth]:
+    """Whether the conditions hold in each row, or with durations, whether it has a window."""
+    stop = weather.stop
+    if not stop.tests:
+        return [True] * len(rows)
+    if has_durations(stop.query):
+        truths = stop.window.starts(weather.timeline)
+        starts = (None if row.hours.is_daily else starts_in(weather, row.hours) for row in rows)
+        return [
+            None if each is None else bool(each) and any_of([truths[at] for at in each]) for each in starts
+        ]
+    combine = any_of if stop.query.any_condition else all_of
+    return [combine([_holds(weather, test, row) for test in stop.tests]) for row in rows]
+
+
+def _holds(weather: StopWeather, test: Test, row: Row) -> Truth:
+    if len({part.start.date() for part in row.parts}) == 1:
+        is_of_highs_and_lows = not test.quantifier and test.check.inputs == ("temperature",)
+        return test.holds_over(weather.with_elapsed(row) if is_of_highs_and_lows else row.hours)
+    start, end = row.parts[0].start, row.parts[-1].end
+    return outcome_of(weather, test, [day for day in weather.days if start <= day.parts[0].start < end]).holds

@@ -1,0 +1,72 @@
+"""The figures of any measures over some hours, in words."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from weather_tools.evaluator.conditions import compass_point
+from weather_tools.evaluator.hours import Hours, figure_of, known
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.weather.readings import Outlook, Reading
+from weather_tools.wording.voice import Voice
+
+Weather = TypeVar("Weather", Outlook, Reading)
+
+# Less than this, in hPa, is the daily swing and not a trend.
+STEADY_HPA = 1.5
+_FIELDS_OF: dict[str | None, str] = {
+    "wind": "wind_kmh",
+    "gusts": "gusts_kmh",
+    "humidity": "humidity_percent",
+    "feels_like": "feels_like_c",
+}
+
+
+def has_range(measure: str) -> bool:
+    """Whether its low matters as much as its high."""
+    return MEASURES[measure].quantity in ("temperature", "altitude")
+
+
+def without(weather: Weather, measures: Sequence[str | None]) -> Weather:
+    """For a general description that follows these figures, and is not to repeat them."""
+    said = {_FIELDS_OF[name]: None for name in measures if _FIELDS_OF.get(name) in weather._fields}
+    return weather._replace(**said)  # type: ignore[arg-type]
+
+
+def describe_figures(voice: Voice, hours: Hours, measures: Sequence[str]) -> str:
+    """ "wind up to 18 kn, from the south-west, gusts up to 25 kn." What is unknown is said to be."""
+    given = [name for name in measures if hours[name].count(None) < len(hours)]
+    phrases = [_phrase(voice, hours, name, "wind" in given) for name in given]
+    missing = [voice.say(f"measures.{name}") for name in measures if name not in given]
+    sentences = [f"{', '.join(phrases)}." if phrases else f"{voice.say('weather.no_data')}."]
+    if missing:
+        sentences.append(voice.say("weather.not_given", measure=voice.language.listed(missing, "or")))
+    if any(None in hours[name] for name in given):
+        sentences.append(voice.say("weather.partial"))
+    return " ".join(sentences)
+
+
+def describe_trend(voice: Voice, first: float, last: float) -> str:
+    trend = "steady" if abs(last - first) < STEADY_HPA else "rising" if last > first else "falling"
+    return voice.say(
+        f"figure.{trend}", first=voice.figure(first, "pressure"), last=voice.figure(last, "pressure")
+    )
+
+
+def _phrase(voice: Voice, hours: Hours, name: str, follows_wind: bool) -> str:
+    row, values, label = MEASURES[name], known(hours[name]), voice.say(f"measures.{name}")
+    value = figure_of(hours, name, row.over_time).value or 0
+    if row.over_time == "direction":
+        direction = voice.language.entry("weather.compass")[compass_point(value)]
+        return voice.say("figure.from" if follows_wind else "figure.wind_from", direction=direction)
+    if name == "pressure" and len(values) > 1 and not hours.is_daily:
+        return describe_trend(voice, values[0], values[-1])
+    if has_range(name):
+        low, high = (voice.number(each, row.quantity) for each in (min(values), max(values)))
+        shown = voice.figure(max(values), row.quantity)
+        return voice.say(
+            "figure.exact",
+            measure=label,
+            value=shown if low == high else voice.say("weather.range", low=low, high=shown),
+        )
+    form = "exact" if len(hours) == 1 else row.over_time
+    return voice.say(f"figure.{form}", measure=label, value=voice.figure(value, row.quantity))
