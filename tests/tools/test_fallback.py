@@ -4,11 +4,14 @@ import threading
 import time
 from datetime import date
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.servers import Reply, serving
 from tests.support.shared import recording
+from weather_tools.fetching import http
+from weather_tools.fetching.errors import SourceError
 
 NWS, DOWN = "US National Weather Service", Reply(b"", 503)
 
@@ -221,3 +224,19 @@ def test_nominatim_steps_in_for_the_place_search_but_cannot_deny_a_place_alone(t
 
     assert tools("get_sun", ["Elbphilharmonie"]).places[0].country_code == "DE"
     assert tools("get_sun", ["Qwzzlton"]).error.code == "unavailable"
+
+
+def test_a_request_that_failed_while_this_process_was_suspended_is_made_again(tools, monkeypatch):
+    """A laptop's sleep times out whatever was under way, which must not count against the source."""
+    get, clock = http.Http._get, SimpleNamespace(now=0)
+
+    def sleep_through_the_first(self, service, url, headers):
+        if service.name == "Open-Meteo" and not clock.now:
+            clock.now += 600
+            raise SourceError(service, "down")
+        return get(self, service, url, headers)
+
+    monkeypatch.setattr(http.Http, "_get", sleep_through_the_first)
+    monkeypatch.setattr(http, "time", SimpleNamespace(time=lambda: clock.now, monotonic=time.monotonic))
+
+    assert tools("get_forecast", ["Lyon"]).sources[0].name == "Open-Meteo"

@@ -1,4 +1,4 @@
-"""One GET to an outside service, with the manners and the limits that all of them need."""
+"""One GET to an outside service, with the headers and the limits that all of them need."""
 
 import logging
 import time
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 CONNECT_SECONDS = 3
 READ_SECONDS = 6
 TOTAL_SECONDS = 15
+LONGEST_POSSIBLE_SECONDS = CONNECT_SECONDS + TOTAL_SECONDS + READ_SECONDS
 # The largest real reply, Switzerland's warnings, is 9 MB.
 MOST_BYTES = 32 * 2**20
 
@@ -52,6 +53,13 @@ class Http:
 
     def get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
         with span(f"GET {service.name}"), self._paces.setdefault(service.url, Pace(service)).turn():
+            started = time.time()
+            try:
+                return self._get(service, url, headers)
+            except SourceError:
+                if time.time() - started <= LONGEST_POSSIBLE_SECONDS:
+                    raise
+            # This process was suspended, as on a sleeping laptop, so the failure says nothing of the service.
             return self._get(service, url, headers)
 
     def close(self) -> None:
