@@ -27,6 +27,7 @@ check: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 # The tests that need no Dapr, in two halves side by side.
 FIRST_HALF := tests/agent tests/common

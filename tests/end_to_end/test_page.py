@@ -254,19 +254,16 @@ def test_weather_that_cannot_be_had_is_a_failure_and_nothing_is_drawn(page, stac
     expect(exchange.locator(".weather")).to_have_count(0)
 
 
-def test_the_reference_shows_every_route_and_each_of_its_links_leads_somewhere(browser, stack):
-    paths = stack.get("/openapi.json").json()["paths"]
-    with visiting(browser, f"{stack.url}/docs") as page:
-        expect(page.get_by_role("heading", name="API reference")).to_be_visible()
+def test_the_reference_shows_every_route_and_loads_nothing_from_another_host(browser, stack):
+    paths, requested = stack.get("/openapi.json").json()["paths"], []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto(f"{stack.url}/docs")
 
-        shown = page.locator("h3:has(.method)").all_text_contents()
-        targets = page.locator("a[href^='#']").evaluate_all("links => links.map(each => each.hash.slice(1))")
-        ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
-        expect(page.locator("#type-Answer")).to_contain_text('"queued" | "running"')
+        expect(page.locator(".opblock")).to_have_count(sum(map(len, paths.values())))
 
-    assert sorted(shown) == sorted(method.upper() + path for path in paths for method in paths[path])
-    assert "type-Answer" in targets
-    assert set(targets) <= set(ids)
+    assert [url for url in requested if not url.startswith((stack.url, "data:"))] == []
 
 
 def test_the_description_gives_errors_as_they_are_sent_and_defines_all_that_it_names(stack):

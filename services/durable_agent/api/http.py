@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from fastapi import APIRouter, Response
+from fastapi_offline import FastAPIOffline
 from starlette.types import ASGIApp
 
 from durable_agent.api.access import Access, NoOtherSites
 from durable_agent.api.health import HealthCheck
-from durable_agent.api.openapi import DescribedApi, description
+from durable_agent.api.openapi import complete_description, description
 from durable_agent.api.problems import report_errors_as_problems
 from durable_agent.wire import Health, Interface
 
@@ -15,14 +16,14 @@ from durable_agent.wire import Health, Interface
 def create_api(
     interface: Interface, routers: Iterable[APIRouter], health: HealthCheck, access: Access
 ) -> ASGIApp:
-    # FastAPI's reference pages load their scripts from another host.
-    app = DescribedApi(
+    # FastAPI's own viewer at /docs would load its scripts from another host.
+    app = FastAPIOffline(
         title=interface.title,
         version=interface.version,
         description=description(access.settings),
-        docs_url=None,
         redoc_url=None,
     )
+    complete_description(app)
     app.state.access = access
     report_errors_as_problems(app)
     for router in routers:

@@ -37,12 +37,12 @@ class Problem(BaseModel):
     detail: str
 
 
-class DescribedApi(FastAPI):
-    def openapi(self) -> dict[str, Any]:
-        return self.openapi_schema or complete(super().openapi())
+def complete_description(app: FastAPI) -> None:
+    generate = app.openapi
+    app.openapi = lambda: app.openapi_schema or _complete(generate())  # type: ignore[method-assign]
 
 
-def complete(document: dict[str, Any]) -> dict[str, Any]:
+def _complete(document: dict[str, Any]) -> dict[str, Any]:
     document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     _complete_schemas(document["components"]["schemas"])
     for path, operations in document["paths"].items():

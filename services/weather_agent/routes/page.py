@@ -1,4 +1,4 @@
-"""The page at /, the API reference at /docs, and the files that they load."""
+"""The page at /, and the files that it loads."""
 
 from pathlib import Path
 
@@ -41,9 +41,5 @@ def page_routes() -> APIRouter:
     @routes.get("/")
     async def get_page(request: Request) -> Response:
         return await get_file("index.html", request)
-
-    @routes.get("/docs")
-    async def get_reference(request: Request) -> Response:
-        return await get_file("reference.html", request)
 
     return routes

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
@@ -31,6 +31,14 @@ GARBLED = "The model server's reply could not be read."
 STOPPED = "The model server stopped in the middle of its reply."
 CUT_OFF = "The model's reply was cut off by its token limit."
 FILTERED = "The model's provider withheld the reply."
+
+
+async def read_whole(body: Awaitable[bytes]) -> bytes:
+    """The providers' libraries translate a broken connection in a stream, but not in a body read whole."""
+    try:
+        return await body
+    except Exception:
+        raise ModelBusy(UNREACHABLE) from None
 
 
 def sort_failure(choice: ModelChoice, status: int, body: str, headers: Mapping[str, str]) -> ModelError:

@@ -6,10 +6,17 @@ from collections.abc import Iterator
 from typing import Any
 
 import anthropic
-import httpx2
 from anthropic.types import Message
 
-from durable_agent.models.apis.failures import CUT_OFF, FILTERED, GARBLED, STOPPED, UNREACHABLE, sort_failure
+from durable_agent.models.apis.failures import (
+    CUT_OFF,
+    FILTERED,
+    GARBLED,
+    STOPPED,
+    UNREACHABLE,
+    read_whole,
+    sort_failure,
+)
 from durable_agent.models.choice import ModelChoice
 from durable_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
 from durable_agent.models.request import Request, TextMessage, ToolMessage, result_text
@@ -32,7 +39,7 @@ class Messages:
             max_retries=0,
             timeout=None,
             # The key is in a header of its own, which would follow a redirect to any host.
-            http_client=anthropic.DefaultAsyncHttpxClient(follow_redirects=False),
+            http_client=anthropic.DefaultAioHttpClient(follow_redirects=False),
         )
 
     async def close(self) -> None:
@@ -55,7 +62,7 @@ class Messages:
         try:
             async with self._client.messages.stream(**body) as stream:
                 if "event-stream" not in stream.response.headers.get("content-type", ""):
-                    return _decision(Message.model_validate_json(await stream.response.aread()))
+                    return _decision(Message.model_validate_json(await read_whole(stream.response.aread())))
                 async for piece in stream.text_stream:
                     request.on_text(piece)
                 return _decision(await stream.get_final_message())
@@ -63,7 +70,7 @@ class Messages:
             raise sort_failure(
                 self._choice, error.status_code, json.dumps(error.body), error.response.headers
             ) from None
-        except (anthropic.APIConnectionError, httpx2.HTTPError):
+        except anthropic.APIConnectionError:
             raise ModelBusy(UNREACHABLE) from None
         except (ValueError, AssertionError, RuntimeError):  # the last two: a stream with no beginning
             raise ModelBusy(GARBLED) from None

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import httpx2
 import openai
 from pydantic_core import to_json
 
-from durable_agent.models.apis.failures import GARBLED, UNREACHABLE, sort_failure
+from durable_agent.models.apis.failures import GARBLED, UNREACHABLE, read_whole, sort_failure
 from durable_agent.models.choice import ModelChoice
 from durable_agent.models.protocol import ModelBusy
 from durable_agent.models.providers import PROVIDERS
@@ -50,7 +49,7 @@ class OpenAiApi:
                     chunks.append(chunk)
                     on_chunk(chunk)
                 return chunks
-            whole = json.loads(await stream.response.aread())
+            whole = json.loads(await read_whole(stream.response.aread()))
         if isinstance(whole, dict) and whole.get("error"):
             raise sort_failure(self._choice, 200, json.dumps(whole["error"]), {})
         return [whole]
@@ -63,7 +62,7 @@ class OpenAiApi:
             raise sort_failure(
                 self._choice, error.status_code, error.response.text, error.response.headers
             ) from None
-        except (openai.APIConnectionError, httpx2.HTTPError):
+        except openai.APIConnectionError:
             raise ModelBusy(UNREACHABLE) from None
         except openai.APIError as error:
             raise sort_failure(self._choice, 200, json.dumps(error.body), {}) from None
