@@ -12,6 +12,7 @@ from tests.support.servers import Reply, serving
 from tests.support.shared import recording
 from weather_tools.fetching import http
 from weather_tools.fetching.errors import SourceError
+from weather_tools.sources.open_meteo.hours import Request
 
 NWS, DOWN = "US National Weather Service", Reply(b"", 503)
 
@@ -211,7 +212,8 @@ def test_open_meteo_is_asked_for_no_day_beyond_its_range(tools):
     paris = tools("get_weather", ["Paris"]).places[0]
     today, last = date(2027, 1, 8), date(2027, 1, 23)
 
-    tools.world.open_meteo.dated(tools.world.upstream, paris, today, last, today)
+    request = Request("forecast", ("temperature",), dates=(today, last))
+    tools.world.open_meteo_hours.fetch(tools.world.upstream, request, [paris], today)
 
     assert tools.requests[-1].query["end_date"] == "2027-01-23"
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
-from weather_tools.gathering import add_warnings, note_wrong_settings
 from weather_tools.hourly.plan import Plan, Wanted
 from weather_tools.hourly.reach import check_dates, describe_heights, describe_reach, reach_of
+from weather_tools.hourly.remarks import add_warnings, note_wrong_settings
 from weather_tools.hourly.series import COMMON, Hourly, Series
 from weather_tools.inquiry import Inquiry, NothingToFetch
 from weather_tools.side_by_side import few_at_a_time
@@ -165,8 +165,8 @@ def _requests(stop: _Stop, is_off_the_clock: bool) -> Iterator[tuple[Request, li
     yield from ((each, hourly.recorded) for each in plan.record_requests())
     yield from ((each, hourly.forecast) for each in plan.forecast_requests(by_date=is_off_the_clock))
     # The chain has only the forecast as of now, which may not cover a question that is dated otherwise.
-    if is_off_the_clock and not stop.used:
-        yield from ((each, hourly.forecast) for each in plan.requests(plan.common, plan.coming_dates))
+    if is_off_the_clock and plan.common and not stop.used:
+        yield from ((each, hourly.forecast) for each in plan.requests(sorted(COMMON), plan.coming_dates))
 
 
 def _fetch(
@@ -193,10 +193,11 @@ def _finish(inquiry: Inquiry, stop: _Stop) -> Hourly | None:
         return None
     hourly.reach = reach_of(plan, hourly)
     try:
-        inquiry.notes += [*describe_reach(plan, hourly, voice), *describe_heights(plan, voice)]
+        hourly.beyond = describe_reach(plan, hourly, voice)
     except NothingToFetch as problem:
         inquiry.problems.append(problem)
         return None
+    inquiry.notes += [*hourly.beyond, *describe_heights(plan, voice)]
     for fetched in stop.used:
         inquiry.use(fetched)
     if stop.errors:

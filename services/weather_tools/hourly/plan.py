@@ -74,9 +74,10 @@ class Plan:
 
     def forecast_requests(self, by_date: bool) -> Iterator[Request]:
         common = self.common
-        names = [
-            name for name in self.names if self.has_future and name not in common and self._may_reach(name)
-        ]
+        # A forecast always has the common measures, also when the chain is not the one to give them.
+        is_instead_of_chain = self.wanted.elevation_m is not None and not COMMON.keys().isdisjoint(self.names)
+        needed = sorted({*self.names, *COMMON}) if is_instead_of_chain else self.names
+        names = [name for name in needed if self.has_future and name not in common and self._may_reach(name)]
         return self.requests(names, self.coming_dates if by_date else None)
 
     def record_requests(self) -> Iterator[Request]:

@@ -59,6 +59,8 @@ class Hourly:
     """The source's own daily figures, for when it does not give every hour."""
     reach: dict[str, float] = field(default_factory=dict)
     """When the forecast of each measure asked for ends."""
+    beyond: list[str] = field(default_factory=list)
+    """Sentences that say which forecasts end before the periods do."""
     local_names: Mapping[str, str] = field(default_factory=dict)
     elevation_m: float | None = None
     wind_level_m: int = 10

@@ -1,6 +1,7 @@
 """Adds what is not a figure for each hour: the sun, the moon, tides, certainty, advice and trends."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from weather_common.when.phrases import HOUR, period
 from weather_tools.extras.section import Section
@@ -17,6 +18,7 @@ from weather_tools.wording.voice import sentence, under_heading
 from weather_wire.query import Query
 
 TREND_HOURS = 3
+_OF_RAIN = {"rain", "precipitation"}
 _NEED_NO_WEATHER = {"sun", "moon", "tides"}
 
 
@@ -47,10 +49,26 @@ def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -
             has_warnings = bool(inquiry.extra_data.get(stop.place, {}).get("alerts"))
             lines.append(advise(stop.voice, {day.period: day.hours for day in each.days}, has_warnings))
         is_asked_for = stop.query.by == "quarter_hour" or stop.query.measures[:1] == ("certainty",)
-        if lines and is_asked_for and stop.query.ask == "tell":
+        if quarters := report.data.get("quarter_hours"):
+            _check_against_hours(inquiry, each, report, quarters)
+        if quarters and stop.query.ask == "tell" and {*stop.query.measures} <= _OF_RAIN:
+            report.text = "\n".join([f"{stop.label}:", *lines])
+        elif lines and is_asked_for and stop.query.ask == "tell":
             report.text = "\n".join([f"{stop.label}:", *lines, report.text])
         else:
             report.text = "\n".join([report.text, *lines])
+
+
+def _check_against_hours(
+    inquiry: Inquiry, weather: StopWeather, report: Report, quarters: list[dict[str, Any]]
+) -> None:
+    """A verdict rests on whole hours, which can come from another model and can miss a short shower."""
+    is_about_rain = weather.stop.query.conditions and not _OF_RAIN.isdisjoint(weather.stop.measures)
+    if is_about_rain and any(each["precipitation_mm"] for each in quarters) != any(
+        weather.hours["precipitation"]
+    ):
+        report.verdict = report.so_far = None
+        inquiry.notes.append(inquiry.language.say("quarter_hours.disagree", place=weather.stop.place.name))
 
 
 def _sections(inquiry: Inquiry, stop: Stop) -> Iterator[Section]:

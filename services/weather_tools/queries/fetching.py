@@ -111,5 +111,8 @@ def _has_hours(inquiry: Inquiry, weather: StopWeather) -> bool:
             voice.say("source.old_reading", place=stop.place.name, age=voice.duration(weather.age))
         )
     if not (weather.parts and weather.days):
-        inquiry.problems.append(NothingToFetch(voice.say("query.no_hours", when=voice.span(stop.periods))))
+        beyond = " ".join(weather.hourly.beyond)
+        inquiry.problems.append(
+            NothingToFetch(beyond or voice.say("query.no_hours", when=voice.span(stop.periods)))
+        )
     return bool(weather.parts and weather.days)

@@ -86,7 +86,7 @@ def outlook_of(hour: Reading) -> Outlook:
     condition, conditions = hour.condition, frozenset([hour.condition] if hour.condition else [])
     if condition not in WET and hour.is_wet:
         condition = _prevailing(conditions, [], is_wet=True, has_snow=bool(hour.snowfall_cm))
-    return Outlook(condition, conditions, *_of_one_hour(hour))
+    return Outlook(condition, conditions, *_of_one_hour(hour))._replace(hail=bool(hour.hail))
 
 
 def summarise(hours: Sequence[Reading], sky_from: Sequence[Reading] = ()) -> Outlook:
@@ -111,6 +111,7 @@ def summarise(hours: Sequence[Reading], sky_from: Sequence[Reading] = ()) -> Out
         high_c=max(columns["temperature_c"], default=None),
         feels_like_low_c=min(columns["feels_like_c"], default=None),
         precipitation_chance_percent=max(columns["precipitation_chance_percent"], default=None),
+        hail=any(columns["hail"]),
         wet_from=wet[0] if wet else None,
         wet_until=wet[-1] + HOUR if wet else None,
     )._replace(**figures)  # type: ignore[arg-type]

@@ -87,6 +87,8 @@ class Outlook(NamedTuple):
     wet_until: float | None = None
     is_complete: bool = True
     """False if some hours are missing, in which case bad weather cannot be ruled out."""
+    hail: bool = False
+    """Whether the source names it."""
 
     @property
     def is_empty(self) -> bool:

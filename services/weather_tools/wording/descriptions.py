@@ -16,7 +16,7 @@ GUSTS_WORTH_SAYING_KMH = 50
 
 def describe_reading(voice: Voice, reading: Reading) -> str:
     """ "partly cloudy, 19 °C (feels like 18 °C), humidity 56%, wind 12 km/h from the west." """
-    parts = [voice.say(f"conditions.{reading.condition}")] if reading.condition else []
+    parts = [_sky(voice, reading)] if reading.condition else []
     if reading.temperature_c is not None:
         parts.append(voice.figure(reading.temperature_c, "temperature"))
         if reading.feels_like_c is not None:
@@ -69,8 +69,12 @@ def name_of(voice: Voice, measure: MeasureName) -> str:
     return voice.say(f"measures.{'precipitation' if measure == 'rain' else measure}")
 
 
+def _sky(voice: Voice, weather: Reading | Outlook) -> str:
+    return voice.say("conditions.hailstorm" if weather.hail else f"conditions.{weather.condition}")
+
+
 def _wet(voice: Voice, outlook: Outlook, period: Period) -> Iterator[str]:
-    condition = voice.say(f"conditions.{outlook.condition}")
+    condition = _sky(voice, outlook)
     if outlook.condition not in RAINY and outlook.conditions & RAINY:  # or a "yes" to rain shows only snow
         condition = voice.language.listed([condition, voice.say("conditions.rain")])
     start, end = outlook.wet_from, outlook.wet_until
