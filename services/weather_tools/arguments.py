@@ -7,8 +7,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Units
-from weather_wire.query import CheckName
-from weather_wire.watches import MeasureName
+from weather_wire.query import CheckName, MeasureName
 
 PickName = Literal["warmest", "coldest", "driest", "wettest", "windiest", "calmest", "sunniest"]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]

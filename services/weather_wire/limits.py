@@ -1,4 +1,5 @@
-"""The limits on places, in a question and in a profile."""
+"""The limits on what a question, a profile and a watch may hold."""
 
 PLACES = 20
 NAMED_PLACES = 100
+METADATA_BYTES = 4_096

@@ -12,6 +12,7 @@ TemperatureUnit = Literal["C", "F"]
 SpeedUnit = Literal["km/h", "mph", "m/s", "kn", "Bft"]
 # Some providers refuse a tool whose schema has an enum of numbers.
 Clock = Annotated[Literal[12, 24], WithJsonSchema({"type": "integer", "description": "12 or 24"})]
+HourRange = Annotated[str, Field(pattern=r"^([01]?\d|2[0-3]):[0-5]\d-([01]?\d|2[0-4]):[0-5]\d$")]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$")
 ]
@@ -33,3 +34,5 @@ class Profile(wire.Profile, extra="forbid"):
         {}, max_length=NAMED_PLACES
     )
     """The user's own names, such as "work", each for one place or for several."""
+    quiet_hours: HourRange | None = None
+    """By the clock at home, such as "22:00-07:00". Only severe official warnings are sent in them."""

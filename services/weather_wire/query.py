@@ -10,11 +10,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_origin
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from weather_wire.limits import PLACES
-from weather_wire.profiles import Name, Units
+from weather_wire.profiles import HourRange, Name, Units
 from weather_wire.profiles import SpeedUnit as SpeedUnit
 from weather_wire.profiles import TemperatureUnit as TemperatureUnit
 from weather_wire.profiles import UnitChoice as UnitChoice
-from weather_wire.watches import Weekday
 
 MeasureName = Literal[
     "temperature", "feels_like", "dew_point", "soil_temperature", "humidity",
@@ -30,7 +29,7 @@ CheckName = Literal[
 ]  # fmt: skip
 UnitName = Literal[TemperatureUnit, SpeedUnit, "mm", "cm", "in", "m", "ft", "km", "mi", "hPa", "inHg", "%"]
 Compass = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
-HourRange = Annotated[str, Field(pattern=r"^([01]?\d|2[0-3]):[0-5]\d-([01]?\d|2[0-4]):[0-5]\d$")]
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Ask = Literal[
     "tell", "whether", "next", "last", "which", "count",
     "total", "average", "highest", "lowest", "best", "degree_days", "compare",

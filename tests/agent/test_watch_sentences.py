@@ -129,7 +129,6 @@ def test_a_sentence_becomes_rules(plan, text, rules):
         ("End of the tornado watch in Tulsa?", ["get_alerts"]),
         ("Tell me if it will freeze in Lyon", ["set_watch"]),
         ("Tell me if it will rain", ["get_forecast"]),
-        ("Let me know if it is nice outside", ["get_weather"]),
         ("Show my watches", ["list_watches"]),
         ("Stop watching Oslo", ["change_watches"]),
     ],

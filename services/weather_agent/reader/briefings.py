@@ -5,7 +5,7 @@ from typing import get_args
 
 from weather_agent.reader.topics import Arguments
 from weather_agent.reader.vocabulary import Vocabulary
-from weather_wire.watches import Weekday
+from weather_wire.query import Weekday
 
 _WEEK = get_args(Weekday)
 _USUAL_HOUR = {"morning": 7, "evening": 18}

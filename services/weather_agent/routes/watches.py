@@ -37,7 +37,7 @@ def watch_routes(service: WatchService, tools: DirectTools) -> APIRouter:
     @routes.patch("/{id}", openapi_extra=documented_body(WatchChange))
     async def change_watch(id: str, request: Request, user: User) -> Watch:
         """Pauses or resumes it."""
-        return await service.set_paused(user, id, (await read_body(request, WatchChange)).paused)
+        return await service.set_paused(user, id, bool((await read_body(request, WatchChange)).paused))
 
     @routes.delete("/{id}", status_code=204)
     async def cancel_watch(id: str, user: User) -> None:

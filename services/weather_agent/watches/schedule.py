@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from weather_agent.watches.allowance import stretches
 from weather_agent.watches.records import WatchedPlace, WatchRecord, place_key, user_tag
 from weather_wire.findings import Brief
-from weather_wire.watches import Weekday
+from weather_wire.query import Weekday
 
 BRIEFING_RETRY_SECONDS = 300
 

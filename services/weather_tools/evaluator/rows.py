@@ -8,9 +8,8 @@ from typing import get_args
 from weather_common.when.hours import PARTS_OF_DAY, Hours
 from weather_common.when.phrases import HOUR, clock_period, period
 from weather_tools.weather.outlooks import by_day, is_whole_day
-from weather_wire.query import Query, Step
+from weather_wire.query import Query, Step, Weekday
 from weather_wire.questions import Period
-from weather_wire.watches import Weekday
 
 WEEK: tuple[Weekday, ...] = get_args(Weekday)
 _PARTS = (Hours(0, 6), Hours(6, 12), Hours(12, 18), Hours(18, 24))

@@ -11,7 +11,8 @@ from weather_tools.weather.outlooks import outlook_of
 from weather_tools.weather.readings import HOUR, Outlook, Reading
 from weather_tools.weather.sun import is_daylight
 from weather_wire.findings import Brief
-from weather_wire.watches import MeasureName, Watchable
+from weather_wire.query import CheckName as Watchable
+from weather_wire.query import MeasureName
 
 # In metric units: how far a forecast must move to be clearly different. Less than this is wobble.
 CLEAR_CHANGE: dict[MeasureName, float] = {
@@ -51,7 +52,7 @@ class Topic(NamedTuple):
 def topic_of(brief: Brief) -> Topic:
     rule = brief.rule
     if rule.check:
-        check = CHECKS[rule.check]
+        check = CHECKS[rule.check]  # type: ignore[index]
         return Topic(check, _GOES_BY[rule.check][0] if rule.check in _GOES_BY else check.measure)
     if not rule.has_limit:
         return Topic(None, None)

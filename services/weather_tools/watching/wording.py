@@ -7,8 +7,9 @@ from weather_common.units import UNITS
 from weather_tools.weather.measures import MEASURES
 from weather_tools.wording.descriptions import name_of
 from weather_tools.wording.voice import Voice
+from weather_wire.query import MeasureName, Weekday
 from weather_wire.questions import Period, Place
-from weather_wire.watches import MeasureName, Rule, Weekday
+from weather_wire.watches import Rule
 
 _LIMIT_OF_CHECK = {"freezing": 0, "frost": 2, "cold": 10, "warm": 20, "hot": 28}
 _WEEK: tuple[Weekday, ...] = get_args(Weekday)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.readings import RAINY, SEVERITY, SNOWY, Condition, Outlook
-from weather_wire.watches import MeasureName
+from weather_wire.query import MeasureName
 
 CheckName = Literal[
     "rain", "umbrella", "dry", "snow", "storm", "fog", "sunny", "cloudy", "windy", "hot", "warm", "cold",

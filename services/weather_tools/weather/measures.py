@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from weather_common.units import Quantity
-from weather_wire.watches import MeasureName
+from weather_wire.query import MeasureName
 
 
 class Measure(NamedTuple):

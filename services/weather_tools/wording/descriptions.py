@@ -7,8 +7,8 @@ from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day, outlook_of
 from weather_tools.weather.readings import HOUR, RAINY, SNOWY, WET, Outlook, Reading
 from weather_tools.wording.voice import Voice, sentence
+from weather_wire.query import MeasureName
 from weather_wire.questions import Period
-from weather_wire.watches import MeasureName
 
 CHANCE_WORTH_SAYING = 20
 GUSTS_WORTH_SAYING_KMH = 50

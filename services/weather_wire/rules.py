@@ -1,0 +1,172 @@
+"""What a watch looks for and when it tells its owner: a query with a schedule.
+
+docs/watches.md is its reference. A model is sent every `description` here, so those are kept short.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, model_validator
+from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
+from pydantic_core import to_json
+
+from weather_wire.limits import METADATA_BYTES, PLACES
+from weather_wire.profiles import HourRange, Name, UnitChoice, Units
+from weather_wire.query import CheckName, Condition, MeasureName, Query, Stop, UnitName, Weekday
+
+RuleKind = Literal["weather", "window", "alerts", "briefing"]
+Severity = Literal["minor", "moderate", "severe", "extreme"]
+Figure = Annotated[float | None, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
+
+
+def _within_size(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    if len(to_json(metadata)) > METADATA_BYTES:
+        raise ValueError(f"it may be at most {METADATA_BYTES:,} bytes of JSON")
+    return metadata
+
+
+Metadata = Annotated[dict[str, JsonValue], AfterValidator(_within_size), WithJsonSchema({"type": "object"})]
+
+_LIMIT = ("measure", "above", "below", "unit")
+_SHORTHAND = ("check", *_LIMIT)
+_OF_ANY_KIND = ("kind", "place", "places", "units", "metadata")
+_OF_A_QUERY = (
+    *_SHORTHAND, "conditions", "any_condition", "hours", "weekdays", "times", "daylight",
+    "elevation_m", "wind_height_m", "at", "days", "when",
+)  # fmt: skip
+_FIELDS_OF_KIND = {
+    "weather": (*_OF_A_QUERY, "ahead_hours"),
+    "window": (*_OF_A_QUERY, "ahead_hours"),
+    "alerts": ("severity", "hazard", "when"),
+    "briefing": (*_OF_A_QUERY, "measures"),
+}
+
+
+class Rule(BaseModel, extra="forbid"):
+    kind: RuleKind = "weather"
+    place: Name | None = Field(None, description='Or a saved group, such as "my sites"')
+    places: list[Name] | None = Field(None, max_length=PLACES)
+    conditions: list[Condition] | None = Field(None, max_length=10, description="All must hold")
+    any_condition: bool | None = None
+    hours: int | None = Field(None, ge=1, le=384, description="For this many in a row")
+    weekdays: list[Weekday] | None = Field(None, max_length=7, description="Only the weather on these")
+    times: list[HourRange] | None = Field(None, max_length=12, description='Only in these: "08:00-09:00"')
+    daylight: bool | None = None
+    elevation_m: Annotated[float | None, Field(ge=-500, le=9_000)] = None
+    wind_height_m: Annotated[float | None, Field(gt=0, le=300)] = None
+    when: Name | None = Field(None, description="The period that it ends with")
+    ahead_hours: int | None = Field(None, ge=1, le=384, description="How far to look, if no `when`")
+    at: str | None = Field(None, pattern=r"^([01]?\d|2[0-3]):[0-5]\d$", description="The time to tell")
+    days: list[Weekday] | None = Field(None, min_length=1, max_length=7, description="The days to tell")
+    severity: Severity | None = None
+    hazard: Annotated[Name, Field(max_length=40)] | None = None
+    units: UnitChoice | Units | None = None
+    metadata: Metadata | None = None
+
+    # These are left out of the schema to keep it small. The last five are a shorthand for one condition.
+    measures: SkipJsonSchema[list[MeasureName] | None] = Field(None, max_length=30)
+    check: SkipJsonSchema[CheckName | None] = None
+    measure: SkipJsonSchema[MeasureName | None] = None
+    above: SkipJsonSchema[Figure] = None
+    below: SkipJsonSchema[Figure] = None
+    unit: SkipJsonSchema[UnitName | None] = None
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        given = {name for name, value in self if value is not None and value is not False and value != []}
+        if stray := given - {*_OF_ANY_KIND, *_FIELDS_OF_KIND[self.kind]}:
+            raise ValueError(f"a rule of the kind {self.kind} takes no {', '.join(sorted(stray))}")
+        if self.check and self.has_limit:
+            raise ValueError("give either `check`, or `above` or `below`")
+        if (self.measure or self.unit) and not self.has_limit:
+            raise ValueError("`measure` needs `above` or `below`")
+        if self.above is not None and self.below is not None and self.above >= self.below:
+            raise ValueError("with both limits, `above` must be the lower")
+        if self.kind == "weather" and not (self.conditions or self.check or self.has_limit):
+            raise ValueError("give `conditions`, or `check`, or `above` or `below`")
+        if self.kind == "briefing" and not self.at:
+            raise ValueError("a briefing needs `at`")
+        if self.days and self.weekdays and not self.at:
+            raise ValueError("`days` needs `at`")
+        return self
+
+    @property
+    def has_limit(self) -> bool:
+        return self.above is not None or self.below is not None
+
+    @property
+    def place_names(self) -> list[str]:
+        """Empty for the usual place."""
+        return [*filter(None, [self.place]), *(self.places or ())]
+
+    @property
+    def days_to_tell(self) -> list[Weekday]:
+        """Empty for every day."""
+        return self.days or (self.weekdays if self.kind == "briefing" else None) or []
+
+    @property
+    def all_conditions(self) -> tuple[Condition, ...]:
+        """With those that a shorthand stands for. A window is one of dry weather."""
+        return (*[Condition(check="dry")] * (self.kind == "window"), *self._stated_conditions())
+
+    def query(self) -> Query:
+        """What is asked at each check, about one place and with no period yet."""
+        weekdays = None if self.kind == "briefing" else self.weekdays or (None if self.at else self.days)
+        return Query(
+            stops=(Stop(elevation_m=self.elevation_m),),
+            conditions=self.all_conditions,
+            any_condition=bool(self.any_condition),
+            hours=self.hours or (1 if self.kind == "window" else None),
+            weekdays=tuple(weekdays or ()),
+            times=tuple(self.times or ()),
+            daylight=bool(self.daylight),
+            measures=tuple(self.measures or ()),
+            wind_height_m=self.wind_height_m,
+        )
+
+    def changed(self, changes: Mapping[str, Any]) -> "Rule":
+        """With these fields replaced, and those that are null removed. Raises ValueError if that is no rule.
+
+        `above`, `below` or `limit`, with `measure` and `unit` if need be, change one limit among several.
+        """
+        fields = self.model_dump(exclude_defaults=True)
+        limit = {name: changes[name] for name in (*_LIMIT, "limit") if name in changes}
+        others = {name: value for name, value in changes.items() if name not in limit}
+        replaced: list[str] = ["place", "places"] if others.keys() & {"place", "places"} else []
+        if others.keys() & {"conditions", "check"}:
+            replaced, others = [*replaced, "conditions", *_SHORTHAND], dict(changes)
+        elif limit:
+            replaced += _SHORTHAND
+            others["conditions"] = _with_limit(self._stated_conditions(), limit)
+        kept = {name: value for name, value in fields.items() if name not in replaced}
+        return Rule.model_validate({k: v for k, v in (kept | others).items() if v is not None})
+
+    def _stated_conditions(self) -> tuple[Condition, ...]:
+        listed = tuple(self.conditions or ())
+        if self.has_limit:
+            measure = self.measure or "temperature"
+            limit = Condition(measure=measure, above=self.above, below=self.below, unit=self.unit)
+            return (limit, *listed)
+        return (Condition(check=self.check), *listed) if self.check else listed
+
+
+def _with_limit(conditions: tuple[Condition, ...], change: dict[str, Any]) -> list[Any]:
+    """`limit` is a new figure for the side that the condition has already."""
+    limits = [each for each in conditions if each.measure]
+    meant = [each for each in limits if each.measure == change.get("measure")]
+    if not meant and (len(conditions) == 1 or "measure" not in change):
+        meant = limits or list(conditions)
+    if len(meant) != 1:
+        raise ValueError("say which limit to change, with `measure`")
+    (old,) = meant
+    fields = {} if old.check or old.directions else old.model_dump(exclude_defaults=True)
+    if change.get("measure", old.measure) != old.measure:
+        fields.pop("unit", None)
+    sides = [side for side in ("above", "below") if side in fields]
+    if "limit" in change:
+        if len(sides) != 1:
+            raise ValueError("say whether the limit is `above` or `below`")
+        change[sides[0]] = change.pop("limit")
+    elif len(sides) == 1 and change.keys() & {"above", "below"}:
+        del fields[sides[0]]
+    return [fields | change if each is old else each for each in conditions]
