@@ -1,5 +1,6 @@
 """Everything outside that the weather tools use. A tool gets it by declaring a parameter of this type."""
 
+import logging
 import time
 from collections.abc import Callable
 
@@ -32,6 +33,8 @@ from weather_tools.sources.open_meteo.quarter_hours import QuarterHours
 from weather_tools.sources.protocol import WeatherSource
 from weather_tools.sources.wttr import Wttr
 
+log = logging.getLogger(__name__)
+
 
 class World:
     def __init__(
@@ -55,6 +58,8 @@ class World:
         }
         # MET Norway's terms ask every caller for a contact, so without one it is not called.
         allowed = [name for name in settings.sources if name != "met-norway" or settings.contact]
+        if len(allowed) < len(settings.sources):
+            log.info("MET Norway is not used, because WEATHER_CONTACT is not set")
         self.sources = Chain([sources[name] for name in allowed], self.upstream, clock)
 
         footprints = Footprints(gazetteer)

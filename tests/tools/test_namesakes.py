@@ -57,7 +57,7 @@ def test_a_saved_name_keeps_the_meaning_that_it_was_saved_with(tools):
 @pytest.mark.parametrize("town", ["Hull", "Lincoln"])
 def test_watches_set_by_one_sentence_count_towards_each_other(tools, reader, town):
     with Watching(tools) as watching:
-        chat = Chat(tools, reader, watching.desk)
+        chat = Chat(tools, reader, watching.service)
         text = chat(f"Alert me if gusts exceed 14 m/s in Leeds, Sheffield or {town}").text
 
     assert text.count("United Kingdom: gusts") == 3, text
