@@ -8,6 +8,7 @@ from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 
+from durable_agent.api.openapi import REFERENCE
 from durable_agent.wire.limits import BODY_BYTES
 
 Body = TypeVar("Body", bound=BaseModel)
@@ -30,5 +31,5 @@ def check_size(body_bytes: int) -> None:
 
 
 def documented_body(kind: type[BaseModel]) -> dict[str, Any]:
-    content = {"application/json": {"schema": kind.model_json_schema()}}
+    content = {"application/json": {"schema": kind.model_json_schema(ref_template=REFERENCE)}}
     return {"requestBody": {"required": True, "content": content}}

@@ -47,6 +47,7 @@ def _complete(document: dict[str, Any]) -> dict[str, Any]:
     _complete_schemas(document["components"]["schemas"])
     for path, operations in document["paths"].items():
         for operation in operations.values():
+            _move_definitions(operation, document["components"]["schemas"])
             if path.startswith("/v1/"):
                 _complete_operation(operation)
     return document
@@ -58,6 +59,12 @@ def _complete_schemas(schemas: dict[str, Any]) -> None:
     schemas.update(found["$defs"] | schemas)
     for never_sent in ("HTTPValidationError", "ValidationError"):
         schemas.pop(never_sent, None)
+
+
+def _move_definitions(operation: dict[str, Any], schemas: dict[str, Any]) -> None:
+    """The types that a request's body refers to must stand with the document's other types."""
+    for content in operation.get("requestBody", {}).get("content", {}).values():
+        schemas.update(content["schema"].pop("$defs", {}) | schemas)
 
 
 def _complete_operation(operation: dict[str, Any]) -> None:
