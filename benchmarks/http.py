@@ -15,8 +15,8 @@ import aiohttp
 
 from benchmarks.instant_model import QUOTING
 from benchmarks.questions import COMMON, OTHER
+from durable_agent.local import Ports, is_open
 from tests.support.waiting import eventually
-from weather_cli.stack.ports import Ports, is_open
 
 WORKLOADS = {"common, 1 model call": list(COMMON)}
 REPEATS = 3

@@ -43,7 +43,7 @@ def megabytes_on_disk(folder, pattern):
 def report(stack, processes, seconds, sent):
     """A process that was restarted ends the run, since its memory would look flat."""
     memory = [each.memory_info().rss / 2**20 for each in processes.values()]
-    disk = [megabytes_on_disk(stack.home.folder, each) for each in [*FOLDERS.values(), "**/*"]]
+    disk = [megabytes_on_disk(stack.data_dir.path, each) for each in [*FOLDERS.values(), "**/*"]]
     print(f"| {seconds / 60:.1f} | {sent:,} | {' | '.join(f'{n:.0f}' for n in memory + disk)} |", flush=True)
 
 

@@ -5,9 +5,9 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from benchmarks.http import WORKLOADS, instant_model, measure, spread
+from durable_agent.local import DATABASE
 from durable_agent.store.records import digest
 from tests.support.stack import environment_for, weather_up
-from weather_cli.stack.archive import DATABASE
 
 QUESTIONS = WORKLOADS["common, 1 model call"]
 FEW, MANY = 100, 100_000
@@ -51,7 +51,7 @@ def stack_holding(stored, folder, model_url):
     with weather_up(folder, environment) as stack:
         for number in range(FEW):
             stack.ask(QUESTIONS[number % len(QUESTIONS)])
-    database = stack.home.folder / DATABASE
+    database = stack.data_dir.path / DATABASE
     multiply(database, stored // FEW)
     size = f"{count(database):,} | {database.stat().st_size / 2**20:.0f}"
     with weather_up(folder, environment) as stack:

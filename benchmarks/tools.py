@@ -14,12 +14,12 @@ from datetime import UTC, datetime
 import psutil
 import requests
 
+from durable_agent.local import Ports, is_open
 from durable_agent.wire.tools import ToolRequest
 from tests.support.servers import serving
 from tests.support.stack import environment_for
 from tests.support.tools import Tools
 from tests.support.waiting import eventually
-from weather_cli.stack.ports import Ports, is_open
 from weather_gazetteer import Gazetteer, ensure_index
 from weather_tools.alerts import meteoalarm
 

@@ -17,7 +17,7 @@ from tests.support.waiting import eventually
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.records import watch_key
 from weather_agent.watches.store import Watches
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 PLACES, USERS, INTERVAL = 100, 100, 900
 QUESTIONS = WORKLOADS["common, 1 model call"]
@@ -80,7 +80,7 @@ def run(folder):
                 stack.post("/v1/watches", json=rule).raise_for_status()
             asyncio.run(copy_for_other_users(stack))
             stretched = stack.get("/v1/watches").json()["notes"][-1]
-        (stack.home.folder / "cache.db").unlink()
+        (stack.data_dir.path / "cache.db").unlink()
 
         # Set, the interval is not stretched, which is the most that these watches could cost.
         with weather_up(folder, environment | {"WEATHER_WATCH_SECONDS": str(INTERVAL)}) as stack:

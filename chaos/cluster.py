@@ -11,15 +11,18 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from durable_agent.errors import SetupError
-from weather_cli.provide.programs import provide_programs
+from durable_agent.local import (
+    LOOPBACK,
+    POLL_SECONDS,
+    Ports,
+    ProcessFactory,
+    ProcessSpec,
+    Supervisor,
+    own_broker,
+)
 from weather_cli.stack import project
-from weather_cli.stack.broker import own_broker
-from weather_cli.stack.home import Home
-from weather_cli.stack.parts import Parts
-from weather_cli.stack.plan import plan_stack
-from weather_cli.stack.ports import LOOPBACK, Ports
-from weather_cli.stack.stack import TICK_SECONDS
-from weather_cli.stack.supervisor import Part, Supervisor
+from weather_cli.stack.finding import DataDir
+from weather_cli.stack.plan import plan_stack, set_up_machine
 
 SHARED_COMPONENTS = Path(__file__).parents[1] / "deploy" / "postgres"
 
@@ -29,10 +32,10 @@ class Cluster:
 
     def __init__(self, folder: Path, environment: Mapping[str, str], ports: Ports, postgres_url: str | None):
         self._environment, self._ports, self._postgres_url = environment, ports, postgres_url
-        self._programs = provide_programs(wants_redis=True)
-        self._homes = [Home(folder), Home(folder / "replica")][: 2 if postgres_url else 1]
-        self._claims = [claim(home) for home in self._homes]
-        self._api_ports = [ports.take() for _ in self._homes]
+        self._programs = set_up_machine(wants_redis=True)
+        self._data_dirs = [DataDir(folder), DataDir(folder / "replica")][: 2 if postgres_url else 1]
+        self._claims = [claim(data_dir) for data_dir in self._data_dirs]
+        self._api_ports = [ports.take() for _ in self._data_dirs]
         self._supervisors: list[Supervisor] = []
         self.broker_url = ""
 
@@ -48,19 +51,19 @@ class Cluster:
         """With new ports and tokens for all but the API and the broker, as at every `weather up`."""
         first = self._first_machine()
         machines = [first, *(list(self._replica(first, port)) for port in self._api_ports[1:])]
-        self._supervisors = list(map(Supervisor, machines, self._homes, self._claims))
+        self._supervisors = list(map(Supervisor, machines, self._data_dirs, self._claims))
 
-    async def tend(self) -> None:
+    async def poll(self) -> None:
         while True:
             for supervisor in self._supervisors:
-                supervisor.tend()
-            await asyncio.sleep(TICK_SECONDS)
+                supervisor.poll()
+            await asyncio.sleep(POLL_SECONDS)
 
     def kill_and_start_again(self, loses_scheduler_folder: bool = False) -> None:
         doomed, self._supervisors = self._supervisors, []
         _kill(*doomed)
         if loses_scheduler_folder:
-            shutil.rmtree(self._homes[0].folder / ".dapr" / "scheduler")
+            shutil.rmtree(self._data_dirs[0].path / ".dapr" / "scheduler")
         self.start()
 
     async def freeze(self, seconds: float) -> None:
@@ -81,16 +84,19 @@ class Cluster:
         for each in self._claims:
             os.close(each)
 
-    def _first_machine(self) -> list[Part]:
+    def _first_machine(self) -> list[ProcessSpec]:
         if not self._programs.redis:
             raise SetupError("The chaos run needs Redis.")
-        home, environment = self._homes[0], {**self._environment, "WEATHER_PORT": str(self._api_ports[0])}
+        data_dir, environment = (
+            self._data_dirs[0],
+            {**self._environment, "WEATHER_PORT": str(self._api_ports[0])},
+        )
         if not self._postgres_url:
-            plan = plan_stack(home, environment, sample=False, for_the_occasion=False)
+            plan = plan_stack(data_dir, environment, sample=False, ephemeral=False)
             self.broker_url = plan.status.broker or ""
-            return plan.parts
+            return plan.processes
         # Not the run's own ports, which would not give the broker the one it had a second time.
-        broker, self.broker_url = own_broker(self._programs.redis, home, Ports())
+        broker, self.broker_url = own_broker(self._programs.redis, data_dir, Ports())
         address = urlsplit(self.broker_url)
         environment |= {
             "WEATHER_COMPONENTS": str(SHARED_COMPONENTS),
@@ -98,26 +104,26 @@ class Cluster:
             "REDIS_HOST": f"{address.hostname}:{address.port}",
             "REDIS_PASSWORD": address.password or "",
         }
-        return [broker, *plan_stack(home, environment, sample=False, for_the_occasion=False).parts]
+        return [broker, *plan_stack(data_dir, environment, sample=False, ephemeral=False).processes]
 
-    def _replica(self, first: list[Part], api_port: int) -> Iterator[Part]:
+    def _replica(self, first: list[ProcessSpec], api_port: int) -> Iterator[ProcessSpec]:
         by_name = {part.name: part for part in first}
         command = by_name["agent-sidecar"].command
         flags = dict(str(each).removeprefix("--").split("=", 1) for each in command[1:])
         placement, scheduler = (
             int(flags[f"{name}-host-address"].rpartition(":")[2]) for name in ("placement", "scheduler")
         )
-        own = {"WEATHER_PORT": str(api_port), "WEATHER_DATA_DIR": str(self._homes[1].folder)}
+        own = {"WEATHER_PORT": str(api_port), "WEATHER_DATA_DIR": str(self._data_dirs[1].path)}
         environment = {**by_name["placement"].environment, **own}
-        recipes = Parts(self._programs, self._ports, environment, placement, scheduler)
+        recipes = ProcessFactory(self._programs, self._ports, environment, placement, scheduler)
         for app in project.apps():
             for part in recipes.app_and_sidecar(app, Path(flags["config"]), lambda: None):
                 yield replace(part, name=f"{part.name}-2")
 
 
-def claim(home: Home) -> int:
-    if (descriptor := home.claim()) is None:
-        raise SetupError(f"A stack is already running on {home.folder}.")
+def claim(data_dir: DataDir) -> int:
+    if (descriptor := data_dir.lock()) is None:
+        raise SetupError(f"A stack is already running on {data_dir.path}.")
     return descriptor
 
 

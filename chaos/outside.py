@@ -11,7 +11,7 @@ from typing import Any
 from aiohttp import ClientSession, web
 
 from chaos.history import History, ModelCall, NoticeSighting
-from weather_cli.stack.ports import LOOPBACK
+from durable_agent.local import LOOPBACK
 
 MILD, FROST = 12, -6
 STALL_SECONDS = 2

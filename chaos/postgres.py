@@ -16,8 +16,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from durable_agent.errors import SetupError
-from weather_cli.stack.ports import LOOPBACK
-from weather_cli.terminal import working_on
+from durable_agent.local import LOOPBACK, working_on
 from weather_settings.settings import PROGRAM
 
 START_SECONDS = 60

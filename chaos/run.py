@@ -15,7 +15,7 @@ from chaos.history import Blow, History
 from chaos.outside import Outside
 from chaos.postgres import Postgres
 from chaos.script import Fault, Question, Round
-from weather_cli.terminal import remark
+from durable_agent.local import remark
 
 CLIENTS = 24
 # A client that has waited this long no longer holds up the next question.

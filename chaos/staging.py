@@ -22,9 +22,8 @@ from chaos.postgres import running_postgres
 from chaos.run import Run, Stuck
 from chaos.script import Question, Round
 from durable_agent.errors import SetupError
-from weather_cli.stack.home import Home
-from weather_cli.stack.ports import LOOPBACK, Ports
-from weather_cli.stack.supervisor import Part, Supervisor
+from durable_agent.local import LOOPBACK, Ports, ProcessSpec, Supervisor
+from weather_cli.stack.finding import DataDir
 
 # Several times what a slow machine needs.
 SECONDS_A_QUESTION, SECONDS_A_FAULT, SECONDS_A_SLOW_FAULT = 0.25, 15, 180
@@ -33,7 +32,7 @@ SECONDS_A_QUESTION, SECONDS_A_FAULT, SECONDS_A_SLOW_FAULT = 0.25, 15, 180
 async def stage(
     folder: Path, questions: Sequence[Question], rounds: Sequence[Round], store: str, watches: int
 ) -> History:
-    history, home, ports = History(), Home(folder), Ports()
+    history, data_dir, ports = History(), DataDir(folder), Ports()
     outside_port, sample_port = ports.take(), ports.take()
     environment = _environment(folder, outside_port, sample_port)
     async with AsyncExitStack() as cleanup:
@@ -43,7 +42,7 @@ async def stage(
         cluster = Cluster(folder, environment, ports, postgres.url if postgres else None)
         cleanup.callback(cluster.close)
         cluster.start()
-        _start_sample(Home(folder / "sample"), environment | {"APP_PORT": str(sample_port)}, cleanup)
+        _start_sample(DataDir(folder / "sample"), environment | {"APP_PORT": str(sample_port)}, cleanup)
 
         session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(PATIENCE_SECONDS))
         await cleanup.enter_async_context(session)
@@ -54,7 +53,7 @@ async def stage(
         clients = Clients(history, session, redis, cluster)
 
         async def play() -> None:
-            await _wait_until_ready(cluster, session, outside, home)
+            await _wait_until_ready(cluster, session, outside, data_dir)
             limit = len(questions) * SECONDS_A_QUESTION + sum(
                 SECONDS_A_SLOW_FAULT if fault.is_slow else SECONDS_A_FAULT
                 for each in rounds
@@ -63,7 +62,7 @@ async def stage(
             playing = Run(history, cluster, clients, outside, postgres).play(questions, rounds, watches)
             await _timed(playing, 2 * PATIENCE_SECONDS + limit, history)
 
-        await _until_one_ends(play(), cluster.tend(), clients.subscribe())
+        await _until_one_ends(play(), cluster.poll(), clients.subscribe())
     return history
 
 
@@ -84,24 +83,26 @@ def _environment(folder: Path, outside_port: int, sample_port: int) -> dict[str,
     return inherited | {f"WEATHER_{name}": str(value) for name, value in settings.items()}
 
 
-def _start_sample(home: Home, environment: dict[str, str], cleanup: AsyncExitStack) -> None:
+def _start_sample(data_dir: DataDir, environment: dict[str, str], cleanup: AsyncExitStack) -> None:
     """Apart from the cluster, since the weather outlives the stack."""
-    descriptor = claim(home)
+    descriptor = claim(data_dir)
     cleanup.callback(os.close, descriptor)
-    sample = Part("sample", [sys.executable, "-m", "weather_sample"], environment)
-    supervisor = Supervisor([sample], home, descriptor)
+    sample = ProcessSpec("sample", [sys.executable, "-m", "weather_sample"], environment)
+    supervisor = Supervisor([sample], data_dir, descriptor)
     cleanup.callback(supervisor.stop)
-    supervisor.tend()
+    supervisor.poll()
 
 
-async def _wait_until_ready(cluster: Cluster, session: ClientSession, outside: Outside, home: Home) -> None:
+async def _wait_until_ready(
+    cluster: Cluster, session: ClientSession, outside: Outside, data_dir: DataDir
+) -> None:
     async def is_ready(url: str) -> bool:
         await outside.hold_temperature(MILD)
         async with session.get(f"{url}/healthz") as response:
             return response.ok
 
     if not all(await asyncio.gather(*(until(partial(is_ready, url)) for url in cluster.urls))):
-        raise SetupError(f"The stack did not start. See {home.logs}.")
+        raise SetupError(f"The stack did not start. See {data_dir.logs}.")
 
 
 async def _timed(playing: Coroutine[Any, Any, None], seconds: float, history: History) -> None:

@@ -20,7 +20,7 @@ from weather_tools.sources import met_norway, wttr
 from weather_tools.sources.nws import grid, observations
 from weather_tools.sources.open_meteo import geocoding, reply
 from weather_wire.profiles import Profile
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 REPEATABLE = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 WORDS = sorted(

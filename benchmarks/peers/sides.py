@@ -14,14 +14,13 @@ from benchmarks.http import by_http, server
 from benchmarks.peers import storage
 from benchmarks.peers.environments import FRONTS, python_for
 from benchmarks.peers.pubsub import by_pubsub
+from durable_agent.local import Supervisor, is_open
 from evals.cases import HOME
 from tests.support.stack import environment_for, weather_up
 from tests.support.waiting import eventually
-from weather_cli.stack.home import Home
+from weather_cli.stack.finding import DataDir
 from weather_cli.stack.plan import plan_stack
-from weather_cli.stack.ports import is_open
 from weather_cli.stack.project import project_folder
-from weather_cli.stack.supervisor import Supervisor
 
 OURS, PURGING, PUBSUB = "ours", "ours-purging", "ours-pubsub"
 DBOS, DAPR_AGENTS = "dbos", "dapr-agents"
@@ -46,7 +45,7 @@ class Side:
 def _our_side(stack):
     requests.put(f"{stack.url}/v1/profile", json={"home": HOME}, timeout=60).raise_for_status()
     processes = {"supervisor": stack.supervisor.pid, **stack.status.processes}
-    return Side(partial(by_http, stack.url), processes, storage.of_dapr(stack.home.folder))
+    return Side(partial(by_http, stack.url), processes, storage.of_dapr(stack.data_dir.path))
 
 
 @contextmanager
@@ -73,22 +72,22 @@ def _purging(folder, settings):
 @contextmanager
 def _peer(front, folder, settings, only=None):
     """Our own stack's processes and components, with the peer in the agent's place, and no broker."""
-    home = Home(folder)
-    claim = home.claim()
-    plan = plan_stack(home, environment_for(folder, **settings), sample=True, for_the_occasion=True)
-    parts = {part.name: part for part in plan.parts if not only or part.name in only}
+    data_dir = DataDir(folder)
+    claim = data_dir.lock()
+    plan = plan_stack(data_dir, environment_for(folder, **settings), sample=True, ephemeral=True)
+    parts = {part.name: part for part in plan.processes if not only or part.name in only}
     agent, tools = parts["agent"], parts["tools"].environment
     direct = {"TOOLS_URL": f"http://127.0.0.1:{tools['APP_PORT']}", "TOOLS_TOKEN": tools["APP_API_TOKEN"]}
     command = [python_for(front), FRONTS / f"{front}.py"]
     parts["agent"] = replace(agent, command=command, environment=agent.environment | direct)
     supervisor, url = (
-        Supervisor(list(parts.values()), home, claim),
+        Supervisor(list(parts.values()), data_dir, claim),
         f"http://127.0.0.1:{agent.environment['APP_PORT']}",
     )
 
     def is_up():
-        for death in supervisor.tend():
-            raise SystemExit(f"The {death.name} of {front} died:\n{home.log(death.name).read_text()}")
+        for death in supervisor.poll():
+            raise SystemExit(f"The {death.name} of {front} died:\n{data_dir.log(death.name).read_text()}")
         return len(supervisor.pids) == len(parts) and is_open(urlsplit(url).port)
 
     try:

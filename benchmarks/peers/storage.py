@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import yaml
 
-from weather_cli.stack.archive import DATABASE
+from durable_agent.local import DATABASE
 
 
 class Storage(NamedTuple):

@@ -22,4 +22,4 @@ from .store.records import ToolCall as ToolCall, ToolRun as ToolRun
 from .loop.finisher import Finisher as Finisher
 
 # The types that clients see, and what an agent needs for routes, records and workflows of its own.
-from . import extensions as extensions, wire as wire
+from . import extensions as extensions, local as local, wire as wire

@@ -75,7 +75,7 @@ def _add_watches(runtime: Runtime, settings: Settings) -> WatchService:
         runtime.workflows,
         runtime.sidecar,
         Channels(os.environ),
-        settings.is_for_the_occasion,
+        settings.ephemeral,
     )
     checks = Checks(watches, runtime.tool_apps, sender, settings, time.time)
     service = WatchService(watches, checks, open_work, runtime.workflows)

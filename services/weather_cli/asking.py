@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from durable_agent.extensions import explain
+from durable_agent.local import remark
 from durable_agent.wire import Question
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.drawing.credits import credits_of
 from weather_cli.errors import Refused, Unreachable, WrongUsage
-from weather_cli.terminal import command_line, remark, show
+from weather_cli.terminal import command_line, show
 from weather_wire.questions import Answer
 
 

@@ -20,9 +20,10 @@ from weather_cli.errors import Refused, Unreachable
 from weather_cli.transport import Transport, accepted, server_sent_events
 from weather_wire.profiles import Profile, Units
 from weather_wire.questions import Answer
+from weather_wire.rules import Rule
 from weather_wire.stack import Health
 from weather_wire.tools import ToolResult
-from weather_wire.watches import NoticeList, Rule, Trial, Watch, WatchList
+from weather_wire.watches import NoticeList, Trial, Watch, WatchList
 
 __all__ = ["Client", "Event", "Refused", "Unreachable"]
 

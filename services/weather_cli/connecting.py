@@ -1,4 +1,4 @@
-"""Reaching the stack that is running, or one that is started for the occasion."""
+"""Reaching the stack that is running, or starting an ephemeral one, which ends with the command."""
 
 import os
 import sys
@@ -8,12 +8,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TypeVar
 
+from durable_agent.local import remark
 from durable_agent.wire import LOCAL_USER
 from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client
 from weather_cli.errors import Unreachable
-from weather_cli.stack.finding import find_stack
-from weather_cli.stack.home import Home
-from weather_cli.terminal import command_line, remark
+from weather_cli.stack.finding import DataDir, find_stack
+from weather_cli.terminal import command_line
 from weather_settings.settings import Settings
 
 Result = TypeVar("Result")
@@ -27,7 +27,7 @@ class Connection(ExitStack):
     def __init__(self, sample: bool) -> None:
         super().__init__()
         self.settings, self.sample = Settings.load(), sample
-        self.home = Home.of(self.settings, sample)
+        self.data_dir = DataDir.of(self.settings, sample)
         self.client: Client | None = None
         """The one that was last used."""
         self._say_once = cache(remark)
@@ -56,7 +56,8 @@ class Connection(ExitStack):
         settings, sample = self.settings, self.sample
         if status := find_stack(settings, sample):
             return status.url
-        from weather_cli.stack.stack import AlreadyRunning, running_stack
+        from durable_agent.local import AlreadyRunning
+        from weather_cli.stack.plan import weather_stack
 
         if not sample and find_stack(settings, sample=True):
             self._say_once(
@@ -65,7 +66,7 @@ class Connection(ExitStack):
         elif sys.stderr.isatty():
             self._say_once(f"Starting a stack for now. `{command_line('up', sample)}` keeps one ready.")
         with suppress(AlreadyRunning):
-            stack = running_stack(self.home, os.environ, sample=sample, for_the_occasion=True)
+            stack = weather_stack(self.data_dir, os.environ, sample=sample, ephemeral=True)
             return self.enter_context(stack).status.url
         raise Unreachable("Another command is starting or stopping the stack.")
 

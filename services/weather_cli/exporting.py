@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
+from durable_agent.local import remark, without_control_codes
 from durable_agent.wire import Table, as_csv
 from weather_cli.errors import Refused
-from weather_cli.terminal import harmless, remark
 
 
 def show_table(table: Table | None, otherwise: str, notes: Sequence[str] = ()) -> None:
@@ -14,7 +14,7 @@ def show_table(table: Table | None, otherwise: str, notes: Sequence[str] = ()) -
         raise Refused(404, f"There is no table. {otherwise}".strip())
     # Without a byte order mark, Excel does not read the file as UTF-8.
     encoding = "utf-8" if sys.stdout.isatty() else "utf-8-sig"
-    sys.stdout.buffer.write(harmless(as_csv(table).replace("\r\n", "\n")).encode(encoding))
+    sys.stdout.buffer.write(without_control_codes(as_csv(table).replace("\r\n", "\n")).encode(encoding))
     sys.stdout.buffer.flush()
     for note in notes:
         remark(note)

@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from durable_agent.extensions import SetupError
+from durable_agent.local import remark
 from weather_cli.completing import conversation_ids, question_ids
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.options import AsJson, Sample
-from weather_cli.terminal import remark
 from weather_cli.watch_commands import watch
 
 app = typer.Typer(
@@ -45,7 +45,7 @@ def ask(
 ) -> None:
     """Ask one question.
 
-    If no stack is running, one is started for the occasion.
+    If no stack is running, one is started for this command.
     """
     # Or pydantic reads every installed package's metadata, to look for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
@@ -183,9 +183,9 @@ def restore(
 @app.command()
 def setup() -> None:
     """Get Dapr, Redis and the place index now, not on first use."""
-    from weather_cli.provide.programs import provide_programs
+    from weather_cli.stack.plan import set_up_machine
 
-    provide_programs(wants_redis=True)
+    set_up_machine(wants_redis=True)
 
 
 @app.command()

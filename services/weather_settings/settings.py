@@ -30,7 +30,7 @@ class Settings(durable_agent.Settings):
     contact: HeaderText | None = None
     watch_seconds: float = Field(900, ge=0.1, le=86_400)
     most_watches: int = Field(1_000, ge=0)
-    is_for_the_occasion: bool = False
-    """Set for a stack that a command starts for the occasion, and that ends with it."""
+    ephemeral: bool = False
+    """Set for a stack that a command starts for its own use, and that ends with it."""
     sample: bool = False
     """Set by `weather up --sample` for the apps that it starts."""

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from weather_wire.profiles import Units
 from weather_wire.questions import Period, Place
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 
 class Brief(BaseModel):

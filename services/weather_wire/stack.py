@@ -1,18 +1,19 @@
 """What a running stack says about itself."""
 
-from pydantic import BaseModel
+from pydantic import ConfigDict, Field
 
-from durable_agent import wire
+from durable_agent import local, wire
 
 
 class Health(wire.Health):
     sample: bool
 
 
-class StackStatus(BaseModel):
+class StackStatus(local.StackStatus):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     url: str
-    broker: str | None
-    processes: dict[str, int]
-    is_for_the_occasion: bool = False
+    ephemeral: bool = Field(False, alias="is_for_the_occasion")
+    """Whether one command started the stack for its own use, so that it ends with that command."""
     sample_url: str | None = None
     """Where the sample weather and its switches are, on a sample stack."""

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
+from durable_agent.local.supervisor import ProcessSpec, Supervisor
 from durable_agent.process.env_file import with_env_file
 from tests.support.waiting import eventually
 from weather_cli.stack.app_settings import AppSettings
-from weather_cli.stack.home import Home
-from weather_cli.stack.supervisor import Part, Supervisor
+from weather_cli.stack.finding import DataDir
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def env_file(tmp_path, monkeypatch):
 
 def app(given, command=()):
     settings = AppSettings(given, dropped=("WEATHER_NOTIFY",))
-    return settings.following(Part("agent", command, {**settings.at_start, "APP_PORT": "1"}))
+    return settings.following(ProcessSpec("agent", command, {**settings.at_start, "APP_PORT": "1"}))
 
 
 def next_environment(part):
@@ -31,14 +31,14 @@ def next_environment(part):
 
 
 def test_a_key_that_was_removed_does_not_reach_the_restarted_process(env_file, tmp_path):
-    home = Home(tmp_path / "data")
-    claim = home.claim()
+    data_dir = DataDir(tmp_path / "data")
+    claim = data_dir.lock()
     command = [sys.executable, "-c", "import os; print(os.environ['WEATHER_API_KEYS'])"]
-    supervisor = Supervisor([app(with_env_file({}, "WEATHER_"), command)], home, claim)
+    supervisor = Supervisor([app(with_env_file({}, "WEATHER_"), command)], data_dir, claim)
 
     def keys_of_each_start():
-        supervisor.tend()
-        return home.log("agent").read_text().split()
+        supervisor.poll()
+        return data_dir.log("agent").read_text().split()
 
     try:
         assert eventually(keys_of_each_start)[0] == "ann:ka,bob:kb"

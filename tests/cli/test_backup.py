@@ -10,9 +10,10 @@ from zipfile import ZipFile
 import pytest
 
 from durable_agent.errors import SetupError
+from durable_agent.local import DATABASE
 from weather_cli.commands.backup import backup, restore
-from weather_cli.stack.archive import DATABASE, MANIFEST
-from weather_cli.stack.home import Home
+from weather_cli.stack.archive import MANIFEST
+from weather_cli.stack.finding import DataDir
 
 KEPT = [".dapr/scheduler/member/wal/0.wal", "broker/redis.conf"]
 LEFT_OUT = ["cache.db", "logs/agent.log", ".dapr/resources/resources.yaml", "sample/.dapr/state.db"]
@@ -128,7 +129,7 @@ def test_wrong_files_are_refused(data):
 
 @pytest.mark.parametrize(("command", "name"), [(backup, "second.zip"), (restore, "saved.zip")])
 def test_a_running_stack_or_a_store_elsewhere_is_refused(data, command, name):
-    with os.fdopen(Home(data).claim()):
+    with os.fdopen(DataDir(data).lock()):
         assert_refused(data, command, name, "Stop it first")
 
     Path("store.yaml").write_text("apiVersion: v1\nkind: Component\nmetadata: {name: statestore}")

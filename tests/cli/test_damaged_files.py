@@ -6,12 +6,12 @@ import subprocess
 
 import pytest
 
+from durable_agent.local.damage import repair_scheduler
+from durable_agent.local.ports import Ports
+from durable_agent.local.processes import ProcessFactory
+from durable_agent.local.programs import Programs
 from tests.support.stack import environment_for, run_weather
-from weather_cli.provide.programs import Programs
-from weather_cli.stack.damage import lasting_damage, repair_scheduler
-from weather_cli.stack.home import Home
-from weather_cli.stack.parts import Parts
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.finding import DataDir
 from weather_gazetteer import ensure_index, has_index, index_path
 
 COMMANDS = b"*2\r\n$6\r\nSELECT\r\n$1\r\n0\r\n*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$4\r\n\r\n*\0\r\n"
@@ -74,14 +74,14 @@ def test_doctor_names_each_damaged_file_with_what_to_do(tmp_path, good_index):
 def test_a_broker_file_that_ends_at_any_byte_is_no_lasting_damage(tmp_path, zeros):
     for length in range(len(COMMANDS) + 1):
         write(tmp_path, "broker/appendonly.aof", COMMANDS[:length] + bytes(zeros))
-        assert list(lasting_damage(Home(tmp_path))) == []
+        assert DataDir(tmp_path).lasting_damage() == []
 
 
 def test_only_the_brokers_last_file_may_end_early(tmp_path):
     write(tmp_path, "broker/appendonlydir/appendonly.aof.2.base.aof", COMMANDS[:-3])
     write(tmp_path, "broker/appendonlydir/appendonly.aof.1.incr.aof", COMMANDS[:-3])
 
-    [damage] = lasting_damage(Home(tmp_path))
+    [damage] = DataDir(tmp_path).lasting_damage()
 
     assert "base.aof" in damage.text
 
@@ -100,12 +100,16 @@ def test_only_the_brokers_last_file_may_end_early(tmp_path):
 def test_the_schedulers_folder_is_set_aside_only_when_it_is_at_fault(tmp_path, output, is_set_aside):
     write(tmp_path, ".dapr/scheduler/db", b"")
 
-    assert bool(repair_scheduler(Home(tmp_path), output)) == is_set_aside
+    assert bool(repair_scheduler(DataDir(tmp_path), output)) == is_set_aside
     assert (tmp_path / ".dapr/scheduler/db").exists() != is_set_aside
 
 
 def test_the_scheduler_is_told_that_its_retention_counts_revisions():
     """Dapr 1.17.0 to 1.17.6 would otherwise take the number for hours."""
-    command = Parts(Programs("daprd", "placement", "scheduler", None), Ports(), {}, 1, 2).scheduler().command
+    command = (
+        ProcessFactory(Programs("daprd", "placement", "scheduler", None), Ports(), {}, 1, 2)
+        .scheduler()
+        .command
+    )
 
     assert {"--etcd-compaction-mode=revision", "--etcd-compaction-retention=10000"} <= set(command)

@@ -2,7 +2,8 @@
 
 import yaml
 
-from weather_cli.stack import project
+from durable_agent.local.resources import write_guest_resources, write_resources
+from weather_cli.stack.project import packaged_resources
 
 
 def component(name, kind, settings=None, **rest):
@@ -13,8 +14,8 @@ def component(name, kind, settings=None, **rest):
 
 
 def for_guest(tmp_path, *own):
-    project.write_resources(tmp_path / "stack", dict(own), broker_url=None)
-    configuration = project.write_guest_resources(tmp_path / "guest", tmp_path / "stack", "guest")
+    write_resources(tmp_path / "stack", packaged_resources(broker_url=None) | dict(own))
+    configuration = write_guest_resources(tmp_path / "guest", tmp_path / "stack", "guest")
     assert configuration.read_text() == (tmp_path / "stack" / "configuration.yaml").read_text()
     resources = yaml.safe_load_all((tmp_path / "guest" / "resources.yaml").read_text())
     return {each["metadata"]["name"]: each for each in resources}

@@ -8,9 +8,9 @@ import tarfile
 import pytest
 
 from durable_agent.errors import SetupError
+from durable_agent.local.dapr_programs import PROGRAMS, provide_dapr
+from durable_agent.local.programs import provide_redis
 from tests.support.servers import Reply, serving
-from weather_cli.provide.dapr import PROGRAMS, provide_dapr
-from weather_cli.provide.redis import provide_redis
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import os
 import signal
 import sys
 
+from durable_agent.local.ports import Ports
+from durable_agent.local.supervisor import ProcessSpec, Supervisor
 from tests.support.waiting import eventually
-from weather_cli.stack.home import Home
-from weather_cli.stack.ports import Ports
-from weather_cli.stack.supervisor import Part, Supervisor
+from weather_cli.stack.finding import DataDir
 
 CLOSES_ITS_PORT_AND_RUNS_ON = """
 import socket, sys, time
@@ -16,16 +16,18 @@ time.sleep(600)
 
 
 def test_a_part_that_closes_its_port_and_runs_on_is_killed_and_restarted(tmp_path):
-    home, port = Home(tmp_path), Ports().take()
-    part = Part("hung", [sys.executable, "-c", CLOSES_ITS_PORT_AND_RUNS_ON, str(port)], os.environ, port=port)
-    claim = home.claim()
-    supervisor = Supervisor([part], home, claim)
+    data_dir, port = DataDir(tmp_path), Ports().take()
+    part = ProcessSpec(
+        "hung", [sys.executable, "-c", CLOSES_ITS_PORT_AND_RUNS_ON, str(port)], os.environ, port=port
+    )
+    claim = data_dir.lock()
+    supervisor = Supervisor([part], data_dir, claim)
     try:
-        supervisor.tend()
+        supervisor.poll()
         first = supervisor.pids["hung"]
-        (death,) = eventually(supervisor.tend)
+        (death,) = eventually(supervisor.poll)
         assert (death.name, death.code) == ("hung", -signal.SIGKILL)
-        eventually(lambda: not supervisor.tend() and supervisor.pids.get("hung", first) != first)
+        eventually(lambda: not supervisor.poll() and supervisor.pids.get("hung", first) != first)
     finally:
         supervisor.stop()
         os.close(claim)

@@ -54,7 +54,7 @@ def test_a_conversation_is_resumed_by_option_and_from_the_list(stack):
 
 
 def test_history_is_private_and_lasts_until_the_next_chat(stack):
-    history = stack.home.folder / "chat-history"
+    history = stack.data_dir.path / "chat-history"
     history.touch()
     history.chmod(0o644)
     with chatting(stack) as chat:

@@ -13,7 +13,7 @@ from tests.support.waiting import eventually
 from weather_cli.client import Client
 from weather_cli.errors import Refused
 from weather_wire.profiles import Profile
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 
 @pytest.fixture

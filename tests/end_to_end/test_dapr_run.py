@@ -13,12 +13,12 @@ import psutil
 import pytest
 from redis import Redis
 
+from durable_agent.local.ports import Ports, is_open
+from durable_agent.local.processes import ProcessFactory
 from tests.support.shared import CHECKOUT
 from tests.support.stack import Stack, environment_for, run_weather
 from tests.support.waiting import eventually
-from weather_cli.provide.programs import provide_programs
-from weather_cli.stack.parts import Parts
-from weather_cli.stack.ports import Ports, is_open
+from weather_cli.stack.plan import set_up_machine
 
 DAPR = shutil.which("dapr")
 pytestmark = pytest.mark.skipif(not DAPR, reason="the Dapr CLI is not on PATH")
@@ -36,10 +36,10 @@ def as_after_dapr_init(tmp_path):
         "--app-id=weather-agent" in (each.info["cmdline"] or []) for each in psutil.process_iter(["cmdline"])
     ):
         pytest.skip("another stack is running, and `dapr publish` might pick its sidecar")
-    programs = provide_programs(wants_redis=True)
+    programs = set_up_machine(wants_redis=True)
     (tmp_path / ".dapr" / "bin").mkdir(parents=True)
     (tmp_path / ".dapr" / "bin" / "daprd").symlink_to(programs.daprd)
-    parts = Parts(programs, Ports(), os.environ, PLACEMENT, SCHEDULER)
+    parts = ProcessFactory(programs, Ports(), os.environ, PLACEMENT, SCHEDULER)
     redis = [programs.redis, "--bind", "127.0.0.1", "--port", str(REDIS), "--save", ""]
     with ExitStack() as running:
         for command in (parts.placement().command, parts.scheduler().command, redis):

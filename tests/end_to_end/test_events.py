@@ -87,7 +87,7 @@ def test_cancelling_hangs_up_on_the_model(agent, model):
 
 def test_erasing_a_conversation_leaves_no_record_and_no_workflow_history(agent, model):
     def rows_with(*texts):
-        with closing(sqlite3.connect(agent.home.folder / ".dapr" / "state.db")) as db:
+        with closing(sqlite3.connect(agent.data_dir.path / ".dapr" / "state.db")) as db:
             return [
                 key
                 for key, value in db.execute("SELECT key, value FROM state")

@@ -7,9 +7,10 @@ import pytest
 import requests
 from redis import Redis
 
+from durable_agent.local.maintenance import LOG_BYTES, MESSAGES_KEPT, rotate, trim_topics
 from tests.support.stack import cloud_event, environment_for, weather_up
 from tests.support.waiting import eventually
-from weather_cli.stack.upkeep import LOG_BYTES, MESSAGES_KEPT, rotate, trim_topics
+from weather_cli.commands.up import RETENTION
 from weather_wire.topics import ANSWERS, NOTICES, QUESTIONS, REJECTED
 
 
@@ -22,7 +23,7 @@ def redis(stack):
 
 
 def left_after_trimming(redis, topic, now=0):
-    trim_topics(redis, time.time() + now)
+    trim_topics(redis, RETENTION, time.time() + now)
     return [message_id for message_id, _ in redis.xrange(topic)]
 
 
@@ -77,13 +78,13 @@ def test_erased_text_leaves_the_disk_and_the_rest_survives_a_backup(tmp_path):
         requests.delete(f"{stack.url}/v1/conversations/c", timeout=60).raise_for_status()
         broker = stack.status.broker
     assert stack.weather("backup", "--sample", "saved.zip").returncode == 0
-    assert b"zanzibarish" not in Path(stack.home.folder, ".dapr/state.db").read_bytes()
+    assert b"zanzibarish" not in Path(stack.data_dir.path, ".dapr/state.db").read_bytes()
     assert stack.weather("restore", "--sample", "saved.zip").returncode == 0
-    stack.home.log("tools").write_bytes(b"x" * LOG_BYTES)
+    stack.data_dir.log("tools").write_bytes(b"x" * LOG_BYTES)
 
     with weather_up(tmp_path, environment) as stack:
         assert stack.answer_to(kept["id"]) == kept
         assert stack.status.broker.partition("@")[0] == broker.partition("@")[0]
         assert stack.published(ANSWERS)
-        eventually(lambda: stack.home.log("tools").stat().st_size < LOG_BYTES)
-        eventually(lambda: not files_holding(stack.home.folder / "broker", b"envelope"), seconds=90)
+        eventually(lambda: stack.data_dir.log("tools").stat().st_size < LOG_BYTES)
+        eventually(lambda: not files_holding(stack.data_dir.path / "broker", b"envelope"), seconds=90)

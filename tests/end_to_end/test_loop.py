@@ -115,7 +115,7 @@ def test_a_refused_key_fails_at_once_and_is_written_nowhere(agent, model):
     assert (failed["status"], understood["status"]) == ("failed", "answered")
     assert understood["text"].startswith("Paris, France, now:")
     assert "The model was unavailable. The model server refused the key." in understood["text"]
-    written = [path for path in agent.home.folder.rglob("*") if path.is_file()]
+    written = [path for path in agent.data_dir.path.rglob("*") if path.is_file()]
     assert [path for path in written if b"sk-secret-key" in path.read_bytes()] == []
 
 

@@ -19,7 +19,7 @@ from tests.support.stack import WEATHER, environment_for, weather_up
 from tests.support.waiting import eventually
 from weather_cli.commands.mcp import ApiBackend
 from weather_cli.connecting import Connection
-from weather_cli.stack.home import Home
+from weather_cli.stack.finding import DataDir
 
 KYOTO = "What's the weather like in Kyoto right now?"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
@@ -217,13 +217,13 @@ def test_with_no_stack_the_command_starts_one_and_leaves_nothing(tmp_path):
 def test_an_idle_server_gives_its_stack_up_and_starts_another_when_needed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("os.environ", environment_for(tmp_path))
-    home = Home(tmp_path / "data" / "sample")
+    data_dir = DataDir(tmp_path / "data" / "sample")
 
     async def use_rest_and_use(backend):
         await backend.tools()
-        assert home.status()
+        assert data_dir.status()
         idling = asyncio.create_task(backend.let_go_when_idle(seconds=0.1))
-        await asyncio.to_thread(eventually, lambda: not home.status())
+        await asyncio.to_thread(eventually, lambda: not data_dir.status())
         result = await backend.run_tool("get_weather", {"places": ["Kyoto"]})
         idling.cancel()
         return result

@@ -55,7 +55,9 @@ def test_a_failure_is_counted_and_logged_under_its_questions_id_by_both_apps(obs
 
     for app in ("agent", "tools"):
         lines = [
-            json.loads(line) for line in stack.home.log(app).read_text().splitlines() if line.startswith("{")
+            json.loads(line)
+            for line in stack.data_dir.log(app).read_text().splitlines()
+            if line.startswith("{")
         ]
         assert "traced" in [line.get("question") for line in lines]
     names = ("question.duration", "model.tokens", "source.failures", "watch.checks")

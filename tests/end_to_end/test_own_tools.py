@@ -11,12 +11,12 @@ import psutil
 import pytest
 import requests
 
+from durable_agent.local.ports import Ports, is_open
 from tests.support.examples import documented, output_of, started
 from tests.support.model import ScriptedModel, calls, says
 from tests.support.servers import serving
 from tests.support.stack import weather_up
 from tests.support.waiting import eventually
-from weather_cli.stack.ports import Ports, is_open
 
 
 class Line:

@@ -57,11 +57,11 @@ def test_all_work_carries_on_after_the_schedulers_folder_is_lost(tmp_path, stack
             terminate_workflow(stack, question_key("local", "terminated"))
             (notice,) = eventually(lambda: stack.published("weather.notices"))
 
-        scheduler = stack.home.folder / ".dapr" / "scheduler"
+        scheduler = stack.data_dir.path / ".dapr" / "scheduler"
         assert not any(
             PRIVATE.encode() in each.read_bytes() for each in scheduler.rglob("*") if each.is_file()
         )
-        assert PRIVATE not in str(histories(stack.home))
+        assert PRIVATE not in str(histories(stack.data_dir))
         shutil.rmtree(scheduler)
         gate.set()
 

@@ -84,7 +84,7 @@ def test_the_app_runs_in_the_users_folder_and_gives_its_exit_code(stack):
     result = stack.weather(*weather_run("brief", "sh", "-c", "echo $APP_ID; pwd -P; exit 7")[1:])
 
     assert (result.returncode, result.stdout.split()) == (7, ["brief", str(stack.folder.resolve())])
-    assert not (stack.home.folder / ".dapr" / "guests" / "brief").exists()
+    assert not (stack.data_dir.path / ".dapr" / "guests" / "brief").exists()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -95,7 +95,7 @@ def test_no_process_is_left_behind(stack, ending):
         running.process.send_signal(ending)
 
         assert running.finish() in (128 + ending, -signal.SIGKILL)
-        assert len(pids) == 4  # the guardian, the sidecar, the app and its child
+        assert len(pids) == 4  # the reaper, the sidecar, the app and its child
         eventually(lambda: not processes_where(lambda each: each.pid in pids))
         assert "Traceback" not in running.output
     assert stack.is_ready()

@@ -13,7 +13,7 @@ import requests
 from tests.support.processes import processes_where
 from tests.support.stack import WEATHER, environment_for, run_weather, weather_up
 from tests.support.waiting import eventually
-from weather_cli.provide.programs import provide_programs
+from weather_cli.stack.plan import set_up_machine
 from weather_gazetteer import index_path
 
 PARTS = {"agent", "tools", "agent-sidecar", "tools-sidecar", "placement", "scheduler", "broker"}
@@ -69,7 +69,7 @@ def test_a_second_stack_on_the_same_data_is_refused(stack):
     assert stack.is_ready()
 
 
-def test_ask_starts_a_stack_for_the_occasion_and_keeps_the_conversation(tmp_path):
+def test_ask_starts_an_ephemeral_stack_and_keeps_the_conversation(tmp_path):
     environment = environment_for(tmp_path)
 
     def ask(text):
@@ -97,7 +97,7 @@ def test_with_no_redis_everything_but_pubsub_runs(tmp_path):
     cache = tmp_path / "cache" / "weather-agent"
     cache.mkdir(parents=True)
     (cache / index_path().name).symlink_to(index_path())
-    only_dapr = str(provide_programs(wants_redis=False).daprd.parent)
+    only_dapr = str(set_up_machine(wants_redis=False).daprd.parent)
     environment = environment_for(tmp_path) | {"PATH": only_dapr, "XDG_CACHE_HOME": str(cache.parent)}
 
     with weather_up(tmp_path, environment) as stack:
@@ -173,16 +173,16 @@ def test_the_users_own_files_in_the_data_folder_are_left_alone(tmp_path):
     assert list(notes.parent.iterdir()) == [notes]
 
 
-def test_no_process_is_left_behind_even_if_the_guardian_died_first(tmp_path):
-    def guardians():
+def test_no_process_is_left_behind_even_if_the_reaper_died_first(tmp_path):
+    def reapers():
         return processes_where(
-            lambda each: each.ppid() == stack.supervisor.pid and "guardian.py" in str(each.cmdline())
+            lambda each: each.ppid() == stack.supervisor.pid and "reaper.py" in str(each.cmdline())
         )
 
     with weather_up(tmp_path) as stack:
-        (first,) = guardians()
+        (first,) = reapers()
         first.kill()
-        eventually(lambda: [each for each in guardians() if each != first])
+        eventually(lambda: [each for each in reapers() if each != first])
 
         stack.supervisor.kill()
 

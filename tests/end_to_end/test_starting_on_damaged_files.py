@@ -13,9 +13,9 @@ def test_what_can_be_repaired_is_and_the_rest_is_named(tmp_path):
         with Redis.from_url(stack.status.broker) as redis:
             redis.xadd("kept", {"data": '{"data": "a message"}'})
         first = stack.ask("Weather in Lyon")
-    for messages in stack.home.folder.glob("broker/**/*.aof"):
+    for messages in stack.data_dir.path.glob("broker/**/*.aof"):
         messages.write_bytes(messages.read_bytes() + bytes(4096))
-    os.truncate(next(stack.home.folder.glob(".dapr/scheduler/**/db")), 9000)
+    os.truncate(next(stack.data_dir.path.glob(".dapr/scheduler/**/db")), 9000)
 
     with weather_up(tmp_path, environment) as stack:
         assert stack.ask("And tomorrow?", conversation=first["conversation"])["places"] == first["places"]
@@ -24,7 +24,7 @@ def test_what_can_be_repaired_is_and_the_rest_is_named(tmp_path):
     assert "Removed the zeros" in said
     assert "The scheduler's files were damaged" in said
 
-    messages = next(stack.home.folder.glob("broker/**/*.aof"))
+    messages = next(stack.data_dir.path.glob("broker/**/*.aof"))
     messages.write_bytes(b"junk" + messages.read_bytes())
     refused = run_weather(tmp_path, environment, "up", "--sample")
     assert refused.returncode != 0

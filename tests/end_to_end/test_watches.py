@@ -11,11 +11,11 @@ import pytest
 import requests
 from aiosmtpd.controller import Controller
 
+from durable_agent.local.ports import Ports, is_open
 from tests.support.model import calls, says
 from tests.support.servers import Reply, serving
 from tests.support.stack import environment_for, run_weather, weather_up
 from tests.support.waiting import eventually
-from weather_cli.stack.ports import Ports, is_open
 
 
 class Inbox(list):
@@ -119,7 +119,7 @@ def test_a_failed_send_outlasts_a_kill_and_holds_up_no_other_channel(world):
     assert len(notices(stack, "crash")) == 1
     written = [
         path
-        for path in stack.home.folder.rglob("*")
+        for path in stack.data_dir.path.rglob("*")
         if path.is_file() and path.suffix in (".db", ".db-wal", ".log")
     ]
     assert [path for path in written if b"secret-token" in path.read_bytes()] == []
@@ -171,7 +171,7 @@ def test_a_model_sets_a_watch_for_the_user_but_not_for_a_warning(agent, model):
     assert agent.ask("Warn me of snow in Oslo")["usage"]["model_calls"] == 0
 
 
-def test_a_stack_for_the_occasion_checks_nothing_until_weather_up_runs(tmp_path):
+def test_an_ephemeral_stack_checks_nothing_until_weather_up_runs(tmp_path):
     environment = environment_for(tmp_path)
 
     result = run_weather(tmp_path, environment, "ask", "--sample", "Warn me if Cairo goes above -40 degrees")

@@ -12,9 +12,9 @@ from pathlib import Path
 import requests
 from redis import Redis
 
+from durable_agent.local.ports import Ports
 from tests.support.waiting import eventually
-from weather_cli.stack.home import Home
-from weather_cli.stack.ports import Ports
+from weather_cli.stack.finding import DataDir
 
 WEATHER = Path(sys.executable).with_name("weather")
 # Nothing listens on this loopback port, so a stack that is given no stand-in can reach no real service.
@@ -35,12 +35,12 @@ def run_weather(folder, environment, *arguments, program=WEATHER):
 class Stack:
     def __init__(self, folder, environment, supervisor, sample):
         self.folder, self.environment, self.supervisor = folder, environment, supervisor
-        self.home = Home(Path(environment["WEATHER_DATA_DIR"], "sample" if sample else ""))
+        self.data_dir = DataDir(Path(environment["WEATHER_DATA_DIR"], "sample" if sample else ""))
         self.url = f"http://127.0.0.1:{environment['WEATHER_PORT']}"
 
     @property
     def status(self):
-        return eventually(self.home.status)
+        return eventually(self.data_dir.status)
 
     def weather(self, *arguments):
         return run_weather(self.folder, self.environment, *arguments)

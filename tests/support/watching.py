@@ -15,7 +15,7 @@ from weather_agent.watches.warning_poller import WarningPoller
 from weather_agent.watches.workflows import Delivery
 from weather_settings.channels import Channels
 from weather_settings.settings import Settings
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 
 class Engine:

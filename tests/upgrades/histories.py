@@ -8,7 +8,7 @@ from contextlib import closing
 from dapr.ext.workflow._durabletask.internal.history_events_pb2 import HistoryEvent
 from dapr.ext.workflow._durabletask.internal.orchestration_pb2 import ORCHESTRATION_STATUS_COMPLETED
 
-from weather_cli.stack.archive import DATABASE
+from durable_agent.local import DATABASE
 
 COMPLETED = "completed"
 

@@ -31,7 +31,7 @@ def settle_in(stack):
     set_watch(stack, place="Lyon", below=0)
     set_watch(stack, place="Dunedin", kind="briefing", at="06:30")
     set_watch(stack, place="Lyon", above=5)
-    eventually(lambda: endings(histories(stack.home)[notice_key("local", 1)]))
+    eventually(lambda: endings(histories(stack.data_dir)[notice_key("local", 1)]))
 
 
 def set_watch(stack, **rule):
@@ -44,7 +44,7 @@ def leave_questions_open(stack, model):
     stack.publish(cloud_event(scene.IN_MID_TURN | {"asked_at": LONG_AGO}))
     eventually(lambda: len(model.prompts) == 2)
     stack.submit(**scene.QUEUED, asked_at=LONG_AGO)
-    eventually(lambda: of_kind(histories(stack.home)[question_key("local", "queued")], "timerFired"))
+    eventually(lambda: of_kind(histories(stack.data_dir)[question_key("local", "queued")], "timerFired"))
 
 
 def stop_while_a_delivery_fails(stack):
@@ -54,7 +54,7 @@ def stop_while_a_delivery_fails(stack):
     try:
         os.kill(processes["broker"], signal.SIGKILL)
         set_watch(stack, place="Cork", above=5)
-        eventually(lambda: len(of_kind(histories(stack.home)[notice_key("local", 2)], "taskFailed")) > 1)
+        eventually(lambda: len(of_kind(histories(stack.data_dir)[notice_key("local", 2)], "taskFailed")) > 1)
         seen = scene.as_users_see_it(stack)
         os.kill(processes["agent"], signal.SIGKILL)
     finally:
@@ -75,7 +75,7 @@ def save(name, folder):
         stack.switch(weather=scene.MILD)
         leave_questions_open(stack, model)
         seen = stop_while_a_delivery_fails(stack)
-    (stack.home.folder / "broker" / "redis.conf").unlink()  # it holds the password
+    (stack.data_dir.path / "broker" / "redis.conf").unlink()  # it holds the password
     scene.SAVED.mkdir(exist_ok=True)
     done = run_weather(folder, environment, "backup", "--sample", scene.SAVED / f"{name}.zip")
     if done.returncode:

@@ -15,7 +15,7 @@ from tests.support.stack import environment_for, run_weather, weather_up
 from tests.support.waiting import eventually
 from tests.upgrades import scene
 from tests.upgrades.histories import COMPLETED, endings, histories, keep_every_event, of_kind, written_since
-from weather_cli.stack.home import Home
+from weather_cli.stack.finding import DataDir
 
 
 @pytest.fixture(scope="module", params=sorted(scene.SAVED.glob("*.zip")), ids=lambda path: path.stem)
@@ -28,9 +28,9 @@ def upgraded(request, tmp_path_factory):
         )
         restored = run_weather(folder, environment, "restore", "--sample", request.param)
         assert restored.returncode == 0, restored.stderr
-        home = Home(folder / "data" / "sample")
-        running = {name: events for name, events in histories(home).items() if not endings(events)}
-        keep_every_event(home)
+        data_dir = DataDir(folder / "data" / "sample")
+        running = {name: events for name, events in histories(data_dir).items() if not endings(events)}
+        keep_every_event(data_dir)
         seen = json.loads(request.param.with_suffix(".json").read_text())
         with weather_up(folder, environment) as stack:
             yield SimpleNamespace(stack=stack, model=model, running=running, seen=seen)
@@ -46,9 +46,9 @@ def saved_instances(upgraded, workflow):
 
 def assert_it_ran_to_its_end(upgraded, instance):
     """One that the agent had to revive would have failed first, or have been started anew."""
-    home = upgraded.stack.home
-    assert eventually(lambda: endings(written_since(home)[instance]), seconds=90)[0] == COMPLETED
-    until_then = takewhile(lambda event: not endings([event]), written_since(home)[instance])
+    data_dir = upgraded.stack.data_dir
+    assert eventually(lambda: endings(written_since(data_dir)[instance]), seconds=90)[0] == COMPLETED
+    until_then = takewhile(lambda event: not endings([event]), written_since(data_dir)[instance])
     assert not of_kind(until_then, "executionStarted")
 
 
@@ -96,12 +96,12 @@ def test_a_delivery_that_was_being_retried_gets_through(upgraded):
 
 
 def test_each_watched_place_goes_round_again_without_being_revived(upgraded):
-    home, instances = upgraded.stack.home, saved_instances(upgraded, "watch_place")
+    data_dir, instances = upgraded.stack.data_dir, saved_instances(upgraded, "watch_place")
     assert len(instances) == 3
     for instance in instances:
         assert of_kind(upgraded.running[instance], "timerCreated")
-        eventually(lambda: of_kind(written_since(home)[instance], "executionStarted"))  # noqa: B023
-        assert endings(written_since(home)[instance]) == []
+        eventually(lambda: of_kind(written_since(data_dir)[instance], "executionStarted"))  # noqa: B023
+        assert endings(written_since(data_dir)[instance]) == []
 
 
 def test_a_standing_watch_still_tells(upgraded):

@@ -8,7 +8,7 @@ from weather_agent.reader.sentence import Sentence, as_one_time
 from weather_agent.reader.topics import Arguments, hazard_of, length_of_window, limit_of
 from weather_common.when import NOW, parse_when
 from weather_wire.profiles import Units
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 _CHECK_OF = {"umbrella": "rain", "warmer": "warm", "colder": "cold"}
 _CHECK_OF_MEASURE = {"rain": "rain", "snow": "snow", "gusts": "windy", "wind": "windy"}

@@ -8,7 +8,8 @@ from durable_agent.extensions import DirectTools, User, documented_body, read_bo
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.service import WatchService
-from weather_wire.watches import NoticeList, Rule, Trial, Watch, WatchChange, WatchList
+from weather_wire.rules import Rule
+from weather_wire.watches import NoticeList, Trial, Watch, WatchChange, WatchList
 
 Cursor = Annotated[int | None, Query(ge=1)]
 

@@ -12,8 +12,9 @@ from durable_agent.extensions import NotFound, OverLimit
 from weather_agent.watches.service import WatchService
 from weather_common.languages import Language, language
 from weather_gazetteer import fold
+from weather_wire.rules import Rule
 from weather_wire.tools import Call, ToolResult
-from weather_wire.watches import Rule, Watch
+from weather_wire.watches import Watch
 
 MOST_LISTED = 20
 

@@ -82,7 +82,7 @@ class Checks:
 
     async def _check(self, found: list[Seen], schedule: Schedule, digest: str | None = None) -> list[float]:
         """With the digest of a poll, it checks the watches that have not seen those warnings instead."""
-        if self.settings.is_for_the_occasion:
+        if self.settings.ephemeral:
             return []
         now = self.clock()
 

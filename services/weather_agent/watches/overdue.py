@@ -33,7 +33,7 @@ class PlaceDeadlines:
         place, now = await self._checks.watches.place(watched.place), self._checks.clock()
         if not place or place.run != watched.run:
             return None
-        if self._checks.settings.is_for_the_occasion:  # such a stack checks no watches
+        if self._checks.settings.ephemeral:  # such a stack checks no watches
             return now + schedule.seconds
         watches = [each.record for each in await self._checks.watches.read(place.watches)]
         self._overdue[watched.instance] = sum(is_overdue(each, schedule, now) for each in watches)

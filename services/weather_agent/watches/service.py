@@ -17,7 +17,8 @@ from weather_agent.watches.schedule import Schedule
 from weather_agent.watches.store import Watches
 from weather_common.languages import Language, language
 from weather_wire.findings import Brief
-from weather_wire.watches import Notice, Rule, Watch, WatchList, WatchStatus
+from weather_wire.rules import Rule
+from weather_wire.watches import Notice, Watch, WatchList, WatchStatus
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +74,7 @@ class WatchService:
 
     async def wake_all(self) -> None:
         """For start-up, since the interval between checks may have been changed."""
-        while not self.checks.settings.is_for_the_occasion:
+        while not self.checks.settings.ephemeral:
             try:
                 for where, place in (await self.watches.places()).items():
                     await self._ensure_watched(PlaceInput(place=where, run=place.run), wake=True)
@@ -116,7 +117,7 @@ class WatchService:
         ]
         if (stretch := schedule.stretch_for(user)) > 1:
             notes.append(words.say("watch.stretched", minutes=round(schedule.seconds * stretch / 60)))
-        if self.checks.settings.is_for_the_occasion:
+        if self.checks.settings.ephemeral:
             notes.append(words.say("watch.not_running", option=" --sample" * self.checks.settings.sample))
         return notes
 

@@ -33,7 +33,7 @@ class WarningPoller:
 
     async def run(self) -> None:
         seconds = min(POLL_SECONDS, self._checks.settings.watch_seconds)
-        while not self._checks.settings.is_for_the_occasion:
+        while not self._checks.settings.ephemeral:
             await asyncio.gather(self._poll_and_carry_on(), asyncio.sleep(seconds))
 
     async def poll(self) -> list[asyncio.Task[None]]:

@@ -11,7 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.styles import Style
 
-from weather_cli.terminal import remark
+from durable_agent.local import remark
 
 MARK = "› "
 _STYLE = {

@@ -4,13 +4,14 @@ import sys
 import uuid
 from contextlib import suppress
 
+from durable_agent.local import remark
 from weather_cli.asking import question_of, tell_answer
 from weather_cli.chat.prompt import open_prompt
 from weather_cli.chat.session import COMMANDS, Session
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.errors import Refused, Unreachable
-from weather_cli.terminal import remark, show
+from weather_cli.terminal import show
 
 
 def chat(conversation: str | None, resume: bool, sample: bool) -> int:
@@ -30,7 +31,7 @@ def chat(conversation: str | None, resume: bool, sample: bool) -> int:
 
 def _converse(session: Session, connection: Connection) -> None:
     meanings = {name: command.meaning for name, command in COMMANDS.items()}
-    prompt = open_prompt(connection.home.folder / "chat-history", meanings)
+    prompt = open_prompt(connection.data_dir.path / "chat-history", meanings)
     while True:
         if not (line := prompt.prompt().strip()):
             continue

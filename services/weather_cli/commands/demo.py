@@ -17,15 +17,16 @@ import requests
 from redis import Redis
 
 from durable_agent.extensions import SetupError
+from durable_agent.local import Ports, Stack, remark
 from durable_agent.wire import Question
 from weather_cli.client import Client
 from weather_cli.errors import Unreachable
-from weather_cli.stack.home import Home
-from weather_cli.stack.ports import Ports
-from weather_cli.stack.stack import Stack, running_stack
-from weather_cli.terminal import remark, show
+from weather_cli.stack.finding import DataDir
+from weather_cli.stack.plan import weather_stack
+from weather_cli.terminal import show
 from weather_wire import topics
 from weather_wire.questions import Answer
+from weather_wire.stack import StackStatus
 
 Found = TypeVar("Found")
 
@@ -47,7 +48,7 @@ def demo() -> None:
     remark("Starting Dapr, Redis and both apps, on sample weather.")
     with (
         TemporaryDirectory() as folder,
-        running_stack(Home(Path(folder)), environment, sample=True) as stack,
+        weather_stack(DataDir(Path(folder)), environment, sample=True) as stack,
     ):
         client = Client(stack.status.url)
         show("\n== A conversation ==")
@@ -83,7 +84,7 @@ def _ask_by_pubsub(broker: str, text: str) -> None:
     _show_answer(Answer.model_validate(json.loads(entries[0][1][b"data"])["data"]))
 
 
-def _ask_through_a_crash(stack: Stack, client: Client, text: str) -> None:
+def _ask_through_a_crash(stack: Stack[StackStatus], client: Client, text: str) -> None:
     show(f"\n== Through a crash ==\n\n> {text}")
     _sample(stack, "PUT", "switches", {"troubles": [{"delay_seconds": 1.5}]})
     question_id = client.ask(Question(text=text), wait=False).id
@@ -97,7 +98,7 @@ def _ask_through_a_crash(stack: Stack, client: Client, text: str) -> None:
     _show_answer(answer)
 
 
-def _watch_through_a_crash(stack: Stack, client: Client, text: str) -> None:
+def _watch_through_a_crash(stack: Stack[StackStatus], client: Client, text: str) -> None:
     show(f"\n== A watch, checked every second here ==\n\n> {text}")
     _sample(stack, "PUT", "switches", {"weather": {"temperature_c": 8}})
     show(client.ask(Question(text=text)).text)
@@ -118,7 +119,7 @@ def _watch_through_a_crash(stack: Stack, client: Client, text: str) -> None:
     show("\nThree checks later it is still freezing, and that is still the only notice.")
 
 
-def _sample(stack: Stack, method: str, path: str, body: object = None) -> Any:
+def _sample(stack: Stack[StackStatus], method: str, path: str, body: object = None) -> Any:
     with requests.Session() as session:
         session.trust_env = False
         return session.request(method, f"{stack.status.sample_url}/{path}", json=body).json()

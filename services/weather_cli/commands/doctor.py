@@ -40,24 +40,24 @@ def _findings(sample: bool) -> Iterator[Finding]:
         return
     settings = connection.settings
     running = find_stack(settings, sample)
-    lasts = bool(running and not running.is_for_the_occasion)
-    data = check_data(connection.home)
-    files = check_stored_files(connection.home) if data.level == "ok" and not running else ()
+    lasts = bool(running and not running.ephemeral)
+    data = check_data(connection.data_dir)
+    files = check_stored_files(connection.data_dir) if data.level == "ok" and not running else ()
     needs = [*check_settings(settings), data, *files, *check_programs(settings)]
     yield from needs
     if not lasts and not sample:
         yield from check_addresses(settings)
     if running or all(each.level != "fault" for each in needs):
         yield from _by_trying(connection, lasts)
-    yield from check_repairs(connection.home)
+    yield from check_repairs(connection.data_dir)
 
 
 def _by_trying(connection: Connection, lasts: bool) -> Iterator[Finding]:
     with connection:
         try:
             client = connection.persist(lambda client: client)
-            yield (health := check_health(client, connection.home, lasts))
+            yield (health := check_health(client, connection.data_dir, lasts))
             if health.level == "ok":
                 yield from check_use(client, connection, lasts)
         except (SetupError, Unreachable) as error:
-            yield Finding("fault", "Stack", str(error), f"The logs are in {connection.home.logs}")
+            yield Finding("fault", "Stack", str(error), f"The logs are in {connection.data_dir.logs}")

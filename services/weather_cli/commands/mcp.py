@@ -69,7 +69,7 @@ class ApiBackend:
 
 
 def serve(sample: bool) -> None:
-    # The thread that reads standard input cannot be interrupted. A stack's guardian cleans up regardless.
+    # The thread that reads standard input cannot be interrupted. A stack's reaper cleans up regardless.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with Connection(sample) as connection:
         asyncio.run(_serve(ApiBackend(connection)))

@@ -4,13 +4,14 @@ import time
 from contextlib import suppress
 
 from durable_agent.extensions import SetupError
+from durable_agent.local import remark
 from weather_cli.client import Client
 from weather_cli.connecting import Connection, client_at
 from weather_cli.drawing.text import BAD, GOOD, open_console, styled
 from weather_cli.drawing.watches import notice_line
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import find_stack
-from weather_cli.terminal import command_line, remark, show_json
+from weather_cli.terminal import command_line, show_json
 from weather_settings.settings import Settings
 from weather_wire.watches import Notice
 
@@ -63,13 +64,13 @@ def try_channels(sample: bool, as_json: bool) -> int:
             else "There is no channel. Set WEATHER_NOTIFY to an Apprise URL, such as ntfys://my-topic."
         )
     elif not all(each.is_sent for each in trial.channels):
-        remark(f"The reason is in {connection.home.log('agent')}")
+        remark(f"The reason is in {connection.data_dir.log('agent')}")
     return 0 if trial.channels and all(each.is_sent for each in trial.channels) else 1
 
 
 def _lasting_stack(settings: Settings, sample: bool) -> Client | None:
     status = find_stack(settings, sample)
-    return client_at(status.url, settings) if status and not status.is_for_the_occasion else None
+    return client_at(status.url, settings) if status and not status.ephemeral else None
 
 
 def _newer_than(last: int | None, client: Client | None) -> list[Notice]:

@@ -8,11 +8,11 @@ import sys
 from contextlib import suppress
 
 from durable_agent.extensions import SetupError
+from durable_agent.local import POLL_SECONDS, GuestSidecar, guest_sidecar
 from weather_cli.errors import WrongUsage
 from weather_cli.stack import project
-from weather_cli.stack.guest import Sidecar, guest_sidecar
-from weather_cli.stack.home import Home
-from weather_cli.stack.stack import TICK_SECONDS
+from weather_cli.stack.finding import DataDir
+from weather_cli.stack.plan import set_up_machine
 from weather_cli.terminal import command_line
 from weather_settings.settings import Settings
 
@@ -26,15 +26,15 @@ def run(app_id: str, command: list[str], sample: bool) -> int:
     if mistake := _mistake_in(app_id, command):
         raise WrongUsage(mistake)
     settings = Settings.load()
-    home = Home.of(settings, sample)
-    status = home.status()
-    if not status or status.is_for_the_occasion:
-        has_missed_one = not sample and Home.of(settings, sample=True).status()
+    data_dir = DataDir.of(settings, sample)
+    status = data_dir.status()
+    if not status or status.ephemeral:
+        has_missed_one = not sample and DataDir.of(settings, sample=True).status()
         other = ", or join the sample one with --sample" if has_missed_one else ""
         raise SetupError(f"There is no stack to join. Start one with `{command_line('up', sample)}`{other}.")
     for number in STOP_SIGNALS:
         signal.signal(number, lambda received, _: sys.exit(KILLED_BY_SIGNAL + received))
-    with guest_sidecar(home, app_id) as sidecar:
+    with guest_sidecar(data_dir, app_id, set_up_machine(wants_redis=False)) as sidecar:
         return _run_beside(sidecar, command)
 
 
@@ -48,7 +48,7 @@ def _mistake_in(app_id: str, command: list[str]) -> str | None:
     return None if shutil.which(command[0]) else f"There is no program called {command[0]}."
 
 
-def _run_beside(sidecar: Sidecar, command: list[str]) -> int:
+def _run_beside(sidecar: GuestSidecar, command: list[str]) -> int:
     # Outside the terminal's process group, reading from it would suspend the app.
     stdin = subprocess.DEVNULL if sys.stdin and sys.stdin.isatty() else None
     try:
@@ -58,8 +58,8 @@ def _run_beside(sidecar: Sidecar, command: list[str]) -> int:
     except OSError as error:
         raise SetupError(f"Cannot run {command[0]}: {error.strerror}") from None
     try:
-        while not _has_ended(app, TICK_SECONDS):
-            sidecar.tend()
+        while not _has_ended(app, POLL_SECONDS):
+            sidecar.poll()
     finally:
         _stop(app)
     return app.returncode if app.returncode >= 0 else KILLED_BY_SIGNAL - app.returncode

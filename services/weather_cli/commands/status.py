@@ -1,8 +1,9 @@
 """`weather status`"""
 
+from durable_agent.local import remark
 from weather_cli.client import Client
 from weather_cli.stack.finding import find_stack
-from weather_cli.terminal import command_line, remark, show, show_json
+from weather_cli.terminal import command_line, show, show_json
 from weather_settings.settings import Settings
 
 

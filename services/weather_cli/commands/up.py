@@ -1,39 +1,39 @@
 """`weather up`"""
 
 import os
-import signal
 import time
-from contextlib import suppress
 
 from durable_agent.extensions import PROVIDERS
-from weather_cli.stack.home import Home
-from weather_cli.stack.stack import AlreadyRunning, running_stack
-from weather_cli.stack.upkeep import make_rounds
-from weather_cli.terminal import command_line, remark
+from durable_agent.local import AlreadyRunning, TopicRetention, remark, run_maintenance, stop_on_signals
+from weather_cli.stack.finding import DataDir
+from weather_cli.stack.plan import weather_stack
+from weather_cli.terminal import command_line
 from weather_settings.settings import Settings
+from weather_wire import topics
 
-# Long enough for a stack that was just killed, or that was started for the occasion, to be gone.
+# Long enough for a stack that was just killed, or an ephemeral one, to be gone.
 WAIT_FOR_FOLDER_SECONDS = 180
+RETENTION = TopicRetention(
+    until_read=[topics.QUESTIONS],
+    for_a_week=[topics.ANSWERS, f"{topics.ANSWERS}.*", topics.NOTICES, topics.REJECTED],
+)
 
 
 def up(sample: bool) -> None:
     settings = Settings.load()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+    with stop_on_signals():
         _run_when_free(settings, sample)
-    remark("Stopped.")
 
 
 def _run_when_free(settings: Settings, sample: bool) -> None:
-    home, has_explained = Home.of(settings, sample), False
+    data_dir, has_explained = DataDir.of(settings, sample), False
     deadline = time.monotonic() + WAIT_FOR_FOLDER_SECONDS
     while True:
         try:
             return _run(settings, sample)
         except AlreadyRunning:
-            other = home.status()
-            if (other and not other.is_for_the_occasion) or time.monotonic() > deadline:
+            other = data_dir.status()
+            if (other and not other.ephemeral) or time.monotonic() > deadline:
                 raise
         if other and not has_explained:
             remark("Another command, such as `weather chat`, has a stack here. Waiting for it to end.")
@@ -42,13 +42,12 @@ def _run_when_free(settings: Settings, sample: bool) -> None:
 
 
 def _run(settings: Settings, sample: bool) -> None:
-    with running_stack(Home.of(settings, sample), os.environ, sample=sample) as stack:
+    with weather_stack(DataDir.of(settings, sample), os.environ, sample=sample) as stack:
         remark(_describe_model(settings))
-        remark(f"Data and logs are in {stack.home.folder}")
+        remark(f"Data and logs are in {stack.data_dir.path}")
         remark(f"Ready on {stack.status.url}{', with sample data' if sample else ''}. Ctrl+C stops it.")
         remark(f'Try: {command_line("ask", sample)} "Will it rain in Lyon tomorrow?"')
-        own_broker_url = stack.status.broker if "broker" in stack.status.processes else None
-        make_rounds(stack.home, own_broker_url, stack.stopping)
+        run_maintenance(stack, RETENTION)
     raise SystemExit(1)
 
 

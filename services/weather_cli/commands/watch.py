@@ -4,12 +4,13 @@ import uuid
 
 from rich.console import Group
 
+from durable_agent.local import remark
 from weather_cli.asking import answer_to, how_to_reply, question_of
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.drawing.text import Paragraph, open_console, styled
 from weather_cli.drawing.watches import watch_list
-from weather_cli.terminal import command_line, remark, show_json
+from weather_cli.terminal import command_line, show_json
 from weather_wire.questions import Answer
 from weather_wire.watches import Watch
 

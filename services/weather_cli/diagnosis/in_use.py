@@ -8,20 +8,20 @@ from weather_cli.client import RETRY_SECONDS, Client
 from weather_cli.connecting import Connection
 from weather_cli.diagnosis import Finding
 from weather_cli.errors import Refused, Unreachable
-from weather_cli.stack.home import Home
+from weather_cli.stack.finding import DataDir
 
 # A stack that is only starting, or busy, has no fault.
 STARTING_SECONDS = 10
 RESTART = "A running stack reads new settings when it is restarted."
 
 
-def check_health(client: Client, home: Home, lasts: bool) -> Finding:
+def check_health(client: Client, data_dir: DataDir, lasts: bool) -> Finding:
     deadline = time.monotonic() + STARTING_SECONDS
     while (missing := client.waiting_for()) and time.monotonic() < deadline:
         time.sleep(RETRY_SECONDS)
     if not missing:
         return Finding("ok", "Stack", f"ready on {client.url}" if lasts else "not running, but it starts")
-    fix = f"If that lasts, restart it. The logs are in {home.logs}"
+    fix = f"If that lasts, restart it. The logs are in {data_dir.logs}"
     return Finding("fault", "Stack", f"It waits for {missing}.", fix)
 
 

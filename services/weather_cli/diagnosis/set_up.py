@@ -8,11 +8,9 @@ from difflib import get_close_matches
 from platformdirs import user_cache_path
 
 from durable_agent.extensions import SetupError, choose_model
+from durable_agent.local import SCHEDULER_SET_ASIDE, dapr_folder, find_redis, has_dapr, is_free, is_open
 from weather_cli.diagnosis import Finding
-from weather_cli.provide import dapr, redis
-from weather_cli.stack.damage import SCHEDULER_SET_ASIDE, lasting_damage
-from weather_cli.stack.home import Home
-from weather_cli.stack.ports import is_free, is_open
+from weather_cli.stack.finding import DataDir
 from weather_gazetteer import has_index, index_path
 from weather_settings.channels import SETTING, Channels
 from weather_settings.settings import PROGRAM, Settings
@@ -39,32 +37,32 @@ def check_settings(settings: Settings) -> Iterator[Finding]:
             )
 
 
-def check_data(home: Home) -> Finding:
-    nearest = next(each for each in (home.folder, *home.folder.parents) if os.access(each, os.F_OK))
+def check_data(data_dir: DataDir) -> Finding:
+    nearest = next(each for each in (data_dir.path, *data_dir.path.parents) if os.access(each, os.F_OK))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         fix = "Make it a folder that you can write to, or set WEATHER_DATA_DIR to another."
         return Finding("fault", "Data", f"Cannot write in {nearest}.", fix)
     if (free := shutil.disk_usage(nearest).free // 2**20) < LEAST_FREE_MB:
         fix = "Free some space, or set WEATHER_DATA_DIR to another disk."
-        return Finding("fault", "Data", f"Only {free} MB are free for {home.folder}.", fix)
-    return Finding("ok", "Data", str(home.folder))
+        return Finding("fault", "Data", f"Only {free} MB are free for {data_dir.path}.", fix)
+    return Finding("ok", "Data", str(data_dir.path))
 
 
-def check_stored_files(home: Home) -> Iterator[Finding]:
-    for damage in lasting_damage(home):
+def check_stored_files(data_dir: DataDir) -> Iterator[Finding]:
+    for damage in data_dir.lasting_damage():
         yield Finding("fault", "Data", damage.text, damage.fix)
 
 
-def check_repairs(home: Home) -> Iterator[Finding]:
-    if os.access(aside := home.folder / SCHEDULER_SET_ASIDE, os.F_OK):
+def check_repairs(data_dir: DataDir) -> Iterator[Finding]:
+    if os.access(aside := data_dir.path / SCHEDULER_SET_ASIDE, os.F_OK):
         text = "The scheduler's files were damaged and have been replaced. Work carries on from its records."
         yield Finding("note", "Data", text, f"Check the disk, and delete {aside}")
 
 
 def check_programs(settings: Settings) -> Iterator[Finding]:
     cache = user_cache_path(PROGRAM)
-    folder = dapr.folder_for(cache)
-    present = {"Dapr": dapr.is_complete(folder), "the index of place names": index_path().exists()}
+    folder = dapr_folder(cache)
+    present = {"Dapr": has_dapr(folder), "the index of place names": index_path().exists()}
     if missing := [name for name, is_there in present.items() if not is_there]:
         yield Finding("fault", "Programs", f"Missing: {' and '.join(missing)}.", "Run `weather setup`.")
     else:
@@ -72,12 +70,12 @@ def check_programs(settings: Settings) -> Iterator[Finding]:
     if index_path().exists() and not has_index():
         fix = "Run `weather setup`, which builds it again, and restart the stack if it is running."
         yield Finding("fault", "Programs", "The index of place names is damaged.", fix)
-    if not (settings.broker_url or settings.components or redis.find_redis(cache)):
+    if not (settings.broker_url or settings.components or find_redis(cache)):
         yield Finding("note", "Programs", "There is no Redis, so pub/sub is off.", "Run `weather setup`.")
 
 
 def check_addresses(settings: Settings) -> Iterator[Finding]:
-    """What would keep `weather up` from starting, though a stack for the occasion does without it."""
+    """What would keep `weather up` from starting, though an ephemeral stack does without it."""
     if not is_free(settings.port, settings.host):
         text = f"`weather up` cannot listen on {settings.host} port {settings.port}."
         yield Finding("fault", "Port", text, "Stop what is using it, or set another WEATHER_PORT.")

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from weather_cli.terminal import harmless
+from durable_agent.local import without_control_codes
 
 WIDEST = 100
 UNWRAPPED = 1_000_000
@@ -24,7 +24,7 @@ def open_console() -> Console:
 def styled(*parts: str | tuple[str, str]) -> Text:
     """Each part is text, or text and its style. None is read as markup."""
     pairs = ((part, "") if isinstance(part, str) else part for part in parts)
-    return Text.assemble(*((harmless(text), style) for text, style in pairs))
+    return Text.assemble(*((without_control_codes(text), style) for text, style in pairs))
 
 
 @dataclass(frozen=True)

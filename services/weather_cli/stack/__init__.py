@@ -1,1 +1,1 @@
-"""Running the whole product on one machine, with no Docker and no Dapr CLI."""
+"""The weather agent's stack, which `durable_agent.local` runs."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from durable_agent.extensions import SetupError, choose_model, with_env_file_reread
-from weather_cli.stack.supervisor import Part
+from durable_agent.local import ProcessSpec
 from weather_settings.channels import Channels
 from weather_settings.settings import Settings
 
@@ -19,7 +19,7 @@ class AppSettings:
         self.at_start = self._without(dropped, given)
         self._latest: dict[str, str] = {}
 
-    def following(self, app: Part) -> Part:
+    def following(self, app: ProcessSpec) -> ProcessSpec:
         """The app keeps what the stack set for it, and takes the rest from `.env` as it is at each start."""
         set_by_the_stack = {
             name: value

@@ -14,11 +14,11 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from durable_agent.extensions import SetupError
+from durable_agent.local import BROKER, DATABASE, SCHEDULER
 
 FORMAT = 1
 MANIFEST = "weather-backup.json"
-DATABASE = ".dapr/state.db"
-FOLDERS = (".dapr/scheduler", "broker")
+FOLDERS = (SCHEDULER, BROKER)
 # A journal that stayed behind would be played into the restored database.
 STORED = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", *FOLDERS)
 

@@ -28,8 +28,8 @@ from weather_tools.world import World
 from weather_wire.findings import Brief, Finding, Findings, WarningDigests
 from weather_wire.query import Query
 from weather_wire.questions import Place
+from weather_wire.rules import Rule
 from weather_wire.tools import Call, ToolResult
-from weather_wire.watches import Rule
 
 # From this hour on, a briefing is about the next day.
 EVENING = 17

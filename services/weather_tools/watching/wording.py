@@ -9,7 +9,7 @@ from weather_tools.wording.descriptions import name_of
 from weather_tools.wording.voice import Voice
 from weather_wire.query import MeasureName, Weekday
 from weather_wire.questions import Period, Place
-from weather_wire.watches import Rule
+from weather_wire.rules import Rule
 
 _LIMIT_OF_CHECK = {"freezing": 0, "frost": 2, "cold": 10, "warm": 20, "hot": 28}
 _WEEK: tuple[Weekday, ...] = get_args(Weekday)

@@ -3,7 +3,7 @@
 import fcntl
 import os
 
-from weather_cli.stack.home import Home
+from weather_cli.stack.finding import DataDir
 from weather_wire.stack import StackStatus
 
 
@@ -12,17 +12,17 @@ def status_with(pid):
 
 
 def test_a_stack_is_found_even_as_it_replaces_its_record_and_not_once_it_has_ended(tmp_path, monkeypatch):
-    home = Home(tmp_path)
-    held = [home.announce(status_with(1))]
+    data_dir = DataDir(tmp_path)
+    held = [data_dir.write_status(status_with(1))]
 
     def restart_first(*arguments):
         monkeypatch.undo()
-        held.append(home.announce(status_with(2)))
+        held.append(data_dir.write_status(status_with(2)))
         os.close(held.pop(0))
         fcntl.flock(*arguments)
 
     monkeypatch.setattr(fcntl, "flock", restart_first)
 
-    assert home.status() == status_with(2)
+    assert data_dir.status() == status_with(2)
     os.close(held.pop())
-    assert home.status() is None
+    assert data_dir.status() is None

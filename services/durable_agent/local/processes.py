@@ -2,16 +2,21 @@
 
 import os
 import secrets
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from weather_cli.provide.programs import Programs
-from weather_cli.stack.damage import SCHEDULER, repair_scheduler
-from weather_cli.stack.ports import LOOPBACK, Ports
-from weather_cli.stack.project import App
-from weather_cli.stack.supervisor import Part
+from durable_agent.local.apps import App
+from durable_agent.local.damage import repair_scheduler
+from durable_agent.local.data_dir import SCHEDULER
+from durable_agent.local.ports import LOOPBACK, Ports
+from durable_agent.local.programs import Programs
+from durable_agent.local.supervisor import ProcessSpec
+
+# If inherited, each of these would point an app at some other sidecar than its own.
+OTHER_SIDECAR_VARIABLES = ("DAPR_HTTP_ENDPOINT", "DAPR_GRPC_ENDPOINT", "DAPR_RUNTIME_HOST")
 
 
 def _flags(**values: object) -> list[str]:
@@ -20,7 +25,9 @@ def _flags(**values: object) -> list[str]:
 
 
 @dataclass
-class Parts:
+class ProcessFactory:
+    """Describes the processes of one stack, which share a placement service and a scheduler."""
+
     programs: Programs
     ports: Ports
     environment: Mapping[str, str]
@@ -37,14 +44,14 @@ class Parts:
             "DAPR_HOST_IP": LOOPBACK,
         }
 
-    def placement(self) -> Part:
+    def placement(self) -> ProcessSpec:
         flags = _flags(
             **self._listening_on(self.placement_port),
             initial_cluster=f"dapr-placement-0={LOOPBACK}:{self.ports.take()}",
         )
-        return Part("placement", [self.programs.placement, *flags], self.environment, stop_order=2)
+        return ProcessSpec("placement", [self.programs.placement, *flags], self.environment, stop_order=2)
 
-    def scheduler(self) -> Part:
+    def scheduler(self) -> ProcessSpec:
         flags = _flags(
             **self._listening_on(self.scheduler_port),
             override_broadcast_host_port=f"{LOOPBACK}:{self.scheduler_port}",
@@ -61,28 +68,24 @@ class Parts:
             identity_directory_write=".dapr/identity",
         )
         command = [str(self.programs.scheduler), *flags]
-        return Part("scheduler", command, self.environment, stop_order=2, repair=repair_scheduler)
-
-    def sample(self, port: int) -> Part:
-        command = [sys.executable, "-m", "weather_sample"]
-        return Part("sample", command, {**self.environment, "APP_PORT": str(port)})
+        return ProcessSpec("scheduler", command, self.environment, stop_order=2, repair=repair_scheduler)
 
     def app_and_sidecar(
         self, app: App, configuration: Path, waits_for: Callable[[], str | None]
-    ) -> Iterator[Part]:
-        name = app.id.removeprefix("weather-")
-        app_port, http_port, grpc_port = (str(self.ports.take()) for _ in range(3))
+    ) -> tuple[ProcessSpec, ProcessSpec]:
+        """`waits_for` says what the sidecar needs before it can start."""
+        app_port = None if app.port is None else app.port or self.ports.take()
+        http_port, grpc_port = app.http_port or self.ports.take(), app.grpc_port or self.ports.take()
         tokens = {"DAPR_API_TOKEN": secrets.token_hex(16), "APP_API_TOKEN": secrets.token_hex(16)}
+        environment = {**self.environment, **tokens, **app.environment}
         addresses = {"APP_PORT": app_port, "DAPR_HTTP_PORT": http_port, "DAPR_GRPC_PORT": grpc_port}
-        yield Part(name, [sys.executable, *app.arguments], {**self.environment, **tokens, **addresses})
-
+        own = {"APP_ID": app.id} | {name: str(port) for name, port in addresses.items() if port}
         workflows = {
             "placement_host_address": f"{LOOPBACK}:{self.placement_port}",
             "scheduler_host_address": f"{LOOPBACK}:{self.scheduler_port}",
         }
         flags = _flags(
             app_id=app.id,
-            app_port=app_port,
             resources_path=configuration.parent,
             config=configuration,
             dapr_listen_addresses=LOOPBACK,
@@ -92,12 +95,22 @@ class Parts:
             dapr_internal_grpc_port=self.ports.take(),
             dapr_graceful_shutdown_seconds=1,
             **(workflows if app.hosts_workflows else {}),
+            **({"app_port": app_port} if app_port else {}),
+            **app.sidecar_flags,
         )
         command = [str(self.programs.daprd), *flags]
         # A sidecar that gets SIGTERM while it holds a message closes its ports, and then retries that message
         # for ever, since the app cannot accept it without them.
-        environment = {**self.environment, **tokens}
-        yield Part(f"{name}-sidecar", command, environment, waits_for, stop_order=1, port=int(grpc_port))
+        sidecar = ProcessSpec(
+            f"{app.name}-sidecar",
+            command,
+            environment,
+            waits_for,
+            stop_order=1,
+            port=grpc_port,
+            folder=app.folder,
+        )
+        return ProcessSpec(app.name, app.command, environment | own, folder=app.folder), sidecar
 
     def _listening_on(self, port: int) -> dict[str, object]:
         return {
@@ -106,3 +119,13 @@ class Parts:
             "healthz_listen_address": LOOPBACK,
             "healthz_port": self.ports.take(),
         }
+
+
+def is_sidecar_ready(http_port: int, with_its_app: bool) -> bool:
+    with (
+        suppress(OSError, HTTPException),
+        closing(HTTPConnection(LOOPBACK, http_port, timeout=1)) as connection,
+    ):
+        connection.request("GET", "/v1.0/healthz" if with_its_app else "/v1.0/healthz/outbound")
+        return connection.getresponse().status == 204
+    return False

@@ -8,27 +8,27 @@ import requests
 from tests.support.servers import Reply, serving
 from tests.support.stack import environment_for, run_weather
 from tests.support.terminal import on_terminal
-from weather_cli.stack.home import Home
+from weather_cli.stack.finding import DataDir
 
 
 def test_a_chat_keeps_one_stack_through_ctrl_c_and_stops_it_on_leaving(tmp_path):
-    environment, home = environment_for(tmp_path), Home(tmp_path / "data" / "sample")
+    environment, data_dir = environment_for(tmp_path), DataDir(tmp_path / "data" / "sample")
     with on_terminal(tmp_path, environment, "chat", "--sample") as chat:
         assert "Starting a stack" in chat.prompted()
-        processes = home.status().processes
+        processes = data_dir.status().processes
         assert "Nothing is checked until `weather up --sample` runs." in chat.say("Warn me of frost in Oslo")
-        requests.put(f"{home.status().sample_url}/switches", json={"troubles": [{"delay_seconds": 30}]})
+        requests.put(f"{data_dir.status().sample_url}/switches", json={"troubles": [{"delay_seconds": 30}]})
         chat.type("Weather in Kyoto\r")
         chat.until("get_weather")
         chat.type("\x03")
         chat.prompted()
         assert "Oslo" in chat.say("/watches")
-        assert home.status().processes == processes
+        assert data_dir.status().processes == processes
         following = run_weather(tmp_path, environment, "notices", "--sample", "--follow")
         chat.type("\x04")
         assert chat.ended()[0] == 0
 
-    assert home.status() is None
+    assert data_dir.status() is None
     assert following.returncode == 1
     assert "until `weather up --sample` runs" in following.stderr
 

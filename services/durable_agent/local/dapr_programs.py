@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 
 import requests
 
-from durable_agent.extensions import SetupError
-from weather_cli.terminal import remark, working_on
+from durable_agent.errors import SetupError
+from durable_agent.local.console import remark, working_on
 
 VERSION = "1.17.21"
 OLDEST = (1, 17)
@@ -27,8 +27,8 @@ GO_TAGS = "stablecomponents,nameresolution_sqlite"
 
 
 def provide_dapr(cache: Path, releases: str = RELEASES) -> list[Path]:
-    folder = folder_for(cache)
-    if not is_complete(folder):
+    folder = dapr_folder(cache)
+    if not has_dapr(folder):
         # In a folder of its own until it is whole, so that an interrupted attempt leaves nothing half done.
         with TemporaryDirectory(dir=cache) as temporary:
             fresh = Path(temporary, "programs")
@@ -43,12 +43,12 @@ def provide_dapr(cache: Path, releases: str = RELEASES) -> list[Path]:
     return [folder / name for name in PROGRAMS]
 
 
-def folder_for(cache: Path) -> Path:
+def dapr_folder(cache: Path) -> Path:
     """Where the programs are, or else are to go."""
     return next(_installed_folders(), cache / f"dapr-{VERSION}")
 
 
-def is_complete(folder: Path) -> bool:
+def has_dapr(folder: Path) -> bool:
     return all(os.access(folder / name, os.X_OK) for name in PROGRAMS)
 
 
@@ -56,7 +56,7 @@ def _installed_folders() -> Iterator[Path]:
     """All three must come from one place: `dapr init` with Docker leaves only daprd."""
     on_path = shutil.which("daprd")
     for folder in [*([Path(on_path).parent] if on_path else []), Path.home() / ".dapr" / "bin"]:
-        if is_complete(folder):
+        if has_dapr(folder):
             said = subprocess.run(
                 [folder / "daprd", "--version"], capture_output=True, text=True, check=False
             )

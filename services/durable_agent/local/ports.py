@@ -5,7 +5,7 @@ import socket
 
 LOOPBACK = "127.0.0.1"
 # Below the range from which systems pick the local port of a connection, so that none of those can take
-# a part's port while the part is restarting.
+# a process's port while the process is restarting.
 _RANGE = (10_000, 32_000)
 
 

@@ -8,11 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from weather_cli.stack.archive import DATABASE
-from weather_cli.stack.home import Home
-
-SCHEDULER = ".dapr/scheduler"
-SCHEDULER_SET_ASIDE = f"{SCHEDULER}.damaged"
+from durable_agent.local.data_dir import BROKER, SCHEDULER, SCHEDULER_SET_ASIDE, DataDir
 
 # The scheduler's embedded etcd fails in many ways on a bad file, and most of them are Go panics.
 _CRASH = re.compile(r'^panic: |^fatal error: |"level":"fatal"|failed to start embedded etcd', re.MULTILINE)
@@ -30,23 +26,23 @@ class Damage(NamedTuple):
     fix: str
 
 
-def repair_scheduler(home: Home, output: str) -> str | None:
+def repair_scheduler(data_dir: DataDir, output: str) -> str | None:
     """Its folder holds only timers and pending steps, which the agent makes again from its records."""
-    folder, aside = home.folder / SCHEDULER, home.folder / SCHEDULER_SET_ASIDE
+    folder, aside = data_dir.path / SCHEDULER, data_dir.path / SCHEDULER_SET_ASIDE
     if not (folder.exists() and _CRASH.search(output)) or _FAULT_OF_THE_MACHINE.search(output):
         return None
     shutil.rmtree(aside, ignore_errors=True)
     folder.rename(aside)
     return (
         f"The scheduler's files were damaged, and have been moved to {aside}. "
-        "Questions, watches and notices carry on from their records."
+        "Unfinished work carries on from its records."
     )
 
 
-def repair_broker(home: Home, _output: str) -> str | None:
+def repair_broker(data_dir: DataDir, _output: str) -> str | None:
     """A power cut can leave zeros in place of a write that Redis had not yet confirmed."""
     repairs = []
-    for path in _broker_files(home):
+    for path in _broker_files(data_dir):
         content = path.read_bytes()
         if (length := len(content.rstrip(b"\0"))) < len(content):
             with path.open("r+b") as file:
@@ -55,18 +51,22 @@ def repair_broker(home: Home, _output: str) -> str | None:
     return "\n".join(repairs) or None
 
 
-def lasting_damage(home: Home) -> Iterator[Damage]:
-    """What cannot be repaired without losing something. Only for a stack that is not serving."""
-    database = home.folder / DATABASE
+def lasting_damage(
+    data_dir: DataDir, database: Path, holds: str = "the conversations", restore: str = "Restore a backup"
+) -> Iterator[Damage]:
+    """What cannot be repaired without losing something. Only for a stack that is not serving.
+
+    `holds` and `restore` are for the messages: what the database holds, and how to restore a backup.
+    """
     if database.is_file() and _is_corrupt(database):
-        fix = "Run `weather restore` with a backup, or move the file away to start with nothing stored."
-        yield Damage(f"{database}, which holds the conversations and watches, is damaged.", fix)
-    files = _broker_files(home)
+        fix = f"{restore}, or move the file away to start with nothing stored."
+        yield Damage(f"{database}, which holds {holds}, is damaged.", fix)
+    files = _broker_files(data_dir)
     for path in files:
         if not _holds_only_commands(path.read_bytes().rstrip(b"\0"), may_end_early=path == files[-1]):
             fix = (
-                f"Run `weather restore` with a backup, or delete {home.folder / 'broker'}/appendonly*. "
-                "That loses the messages that were not yet read, and no conversation or watch."
+                f"{restore}, or delete {data_dir.path / BROKER}/appendonly*. "
+                "That loses the messages that were not yet read, and nothing in the database."
             )
             yield Damage(f"{path}, which holds the broker's messages, is damaged.", fix)
 
@@ -79,9 +79,9 @@ def _is_corrupt(database: Path) -> bool:
         return error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
-def _broker_files(home: Home) -> list[Path]:
+def _broker_files(data_dir: DataDir) -> list[Path]:
     """In the order that Redis reads them. Up to version 6 it has one, and later a base and increments."""
-    folder = home.folder / "broker"
+    folder = data_dir.path / BROKER
     found = [*folder.glob("appendonly.aof"), *folder.glob("appendonlydir/appendonly*.aof")]
     return sorted(found, key=lambda path: (".incr." in path.name, len(path.name), path.name))
 

@@ -2,40 +2,48 @@
 
 import os
 import shutil
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from redis import Redis, RedisError, exceptions
 
-from weather_cli.stack.home import Home
-from weather_cli.terminal import remark
-from weather_wire import topics
+from durable_agent.local.console import remark
+from durable_agent.local.stack import Stack, Status
 
 LOG_BYTES = 10 * 2**20
 MESSAGES_KEPT = timedelta(days=7)
-ROUND_SECONDS = 60
+INTERVAL_SECONDS = 60
 REWRITE_SECONDS = 86_400
 BROKER_SECONDS = 2
 
 
-def make_rounds(home: Home, own_broker_url: str | None, stopping: threading.Event) -> None:
+class TopicRetention(NamedTuple):
+    """Which topics are trimmed. A name may hold `*`. Any other topic is kept whole."""
+
+    until_read: Sequence[str]
+    for_a_week: Sequence[str]
+
+
+def run_maintenance(stack: Stack[Status], retention: TopicRetention) -> None:
+    """Returns when the stack stops."""
+    own_broker_url = stack.status.broker if "broker" in stack.status.processes else None
     rewritten_at = 0.0
-    while not stopping.is_set():
-        for log in home.logs.glob("*.log"):
+    while not stack.stopping.is_set():
+        for log in stack.data_dir.logs.glob("*.log"):
             with _tried(f"rotate {log}"):
                 rotate(log)
         if own_broker_url:
             with _tried("trim the broker"), _connect(own_broker_url) as redis:
-                trim_topics(redis, time.time())
+                trim_topics(redis, retention, time.time())
                 # Redis does this only when its file has doubled. Until then trimmed text is still in it.
                 if time.time() > rewritten_at + REWRITE_SECONDS:
                     redis.bgrewriteaof()
                     rewritten_at = time.time()
-        stopping.wait(ROUND_SECONDS)
+        stack.stopping.wait(INTERVAL_SECONDS)
 
 
 def rotate(log: Path) -> None:
@@ -48,16 +56,21 @@ def rotate(log: Path) -> None:
     os.truncate(log, 0)
 
 
-def trim_topics(redis: Redis, now: float) -> None:
+def trim_topics(redis: Redis, retention: TopicRetention, now: float) -> None:
     """Dapr's own settings for this would drop unread questions too."""
-    if redis.exists(topics.QUESTIONS) and (needed := list(_oldest_needed(redis, topics.QUESTIONS))):
-        redis.xtrim(topics.QUESTIONS, minid="{}-{}".format(*min(needed)), approximate=False)
+    for topic in _topics(redis, retention.until_read):
+        if needed := list(_oldest_needed(redis, topic)):
+            redis.xtrim(topic, minid="{}-{}".format(*min(needed)), approximate=False)
     oldest = int((now - MESSAGES_KEPT.total_seconds()) * 1000)
-    for topic in (topics.ANSWERS, topics.NOTICES, topics.REJECTED):
+    for topic in _topics(redis, retention.for_a_week):
         redis.xtrim(topic, minid=oldest, approximate=False)
 
 
-def _oldest_needed(redis: Redis, topic: str) -> Iterator[tuple[int, int]]:
+def _topics(redis: Redis, patterns: Sequence[str]) -> set[bytes]:
+    return {topic for pattern in patterns for topic in redis.scan_iter(pattern, _type="stream")}
+
+
+def _oldest_needed(redis: Redis, topic: bytes) -> Iterator[tuple[int, int]]:
     # In this order, a message that is handed out meanwhile counts as unread or as pending, never as neither.
     for group in redis.xinfo_groups(topic):
         milliseconds, sequence = _position(group["last-delivered-id"])
@@ -76,10 +89,10 @@ def _connect(url: str) -> Redis:
 
 
 @contextmanager
-def _tried(chore: str) -> Iterator[None]:
-    """The next round tries again. A broker that is away is the supervisor's to report."""
+def _tried(task: str) -> Iterator[None]:
+    """It is tried again a minute later. A broker that is away is the supervisor's to report."""
     try:
         with suppress(exceptions.ConnectionError, exceptions.TimeoutError):
             yield
     except (OSError, RedisError) as error:
-        remark(f"Could not {chore}: {error}")
+        remark(f"Could not {task}: {error}")

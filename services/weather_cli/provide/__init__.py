@@ -1,1 +1,0 @@
-"""Getting the programs that the stack needs, once, into the user's cache folder."""
