@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, get_args
 
 from weather_common.unit_choices import unit_named
@@ -185,9 +186,8 @@ def _limit_test(condition: Condition, units: Mapping[Quantity, Unit], quantifier
     unit = unit_named(condition.unit, quantity) if condition.unit else units[quantity]
     if unit is None:
         raise WrongUnit(f"A limit on {measure} cannot be in {condition.unit}.")
-    check = Check(
-        (measure,), lambda value: None if value is None else passes(value, condition, unit), (measure, "most")
-    )
+    of_hour = cache(lambda value: None if value is None else passes(value, condition, unit))
+    check = Check((measure,), of_hour, (measure, "most"))
     # The safe reading: harmless weather must last, and harmful weather counts however brief it is.
     is_harmless = passes(_HARMLESS.get(quantity, 0), condition, unit)
     return Test(

@@ -128,7 +128,7 @@ def _take(stop: _Stop, gathered: Gathered) -> None:
         hourly.forecast.append(Series.of(Forecast(hours=[this_hour])))
     else:
         hourly.forecast.append(Series.of(forecast))
-        hourly.days = forecast.days
+        hourly.days, hourly.from_chain = forecast.days, forecast
     stop.used += gathered.used
     stop.is_from_earlier |= gathered.is_from_earlier
 

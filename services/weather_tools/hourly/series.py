@@ -57,6 +57,8 @@ class Hourly:
     forecast: list[Series] = field(default_factory=list)
     days: Mapping[date, Outlook] = field(default_factory=dict)
     """The source's own daily figures, for when it does not give every hour."""
+    from_chain: Forecast | None = None
+    """The forecast as the sources gave it. Being cached, it keeps the outlooks that were made from it."""
     reach: dict[str, float] = field(default_factory=dict)
     """When the forecast of each measure asked for ends."""
     beyond: list[str] = field(default_factory=list)

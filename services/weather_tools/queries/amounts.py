@@ -1,9 +1,8 @@
-"""Totals, averages, extremes and degree days, and which day or place comes first."""
+"""Totals, averages and extremes, and which day or place comes first."""
 
 from collections.abc import Sequence
 
 from durable_agent import ToolError
-from durable_agent.wire import Column
 from weather_tools.evaluator.hours import Figure, Summary, figure_of, joined, mean
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.inquiry import Inquiry, Report
@@ -11,7 +10,7 @@ from weather_tools.queries.counting import row_name
 from weather_tools.queries.fetching import shown_measures
 from weather_tools.queries.planning import first_measure
 from weather_tools.queries.replies import Reply
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_by
 from weather_tools.queries.telling import details_of, step_of
 from weather_tools.queries.verdicts import truths_of_rows
@@ -19,9 +18,6 @@ from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.tests import describe_tests
 from weather_tools.wording.voice import capitalised, under_heading
 from weather_wire.query import Query, Step
-
-# The usual bases of growing and of heating degree days.
-_BASES = {"°C": (10, 18), "°F": (50, 65)}
 
 
 def amounts(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
@@ -88,7 +84,7 @@ def _is_of_single_hours(query: Query) -> bool:
     return query.by in (None, "hour") and MEASURES[first_measure(query)].over_time != "total"
 
 
-def _where(weather: StopWeather) -> dict[str, str]:
+def place_and_time(weather: StopWeather) -> dict[str, str]:
     stop, when = weather.stop, weather.when
     if stop.tests:
         tests = describe_tests(stop.voice, stop.tests, stop.window, stop.query.any_condition)
@@ -100,7 +96,7 @@ def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
     stop, voice, query = weather.stop, weather.stop.voice, weather.stop.query
     days, is_known = _counted(weather, weather.days)
     if not days and is_known:
-        return voice.say("query.amount.no_days", **_where(weather)), Figure(None, "total")
+        return voice.say("query.amount.no_days", **place_and_time(weather)), Figure(None, "total")
     if (
         query.ask in ("highest", "lowest")
         and not _is_of_single_hours(query)
@@ -122,7 +118,7 @@ def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
     key += "_of_days" * (key == "average" and MEASURES[measure].over_time == "total")
     value, time = voice.figure(figure.value, MEASURES[measure].quantity), voice.moment(figure.at or 0)
     text = capitalised(
-        voice.say(f"query.amount.{key}", value=value, time=time, measure=name, **_where(weather))
+        voice.say(f"query.amount.{key}", value=value, time=time, measure=name, **place_and_time(weather))
     )
     return text if figure.is_complete else f"{text} {voice.say('weather.partial')}", figure
 
@@ -158,7 +154,7 @@ def _rank_rows(weather: StopWeather, measure: str) -> tuple[str, Figure]:
     ]
     is_mean = step == "month" and summary != "total"
     text, figure = describe_ranking(
-        stop.voice, stop.query, measure, contenders, stop.is_past, is_mean, _where(weather)
+        stop.voice, stop.query, measure, contenders, stop.is_past, is_mean, place_and_time(weather)
     )
     return text, figure._replace(is_complete=figure.is_complete and is_known)
 
@@ -175,42 +171,3 @@ def _rank_places(weather: Sequence[StopWeather], measure: str) -> str:
         contenders.append(Contender(name, figure))
     is_mean = not is_of_hours and summary != "total" and any(len(each.days) > 1 for each in weather)
     return describe_ranking(stop.voice, query, measure, contenders, stop.is_past, is_mean)[0]
-
-
-def degree_days(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
-    """By how much the middle of each day's range is above the base, or below it for `direction` "less"."""
-    reports, cells = [], []
-    for each in weather:
-        stop, voice, is_heating = each.stop, each.stop.voice, each.stop.query.direction == "less"
-        unit = voice.unit("temperature")
-        base = _BASES[unit.symbol][is_heating] if stop.query.base is None else stop.query.base
-        days = [_degrees(each, day, base, is_heating) for day in each.rows(None)]
-        cells += [None if value is None else round(value, 1) for value in days]
-        known = [value for value in days if value is not None]
-        key = "unknown" if not known else "heating" if is_heating else "growing"
-        text = voice.say(
-            f"query.degree_days.{key}",
-            value=round(sum(known)),
-            base=f"{base:g} {unit.symbol}",
-            **_where(each),
-        )
-        if known and None in days:
-            text += " " + voice.say(
-                "query.count.lacking", rows=voice.count("query.rows.day", days.count(None))
-            )
-        total = {"value": round(sum(known), 1) if known else None, "base": base, "unit": unit.symbol}
-        reports.append(
-            Report(stop.place, text, each.periods, {"degree_days": total | {"unknown": days.count(None)}})
-        )
-    table = table_by(inquiry, weather, None)
-    table.columns.append(Column(key="degree_days", label=voice.say("table.degree_days"), unit=unit.symbol))
-    table.rows = [[*row, cell] for row, cell in zip(table.rows, cells, strict=True)]
-    return Reply(reports, table)
-
-
-def _degrees(weather: StopWeather, day: Row, base: float, is_heating: bool) -> float | None:
-    air, (holds,) = day.hours["temperature"], truths_of_rows(weather, [day])
-    if None in air or holds is None:
-        return None
-    excess = weather.stop.voice.unit("temperature").from_metric((min(air) + max(air)) / 2) - base
-    return max(0.0, -excess if is_heating else excess) * holds

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from weather_tools.evaluator.logic import any_of
 from weather_tools.inquiry import Inquiry
-from weather_tools.queries.amounts import amounts, degree_days
+from weather_tools.queries.amounts import amounts
 from weather_tools.queries.comparing import compare
 from weather_tools.queries.counting import which
-from weather_tools.queries.extras import add_extras, is_only_extras, only_extras
+from weather_tools.queries.degree_days import degree_days
+from weather_tools.queries.extras import add_extras, only_extras
 from weather_tools.queries.fetching import fetch_weather
-from weather_tools.queries.planning import completed, plan_stops
+from weather_tools.queries.planning import completed, is_only_extras, plan_stops
 from weather_tools.queries.replies import Reply
 from weather_tools.queries.searching import search
-from weather_tools.queries.stops import Stop, StopWeather
+from weather_tools.queries.stop_weather import StopWeather
+from weather_tools.queries.stops import Stop
 from weather_tools.queries.telling import tell
 from weather_tools.queries.typical import is_typical, typical
 from weather_tools.queries.verdicts import whether

@@ -6,23 +6,25 @@ from typing import NamedTuple
 from durable_agent import ToolError
 from durable_agent.wire import Cell, Column, Table
 from weather_tools.evaluator.daily import as_hours
-from weather_tools.evaluator.hours import Figure, joined
+from weather_tools.evaluator.hours import joined
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.hourly.normals import normals_for
-from weather_tools.inquiry import Inquiry, Report
+from weather_tools.inquiry import Inquiry, NothingToFetch, Report
 from weather_tools.queries.amounts import figure_of_days
 from weather_tools.queries.fetching import fetch_weather
 from weather_tools.queries.planning import NORMAL, first_measure, plan_stops
 from weather_tools.queries.replies import Reply, whole_period
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
+from weather_tools.queries.stops import Stop
 from weather_tools.queries.tables import figure_column, plain_column
 from weather_tools.queries.telling import details_of, summed_up
 from weather_tools.sources.open_meteo.normals import NORMAL_YEARS
+from weather_tools.weather.normals import Normals
 from weather_tools.weather.outlooks import is_whole_day
 from weather_tools.wording.figures import describe_figures
 from weather_tools.wording.rankings import describe_difference
 from weather_tools.wording.spans import describe_span
-from weather_tools.wording.voice import capitalised
+from weather_tools.wording.voice import Voice, capitalised
 from weather_wire.questions import Check, Period, Place
 
 
@@ -36,30 +38,33 @@ class Side(NamedTuple):
     is_whole: bool = True
 
 
+Pair = tuple[StopWeather, Side, Side]
+
+
 def compare(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
-    query = weather[0].stop.query
-    if query.than == NORMAL:
-        pairs = list(_with_normals(inquiry, weather))
-    elif query.than:
-        pairs = list(_with_other_time(inquiry, weather))
-    elif len(weather) == 2:
-        is_one_place = weather[0].stop.name == weather[1].stop.name
-        first, second = (
-            _side(inquiry, each, f"{each.stop.label}, {each.when}" if is_one_place else each.stop.name)
-            for each in weather
-        )
-        pairs = [(weather[0], first, second)]
-    elif inquiry.problems:
-        raise inquiry.worst_problem()
-    else:
-        raise ToolError(inquiry.language.say("compare.needs_two"))
-    compared = [_report(*pair) for pair in pairs]
-    voice, measure = weather[0].stop.voice, first_measure(query)
-    columns = [plain_column(voice, "place"), Column(key="side", label=voice.say("table.side"), kind="text")]
-    table = Table(
-        columns=[*columns, figure_column(voice, measure)], rows=[row for _, rows in compared for row in rows]
+    stop, measure = weather[0].stop, first_measure(weather[0].stop.query)
+    if MEASURES[measure].over_time == "direction":
+        raise ToolError(f"{measure} cannot be compared.")
+    than = stop.query.than
+    pairs = list(
+        (_with_normals if than == NORMAL else _with_other_time if than else _two_stops)(inquiry, weather)
     )
-    return Reply([report for report, _ in compared], table)
+    return Reply([_report(*pair) for pair in pairs], _table(stop.voice, measure, pairs))
+
+
+def _two_stops(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Iterator[Pair]:
+    if len(weather) != 2:
+        raise (
+            inquiry.worst_problem()
+            if inquiry.problems
+            else ToolError(inquiry.language.say("compare.needs_two"))
+        )
+    are_namesakes = weather[0].stop.name == weather[1].stop.name
+    first, second = (
+        _side(inquiry, each, f"{each.stop.label}, {each.when}" if are_namesakes else each.stop.name)
+        for each in weather
+    )
+    yield weather[0], first, second
 
 
 def _side(inquiry: Inquiry, weather: StopWeather, name: str) -> Side:
@@ -72,116 +77,125 @@ def _side(inquiry: Inquiry, weather: StopWeather, name: str) -> Side:
     return Side(weather.stop.place, name, line, weather.days, weather.periods, is_whole)
 
 
-def _with_other_time(
-    inquiry: Inquiry, weather: Sequence[StopWeather]
-) -> Iterator[tuple[StopWeather, Side, Side]]:
-    query = weather[0].stop.query
-    stops = tuple(stop.model_copy(update={"when": None}) for stop in query.stops)
-    then = query.model_copy(update={"when": query.than, "stops": stops})
-    pairs = []
-    for each in weather:
-        first, planned = each.parts[0], plan_stops(inquiry, then)
-        # "Warmer now than yesterday" is about this hour yesterday, and not about yesterday's high.
-        if (
-            not is_whole_day(first)
-            and not (query.times or query.past)
-            and all(is_whole_day(stop.parts[0]) for stop in planned)
-        ):
-            times = (f"{first.start:%H:%M}-{first.end:%H:%M}",)
-            planned = plan_stops(inquiry, then.model_copy(update={"times": times}))
-        pairs += [(each, stop) for stop in planned if stop.label == each.stop.label][:1]
-    others = {id(other.stop): other for other in fetch_weather(inquiry, [stop for _, stop in pairs])}
-    for each, stop in pairs:
+def _with_other_time(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Iterator[Pair]:
+    planned = [(each, stop) for each in weather for stop in _at_other_time(inquiry, each)]
+    others = {id(other.stop): other for other in fetch_weather(inquiry, [stop for _, stop in planned])}
+    for each, stop in planned:
         if other := others.get(id(stop)):
             name = f"{each.stop.name} {each.when}" if each.stop.is_now else each.when
             yield each, _side(inquiry, each, name), _side(inquiry, other, other.when)
 
 
-def _with_normals(
-    inquiry: Inquiry, weather: Sequence[StopWeather]
-) -> Iterator[tuple[StopWeather, Side, Side]]:
-    voice, measure = weather[0].stop.voice, first_measure(weather[0].stop.query)
-    if any(
-        not is_whole_day(each.parts[0]) and len(each.parts) == 1 and not each.stop.is_past for each in weather
+def _at_other_time(inquiry: Inquiry, weather: StopWeather) -> list[Stop]:
+    query, first = weather.stop.query, weather.parts[0]
+    stops = tuple(stop.model_copy(update={"when": None}) for stop in query.stops)
+    then = query.model_copy(update={"when": query.than, "stops": stops})
+    planned = plan_stops(inquiry, then)
+    # "Warmer now than yesterday" is about this hour yesterday, and not about yesterday's high.
+    if (
+        _is_of_some_hours(weather)
+        and not query.times
+        and all(is_whole_day(each.parts[0]) for each in planned)
     ):
-        raise ToolError(voice.say("query.typical.whole_days"))
-    if any(each.stop.elevation_m is not None or each.stop.query.wind_height_m for each in weather):
-        raise ToolError(voice.say("query.typical.no_heights"))
-    normals = normals_for(inquiry, {each.stop.place: each.periods for each in weather}, [measure])
-    for each in (each for each in weather if each.stop.place in normals):
-        outlooks = [normals[each.stop.place].on(day.parts[0].start.date()) for day in each.days]
-        days = [Row(day.parts, as_hours(outlook)) for day, outlook in zip(each.days, outlooks, strict=True)]
-        text = describe_span(voice, outlooks, are_means=True)
-        if measure not in ("temperature", "precipitation"):
-            figures = describe_figures(voice, joined([day.hours for day in days]), [measure])
-            text = f"{figures} {capitalised(text)}"
-        label = voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])
-        yield (
-            each,
-            _side(inquiry, each, each.when),
-            Side(each.stop.place, voice.say("compare.usual"), f"{label}: {text}", days, []),
+        planned = plan_stops(
+            inquiry, then.model_copy(update={"times": (f"{first.start:%H:%M}-{first.end:%H:%M}",)})
         )
+    return [stop for stop in planned if stop.label == weather.stop.label]
 
 
-def _report(weather: StopWeather, one: Side, other: Side) -> tuple[Report, list[list[Cell]]]:
-    stop, voice, measure = weather.stop, weather.stop.voice, first_measure(weather.stop.query)
-    quantity, summary = MEASURES[measure].quantity, MEASURES[measure].over_time
-    if summary == "direction":
-        raise ToolError(f"{measure} cannot be compared.")
-    is_daily = summary == "total" and len(one.days) != len(other.days)
-    first, second = (
-        _value(figure_of_days(side.days, measure, summary), len(side.days) if is_daily else 1)
-        for side in (one, other)
+def _is_of_some_hours(weather: StopWeather) -> bool:
+    return not any(map(is_whole_day, weather.parts))
+
+
+def _with_normals(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Iterator[Pair]:
+    voice, query = weather[0].stop.voice, weather[0].stop.query
+    if any(map(_is_of_some_hours, weather)) or query.daylight:
+        raise NothingToFetch(voice.say("query.typical.whole_days"))
+    if query.wind_height_m or any(each.stop.elevation_m is not None for each in weather):
+        raise NothingToFetch(voice.say("query.typical.no_heights"))
+    normals = normals_for(
+        inquiry, {each.stop.place: each.periods for each in weather}, [first_measure(query)]
     )
-    lines, verdict = [one.line, other.line], None
-    # As shown, so that the verdict never rests on a difference that the reader cannot see.
-    shown = [None if each is None else voice.rounded(each, quantity) for each in (first, second)]
-    if first is not None and second is not None:
-        basis = (
-            "daily"
-            if is_daily
-            else "exact"
-            if len(one.days[0].hours) == 1
-            else summary + "_of_days" * (len(one.days) > 1)
+    for each in weather:
+        if each.stop.place in normals:
+            yield each, _side(inquiry, each, each.when), _normal_side(each, normals[each.stop.place])
+
+
+def _normal_side(weather: StopWeather, normals: Normals) -> Side:
+    voice, measure = weather.stop.voice, first_measure(weather.stop.query)
+    outlooks = [normals.on(day.parts[0].start.date()) for day in weather.days]
+    days = [Row(day.parts, as_hours(outlook)) for day, outlook in zip(weather.days, outlooks, strict=True)]
+    text = describe_span(voice, outlooks, are_means=True)
+    if measure not in ("temperature", "precipitation"):
+        text = (
+            f"{describe_figures(voice, joined([day.hours for day in days]), [measure])} {capitalised(text)}"
         )
-        lines.insert(
-            0,
-            describe_difference(voice, measure, (one.name, other.name), (first, second), basis, stop.is_past),
-        )
-        verdict = shown[0] != shown[1] and (first > second) == (stop.query.direction == "more")
-    verdict = verdict if stop.query.direction else None
-    in_all = verdict if one.is_whole and other.is_whole else None
+    label = voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])
+    return Side(weather.stop.place, voice.say("compare.usual"), f"{label}: {text}", days, [])
+
+
+def _report(weather: StopWeather, one: Side, other: Side) -> Report:
+    stop, measure = weather.stop, first_measure(weather.stop.query)
+    first, second = _values(measure, one, other)
     field = "high_c" if measure == "temperature" else MEASURES[measure].field
     data = {"comparison": {"figure": field, "first": first, "second": second}}
-    report = Report(
-        one.place,
-        "\n".join(lines),
-        [*one.periods, *other.periods],
-        data,
-        in_all,
-        None if weather.is_stale else verdict,
-    )
+    report = Report(one.place, f"{one.line}\n{other.line}", [*one.periods, *other.periods], data)
     report.other_places = [other.place]
-    if direction := stop.query.direction:
-        test = voice.say(
-            f"compare.test.{direction}", measure=voice.say(f"measures.{measure}"), other=other.name
+    if first is not None and second is not None:
+        names, basis = (one.name, other.name), _basis(measure, one, other)
+        lead = describe_difference(stop.voice, measure, names, (first, second), basis, stop.is_past)
+        report.text = f"{lead}\n{report.text}"
+        # As shown, so that the verdict never rests on a difference that the reader cannot see.
+        is_visible = _shown(weather, first) != _shown(weather, second)
+        report.so_far = (
+            None if weather.is_stale else is_visible and (first > second) == (stop.query.direction == "more")
         )
-        unit = voice.unit(quantity).symbol
-        report.checks = [
-            Check(
-                place=stop.label,
-                period=whole_period(weather),
-                subject=measure,
-                test=test,
-                holds=in_all,
-                value=shown[0],
-                unit=unit,
-            )
-        ]
-    return report, [
-        [side.place.label, side.name, value] for side, value in zip((one, other), shown, strict=True)
+        report.verdict = report.so_far if one.is_whole and other.is_whole else None
+    report.checks = [_check(weather, other, report.verdict, first)] if stop.query.direction else []
+    return report
+
+
+def _basis(measure: str, one: Side, other: Side) -> str:
+    """Totals for periods of different lengths are compared by the day."""
+    summary = MEASURES[measure].over_time
+    if summary == "total" and len(one.days) != len(other.days):
+        return "daily"
+    return f"{summary}_of_days" if len(one.days) > 1 else "exact" if len(one.days[0].hours) == 1 else summary
+
+
+def _values(measure: str, one: Side, other: Side) -> Iterator[float | None]:
+    for side in (one, other):
+        value, _, _, is_complete = figure_of_days(side.days, measure, MEASURES[measure].over_time)
+        days = len(side.days) if _basis(measure, one, other) == "daily" else 1
+        yield round(value / days, 2) if value is not None and is_complete else None
+
+
+def _shown(weather: StopWeather, value: float | None) -> float | None:
+    quantity = MEASURES[first_measure(weather.stop.query)].quantity
+    return None if value is None else weather.stop.voice.rounded(value, quantity)
+
+
+def _check(weather: StopWeather, other: Side, holds: bool | None, value: float | None) -> Check:
+    stop, voice, measure = weather.stop, weather.stop.voice, first_measure(weather.stop.query)
+    name = voice.say(f"measures.{measure}")
+    return Check(
+        place=stop.label,
+        period=whole_period(weather),
+        subject=measure,
+        test=voice.say(f"compare.test.{stop.query.direction}", measure=name, other=other.name),
+        holds=holds,
+        value=_shown(weather, value),
+        unit=voice.unit(MEASURES[measure].quantity).symbol,
+    )
+
+
+def _table(voice: Voice, measure: str, pairs: Sequence[Pair]) -> Table:
+    side_column = Column(key="side", label=voice.say("table.side"), kind="text")
+    rows: list[list[Cell]] = [
+        [side.place.label, side.name, _shown(weather, value)]
+        for weather, one, other in pairs
+        for side, value in zip((one, other), _values(measure, one, other), strict=True)
     ]
-
-
-def _value(figure: Figure, days: int) -> float | None:
-    return round(figure.value / days, 2) if figure.value is not None and figure.is_complete else None
+    return Table(
+        columns=[plain_column(voice, "place"), side_column, figure_column(voice, measure)], rows=rows
+    )

@@ -6,7 +6,7 @@ from weather_tools.evaluator.conditions import has_durations
 from weather_tools.evaluator.logic import Truth
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.replies import Reply, check_of, spell_rows
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_of
 from weather_tools.queries.telling import MOST_LINES, figures_of
 from weather_tools.queries.verdicts import outcome_of, starts_in, truths_of_rows, whether

@@ -11,19 +11,15 @@ from weather_tools.hourly.plan import Wanted
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.fetching import wanted
 from weather_tools.queries.replies import Reply
-from weather_tools.queries.stops import Stop, StopWeather
+from weather_tools.queries.stop_weather import StopWeather
+from weather_tools.queries.stops import Stop
+from weather_tools.queries.telling import MOST_LINES
 from weather_tools.wording.advice import advise
 from weather_tools.wording.figures import describe_trend
 from weather_tools.wording.voice import sentence, under_heading
-from weather_wire.query import Query
 
 TREND_HOURS = 3
 _OF_RAIN = {"rain", "precipitation"}
-_NEED_NO_WEATHER = {"sun", "moon", "tides"}
-
-
-def is_only_extras(query: Query) -> bool:
-    return bool(query.measures) and {*query.measures} <= _NEED_NO_WEATHER and not query.conditions
 
 
 def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
@@ -38,10 +34,12 @@ def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
 
 def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -> None:
     """Each goes under its stop's lines, or ahead of them where it is what was asked for."""
+    most = max(2, MOST_LINES // len(weather))
     for each, report in zip(weather, reply.reports, strict=False):
         stop, lines = each.stop, []
         for section in _sections(inquiry, stop):
-            lines += section.lines
+            lines += section.lines[:most]
+            lines += [stop.voice.say("query.more_lines")] if section.lines[most:] else []
             report.data |= section.data
         if stop.is_now and "pressure" in stop.query.measures:
             lines += _pressure_trend(inquiry, stop)

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from weather_common.when.phrases import HOUR, period
 from weather_tools.hourly.gather import hourly_weather
-from weather_tools.hourly.measures import MEASURES
+from weather_tools.hourly.measures import MEASURES, fetched_for
 from weather_tools.hourly.plan import Wanted
 from weather_tools.hourly.series import COMMON
 from weather_tools.inquiry import Inquiry, NothingToFetch
 from weather_tools.queries.planning import first_measure
-from weather_tools.queries.stops import Stop, StopWeather
+from weather_tools.queries.stop_weather import StopWeather
+from weather_tools.queries.stops import Stop
 from weather_tools.weather.readings import HOUR as HOUR_SECONDS
 from weather_wire.query import Query
 from weather_wire.questions import Period
 
 _OF_AMOUNTS = ("total", "average", "highest", "lowest", "compare", "degree_days")
-# A forecast carries these anyway, and the sky tells a check nearly as much. So a source that lacks them is
-# no reason to ask another, unless the query names them.
-_OPTIONAL = {"rain_chance", "precipitation", "rain", "snow", "feels_like"}
+# The sky tells a check nearly as much as these do. So a source that lacks them is no reason to ask another,
+# unless the query names them.
+_OPTIONAL = {"rain_chance", "precipitation", "snow", "feels_like"}
 
 
 def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True) -> list[StopWeather]:
@@ -29,6 +30,7 @@ def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True
             inquiry,
             [wanted(stop) for stop in alike],
             sorted({name for stop in alike for name in _measures(stop)}),
+            optional=_OPTIONAL - {name for stop in alike for name in _named(stop)},
             wind_height_m=alike[0].query.wind_height_m,
             current=is_now,
             looking_back=is_past,
@@ -63,20 +65,22 @@ def shown_measures(stop: Stop) -> list[str]:
     return list(dict.fromkeys([*stop.measures, *beside]))
 
 
+def _named(stop: Stop) -> set[str]:
+    shown = (name for name in stop.query.measures if name in MEASURES)
+    limited = (test.check.inputs[0] for test in stop.tests if test.unit)
+    return {*fetched_for([*shown, *limited, *[first_measure(stop.query)] * (stop.query.ask in _OF_AMOUNTS)])}
+
+
 def _measures(stop: Stop) -> set[str]:
     query = stop.query
-    named = {
-        *(name for name in query.measures if name in MEASURES),
-        *(t.measure or "" for t in stop.tests if t.unit),
-    }
-    named |= {first_measure(query)} if query.ask in _OF_AMOUNTS else set()
-    read = {name for test in stop.tests for name in test.check.inputs if name in MEASURES}
-    read |= {*shown_measures(stop), "condition", "temperature", "precipitation"}
-    read |= {"wind"} if query.ask == "best" else {"uv", "wind"} if "advice" in query.measures else set()
-    if not stop.is_past and stop.parts[0].start.date() >= stop.voice.now.date():
-        return named | (read - _OPTIONAL)
+    names = {name for test in stop.tests for name in test.check.inputs if name in MEASURES}
+    names |= {*shown_measures(stop), "condition", "temperature", "precipitation"}
+    names |= {"wind"} if query.ask == "best" else {"uv", "wind"} if "advice" in query.measures else set()
+    # A forecast carries all the common measures anyway, but records have only those that are named.
     is_described = len(stop.parts) <= most_days_described(query) and query.ask in ("tell", "whether")
-    return named | read | {name for name in COMMON if is_described and MEASURES[name].archived}
+    if is_described and (stop.is_past or stop.parts[0].start.date() < stop.voice.now.date()):
+        names |= {name for name in COMMON if MEASURES[name].archived}
+    return names
 
 
 def _lacks_elapsed_hours(weather: StopWeather) -> bool:
@@ -96,7 +100,7 @@ def _add_elapsed_hours(inquiry: Inquiry, lacking: Sequence[StopWeather]) -> None
         (records,) = hourly_weather(
             inquiry,
             [elapsed],
-            sorted(_measures(stop) | {"precipitation"}),
+            sorted(_measures(stop)),
             wind_height_m=stop.query.wind_height_m,
             looking_back=True,
             warnings=False,

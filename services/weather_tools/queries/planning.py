@@ -31,7 +31,13 @@ _NEEDS_CONDITIONS = ("whether", "next", "last", "which", "count")
 
 def completed(query: Query) -> Query:
     """With what it leaves to be understood filled in. Raises for parts that cannot go together."""
-    ask = "whether" if query.ask == "tell" and query.conditions else query.ask
+    ask = (
+        "tell"
+        if is_only_extras(query)
+        else "whether"
+        if query.ask == "tell" and query.conditions
+        else query.ask
+    )
     if ask in _NEEDS_CONDITIONS and not query.conditions:
         raise ToolError(f'`ask` "{ask}" needs `conditions`.')
     if ask == "compare" and query.conditions:
@@ -48,6 +54,11 @@ def completed(query: Query) -> Query:
     if query.when is None or (is_now and (ask in _SEARCHES or than == NORMAL)):
         return query.model_copy(update={"when": _usual_period(query)})
     return query
+
+
+def is_only_extras(query: Query) -> bool:
+    """Whether it can be answered with no weather at all."""
+    return bool(query.measures) and {*query.measures} <= {"sun", "moon", "tides"} and not query.conditions
 
 
 def first_measure(query: Query) -> str:

@@ -9,7 +9,8 @@ from weather_common.when.phrases import period
 from weather_tools.evaluator.conditions import Outcome, Test
 from weather_tools.evaluator.spells import Spell
 from weather_tools.inquiry import Report
-from weather_tools.queries.stops import Row, Stop, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
+from weather_tools.queries.stops import Stop
 from weather_tools.wording.tests import describe_test, shown_figure
 from weather_wire.questions import Check, Period
 

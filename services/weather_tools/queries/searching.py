@@ -12,7 +12,7 @@ from weather_tools.figures import outlook_figures
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.counting import row_name
 from weather_tools.queries.replies import Reply, check_of, spell_rows
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_of
 from weather_tools.queries.telling import describe_row, summed_up
 from weather_tools.queries.verdicts import outcome_of, starts_in, truths_of_rows, window_checks

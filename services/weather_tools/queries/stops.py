@@ -1,28 +1,15 @@
-"""The stops of a query: where and when each is, and its weather cut into rows."""
+"""One stop of a query: where and when it is, and what is tested there."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass
 from functools import cached_property
-from math import inf
-from typing import Any, NamedTuple
 
 from weather_common.when import NOW
 from weather_tools.evaluator.conditions import Test, has_durations
-from weather_tools.evaluator.daily import as_hours
-from weather_tools.evaluator.hours import Hours, joined
-from weather_tools.evaluator.rows import grouped
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.hourly.series import COMMON, Hourly
-from weather_tools.weather.outlooks import is_whole_day, outlook_for
-from weather_tools.weather.readings import CURRENT_SECONDS, HOUR, Forecast, Outlook
-from weather_tools.weather.sun import is_daylight
-from weather_tools.wording.selections import describe_selection
 from weather_tools.wording.voice import Voice
-from weather_wire.query import Query, Step
+from weather_wire.query import Query
 from weather_wire.questions import Period, Place
-
-DAYTIME = range(8, 18)
 
 
 @dataclass(frozen=True)
@@ -41,7 +28,7 @@ class Stop:
     counts_elapsed: bool
     """Whether hours that are over count. They do for a month's total, and not for "Will it rain?"."""
 
-    @property
+    @cached_property
     def is_now(self) -> bool:
         return self.periods == NOW(self.voice.now) and not has_durations(self.query)
 
@@ -65,169 +52,3 @@ class Stop:
         return self.voice.say(
             "query.at_height", place=name, height=self.voice.figure(self.elevation_m, "altitude")
         )
-
-
-class Row(NamedTuple):
-    parts: list[Period]
-    hours: Hours
-
-    @property
-    def period(self) -> Period:
-        first, last = self.parts[0], self.parts[-1]
-        return first if first is last else Period(start=first.start, end=last.end)
-
-
-@dataclass
-class StopWeather:
-    stop: Stop
-    hourly: Hourly
-    _rows: dict[Step | None, list[Row]] = field(default_factory=dict)
-
-    @cached_property
-    def timeline(self) -> Hours:
-        """Every hour from the first part to the end of the last window that could start in one."""
-        start = self.stop.parts[0].start.timestamp()
-        end = (self.parts or self.stop.parts[:1])[-1].end.timestamp() + (self.stop.window.reach - 1) * HOUR
-        return _hours_of(self.hourly, self.stop.voice, start, end)
-
-    @cached_property
-    def parts(self) -> list[Period]:
-        """Those that are not over already, and that the forecast reaches."""
-        return [
-            each for each in self.stop.parts if each.end.timestamp() > self.since and self._is_reached(each)
-        ]
-
-    @cached_property
-    def days_beyond(self) -> int:
-        """How many more days were asked about than the forecast reaches."""
-        return len({each.start.date() for each in self.stop.parts if not self._is_reached(each)})
-
-    @cached_property
-    def since(self) -> float:
-        return -inf if self.stop.counts_elapsed else self.hourly.hour_of(self.hourly.now)
-
-    @property
-    def age(self) -> float:
-        """Of the current reading, in seconds."""
-        return self.hourly.now - (self.hourly.observed_at or self.hourly.now)
-
-    @property
-    def is_stale(self) -> bool:
-        return self.age > CURRENT_SECONDS
-
-    @property
-    def periods(self) -> list[Period]:
-        """What was asked about, as far as the forecast reaches."""
-        end = self.parts[-1].end
-        if not self.days_beyond:
-            return self.stop.periods
-        return [
-            Period(start=each.start, end=min(each.end, end)) for each in self.stop.periods if each.start < end
-        ]
-
-    @cached_property
-    def when(self) -> str:
-        voice, observed_at = self.stop.voice, self.hourly.observed_at
-        if self.stop.is_now:
-            return voice.moment(observed_at) if observed_at and self.is_stale else voice.say("time.now")
-        first, last = self.parts[0], self.parts[-1]
-        if (
-            self.stop.is_past
-            and is_whole_day(first)
-            and last.start < voice.now < last.end
-            and first is not last
-        ):
-            return voice.say(
-                "query.until_now", when=describe_selection(voice, self.stop.query, [first], self.parts)
-            )
-        when = describe_selection(voice, self.stop.query, self.periods, self.parts)
-        return (
-            voice.say("query.from_now", when=when) if self.since > self.parts[0].start.timestamp() else when
-        )
-
-    def rows(self, step: Step | None) -> list[Row]:
-        if step not in self._rows:
-            rows = (
-                Row(parts, self._hours(parts)) for parts in grouped(self.parts, step, self.stop.voice.zone)
-            )
-            self._rows[step] = [row for row in rows if row.hours]
-        return self._rows[step]
-
-    @property
-    def days(self) -> list[Row]:
-        return self.rows("night" if self.stop.query.by == "night" else "day")
-
-    @cached_property
-    def hours(self) -> Hours:
-        """All that were asked about."""
-        return joined([day.hours for day in self.days])
-
-    def with_elapsed(self, row: Row) -> Hours:
-        """A day's low and high take in its hours that are over, as far as those are known."""
-        start = row.parts[0].start.timestamp()
-        if (
-            start >= self.since
-            or row.hours.is_daily
-            or not is_whole_day(row.parts[0])
-            or self.stop.query.daylight
-        ):
-            return row.hours
-        elapsed = self.timeline.between(start, self.since)
-        return joined([elapsed.where([each is not None for each in elapsed["temperature"]]), row.hours])
-
-    def outlook(self, period: Period) -> Outlook:
-        return outlook_for(self.forecast, period, None if self.stop.counts_elapsed else self.hourly.now)
-
-    @cached_property
-    def forecast(self) -> Forecast:
-        start, end = self.timeline.times[0], self.timeline.times[-1] + HOUR
-        return Forecast(hours=self.hourly.readings(start, end), days=dict(self.hourly.days))
-
-    def _is_reached(self, part: Period) -> bool:
-        return part.start.timestamp() < self._reach or self._daily_figures(part) is not None
-
-    @cached_property
-    def _reach(self) -> float:
-        reach = self.hourly.reach
-        asked = [reach[name] for name in self.stop.measures if name in reach and name not in COMMON]
-        return inf if self.stop.is_past else max(asked or reach.values(), default=inf)
-
-    def _daily_figures(self, part: Period) -> Outlook | None:
-        day = self.hourly.days.get(part.start.date())
-        is_enough = (
-            day and not day.is_empty and all(MEASURES[name].api == "forecast" for name in self.stop.measures)
-        )
-        return day if is_enough and is_whole_day(part) and not self.stop.query.daylight else None
-
-    def _hours(self, parts: list[Period]) -> Hours:
-        return joined([self._hours_of_part(each) for each in parts])
-
-    def _end_of(self, part: Period) -> float:
-        """A forecast has no amount for its very last hour, which should not void the last day's total."""
-        end, shortest = part.end.timestamp(), min(self.hourly.reach.values(), default=inf)
-        is_last_hour = end - HOUR == shortest > part.start.timestamp() and self.stop.query.ask != "whether"
-        return shortest if is_last_hour and not self.stop.is_past else end
-
-    def _hours_of_part(self, part: Period) -> Hours:
-        start = part.start.timestamp()
-        hours = self.timeline.between(max(start, self.since), self._end_of(part))
-        if self.hourly.days and not any(hours["condition"]) and (day := self._daily_figures(part)):
-            return as_hours(day, start)
-        return hours.where(hours["daylight"]) if self.stop.query.daylight else hours
-
-
-def _hours_of(hourly: Hourly, voice: Voice, start: float, end: float) -> Hours:
-    times, place = hourly.times(start, end), hourly.place
-
-    def read(name: str) -> list[Any]:
-        match name:
-            case "daylight":
-                return [is_daylight(place, at + HOUR / 2) for at in times]
-            case "dark":  # for any part of the hour
-                return [not (is_daylight(place, at) and is_daylight(place, at + HOUR)) for at in times]
-            case "daytime":
-                return [datetime.fromtimestamp(at, voice.zone).hour in DAYTIME for at in times]
-            case _:
-                return hourly.values(name, start, end)
-
-    return Hours(times, read)

@@ -9,7 +9,7 @@ from weather_tools.evaluator.rows import grouped
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.inquiry import Inquiry
 from weather_tools.queries.fetching import shown_measures
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.weather.outlooks import is_whole_day
 from weather_tools.wording.figures import has_range
 from weather_tools.wording.voice import Voice

@@ -9,7 +9,7 @@ from weather_tools.hourly.measures import MEASURES
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.fetching import most_days_described, shown_measures
 from weather_tools.queries.replies import Reply
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_by
 from weather_tools.weather.normals import WET_DAY_MM
 from weather_tools.weather.readings import HOUR, Outlook

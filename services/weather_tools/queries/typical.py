@@ -2,67 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, timedelta
-from statistics import median_low
-from typing import NamedTuple
 
 from durable_agent.wire import Cell, Column, Table
-from weather_tools.evaluator.conditions import Test, has_durations, tests_of
+from weather_common.when.hours import Hours
+from weather_common.when.phrases import clock_period
+from weather_tools.evaluator.conditions import has_durations
 from weather_tools.evaluator.daily import as_hours
-from weather_tools.evaluator.hours import Figure, joined, known, mean
-from weather_tools.evaluator.logic import Truth, all_of, any_of
+from weather_tools.evaluator.hours import joined, known
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.hourly.normals import normals_for
 from weather_tools.inquiry import Inquiry, NothingToFetch, Report
-from weather_tools.queries.amounts import daily_summary, figure_of_days
+from weather_tools.queries.amounts import figure_of_days
 from weather_tools.queries.planning import NORMAL, first_measure
 from weather_tools.queries.replies import Reply
-from weather_tools.queries.stops import Row, Stop
+from weather_tools.queries.stop_weather import Row
+from weather_tools.queries.stops import Stop
 from weather_tools.queries.tables import figure_column, plain_column
+from weather_tools.queries.usual import (
+    FEWEST_DAYS,
+    PLEASANT_HIGH_C,
+    Usual,
+    daily_tests,
+    share_of_days,
+    usual_date,
+    usual_discomfort,
+)
 from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
 from weather_tools.sources.open_meteo.normals import NORMAL_YEARS
-from weather_tools.weather.normals import WET_DAY_MM, Normals
-from weather_tools.weather.outlooks import is_whole_day
-from weather_tools.weather.readings import Outlook
+from weather_tools.weather.normals import Normals
 from weather_tools.wording.figures import describe_figures
 from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.spans import describe_span
 from weather_tools.wording.tests import describe_tests
 from weather_tools.wording.voice import capitalised, under_heading
-from weather_wire.query import Condition
 from weather_wire.questions import Period, Place
 
-PLEASANT_HIGH_C = 24
-# A month of nothing but wet days counts as much against it as a high that is this far from pleasant.
-WET_DEGREES = 20
-FEWEST_DAYS = 7
 MOST_LINES = 48
-# The records show a trace on most days, so a wet day there is one with 1 mm, as in climate tables.
-_WET_DAY = Condition(measure="precipitation", above=WET_DAY_MM, inclusive=True, unit="mm")
-_DRY_DAY = Condition(measure="precipitation", below=WET_DAY_MM, unit="mm")
-_IN_RECORDS = {"rain": _WET_DAY, "umbrella": _WET_DAY, "wet": _WET_DAY, "dry": _DRY_DAY}
-
-
-class Usual(NamedTuple):
-    """One stop's usual weather in one month, or in all of its period."""
-
-    stop: Stop
-    name: str
-    dates: list[date]
-    normals: Normals
-
-    @property
-    def days(self) -> list[Outlook]:
-        return [self.normals.on(day) for day in self.dates]
-
-    @property
-    def wet_days(self) -> float | None:
-        shares = [self.normals.wet_share(day) for day in self.dates]
-        return None if None in shares else sum(known(shares))
-
-    def figure(self, measure: str) -> Figure:
-        rows = [Row([], as_hours(day)) for day in self.days]
-        return figure_of_days(rows, measure, daily_summary(self.stop.query, measure))
 
 
 def is_typical(stop: Stop) -> bool:
@@ -109,12 +84,8 @@ def typical(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
 def _rows(stop: Stop, normals: Normals) -> list[Usual]:
     voice, dates = stop.voice, list(dict.fromkeys(part.start.date() for part in stop.parts))
     if stop.query.by != "month":
-        is_whole = all(map(is_whole_day, stop.parts))
-        name = (
-            voice.span(stop.periods)
-            if is_whole
-            else voice.language.listed([voice.day(each) for each in dates[:3]])
-        )
+        # The records are of whole days, whatever hours were asked about.
+        name = voice.period(clock_period(dates[0], dates[-1], Hours(0, 24), voice.zone))
         return [Usual(stop, name, dates, normals)]
     months = dict.fromkeys(day.month for day in dates)
     names = voice.language.entry("time.months")
@@ -155,45 +126,15 @@ def _weather(usual: Usual) -> str:
     )
 
 
-def _tests(stop: Stop) -> list[Test]:
-    conditions = tuple(
-        _IN_RECORDS[each.check].model_copy(update={"negated": each.negated})
-        if each.check in _IN_RECORDS
-        else each
-        for each in stop.query.conditions
-    )
-    return tests_of(
-        stop.query.model_copy(update={"conditions": conditions, "ask": "count"}), stop.voice.unit_table
-    )
-
-
-def _recorded(usual: Usual) -> dict[date, Truth]:
-    """Whether the conditions held on those dates in each year. A few dates take in the days round them."""
-    tests, combine = _tests(usual.stop), any_of if usual.stop.query.any_condition else all_of
-    shifts = range(-3, 4) if len(usual.dates) < FEWEST_DAYS else [0]
-    wanted = {
-        ((each := day + timedelta(days=shift)).month, each.day) for day in usual.dates for shift in shifts
-    }
-    days = (
-        (day, as_hours(each)) for day, each in usual.normals.days.items() if (day.month, day.day) in wanted
-    )
-    return {day: combine([test.holds_over(hours) for test in tests]) for day, hours in days}
-
-
-def _share(usual: Usual) -> float | None:
-    truths = list(_recorded(usual).values())
-    return mean(known(truths)) if truths and truths.count(None) <= len(truths) / 10 else None
-
-
 def _how_often(usual: Usual) -> str:
     stop, voice = usual.stop, usual.stop.voice
     words = {
-        "tests": describe_tests(voice, _tests(stop), stop.window, stop.query.any_condition),
+        "tests": describe_tests(voice, daily_tests(stop), stop.window, stop.query.any_condition),
         "place": stop.label,
     }
-    if (share := _share(usual)) is None:
+    if (share := share_of_days(usual)) is None:
         return voice.say("query.typical.unknown", **words)
-    if stop.query.ask in ("next", "last") and stop.query.than and (day := _usual_date(usual)):
+    if stop.query.ask in ("next", "last") and stop.query.than and (day := usual_date(usual)):
         when = voice.say("time.date", day=day.day, month=voice.language.entry("time.months")[day.month - 1])
         return capitalised(voice.say(f"query.typical.{stop.query.ask}", date=when, **words))
     count, total = round(share * len(usual.dates)), len(usual.dates)
@@ -201,23 +142,6 @@ def _how_often(usual: Usual) -> str:
     return voice.say(
         f"query.typical.{key}", count=count, total=total, share=round(share * 100), when=usual.name, **words
     )
-
-
-def _usual_date(usual: Usual) -> date | None:
-    """The median of each year's first or last such day. A whole year is counted from midsummer."""
-    first = usual.dates[0].replace(year=2000)
-    if len(usual.dates) >= 365:
-        is_cold = any(
-            each.check in ("frost", "freezing", "snow", "cold", "ice") or each.below is not None
-            for each in usual.stop.query.conditions
-        )
-        first = date(2000, 7 if is_cold == (usual.stop.place.latitude >= 0) else 1, 15)
-    seasons = defaultdict[int, list[int]](list)
-    for day, holds in _recorded(usual).items():
-        offset = (day.replace(year=2000) - first).days
-        seasons[day.year - (offset < 0)] += [offset % 366] * bool(holds)
-    found = [(max if usual.stop.query.ask == "last" else min)(each) for each in seasons.values() if each]
-    return first + timedelta(days=median_low(found)) if len(found) > len(seasons) / 2 else None
 
 
 def _choose(usuals: Sequence[Usual], is_of_places: bool) -> str:
@@ -237,25 +161,16 @@ def _choose(usuals: Sequence[Usual], is_of_places: bool) -> str:
         contenders = [Contender(name, each.figure(measure)) for name, each in zip(names, usuals, strict=True)]
         is_mean = MEASURES[measure].over_time != "total"
         return describe_ranking(voice, query, measure, contenders, False, is_mean)[0]
-    scores = [_discomfort(each) for each in usuals]
+    scores = [usual_discomfort(each) for each in usuals]
     if None in scores:
         return voice.say("cannot_tell")
     best = names[scores.index(min(known(scores)))]
     if query.conditions:
-        tests = describe_tests(voice, _tests(usuals[0].stop), usuals[0].stop.window, query.any_condition)
+        tests = describe_tests(voice, daily_tests(usuals[0].stop), usuals[0].stop.window, query.any_condition)
         return capitalised(voice.say("query.typical.best_for", name=best, tests=tests))
     return capitalised(
         voice.say("query.typical.best", name=best, high=voice.figure(PLEASANT_HIGH_C, "temperature"))
     )
-
-
-def _discomfort(usual: Usual) -> float | None:
-    if usual.stop.tests:
-        return None if (share := _share(usual)) is None else -share
-    high, wet_days = usual.figure("temperature").value, usual.wet_days
-    if high is None or wet_days is None:
-        return None
-    return abs(high - PLEASANT_HIGH_C) + WET_DEGREES * wet_days / len(usual.dates)
 
 
 def _table(usuals: Sequence[Usual]) -> Table:

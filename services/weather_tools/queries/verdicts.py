@@ -10,7 +10,7 @@ from weather_tools.evaluator.logic import Truth, all_of, any_of
 from weather_tools.evaluator.spells import Spell
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.replies import Reply, as_period, check_of, whole_period
-from weather_tools.queries.stops import Row, StopWeather
+from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_by
 from weather_tools.queries.telling import details_of, step_of
 from weather_tools.weather.readings import HOUR
@@ -44,7 +44,7 @@ def _report(inquiry: Inquiry, weather: StopWeather, stops: int) -> Report:
         [] if is_plain or len(weather.parts) > 1 or stop.query.by else [each.measure for each in stop.tests]
     )
     details = details_of(inquiry, weather, stops, said)
-    verdict, so_far, text, checks = _of_window(weather) if has_durations(stop.query) else _of_period(weather)
+    verdict, so_far, text, checks = judge(weather)
     lead = f"{stop.label}, {weather.when}: {text}"
     if len(details.lines) > 1:
         lines = "\n".join([lead, *details.texts])
@@ -55,6 +55,10 @@ def _report(inquiry: Inquiry, weather: StopWeather, stops: int) -> Report:
     if weather.is_stale:
         verdict, so_far, checks = None, None, [each.model_copy(update={"holds": None}) for each in checks]
     return Report(stop.place, lines, weather.periods, details.data, verdict, so_far, checks)
+
+
+def judge(weather: StopWeather) -> Judgement:
+    return _of_window(weather) if has_durations(weather.stop.query) else _of_period(weather)
 
 
 def _of_period(weather: StopWeather) -> Judgement:

@@ -11,7 +11,7 @@ from weather_tools.inquiry import Inquiry
 from weather_tools.queries.answering import reply_from, result_of
 from weather_tools.queries.fetching import fetch_weather
 from weather_tools.queries.planning import plan_stops
-from weather_tools.queries.stops import StopWeather
+from weather_tools.queries.stop_weather import StopWeather
 from weather_tools.sources.chain import Gathered
 from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
 from weather_tools.tools.alerts import WAIT_SECONDS
