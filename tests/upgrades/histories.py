@@ -13,14 +13,14 @@ from durable_agent.local import DATABASE
 COMPLETED = "completed"
 
 
-def _connect(home):
-    return closing(sqlite3.connect(home.folder / DATABASE, timeout=30))
+def _connect(data_dir):
+    return closing(sqlite3.connect(data_dir.path / DATABASE, timeout=30))
 
 
-def histories(home, table="state"):
+def histories(data_dir, table="state"):
     """Each workflow instance's events, in order."""
     order = "key" if table == "state" else "rowid"
-    with _connect(home) as db:
+    with _connect(data_dir) as db:
         rows = db.execute(f"SELECT key, value FROM {table} WHERE key LIKE '%||history-%' ORDER BY {order}")
         found = defaultdict(list)
         for key, value in rows:
@@ -28,9 +28,9 @@ def histories(home, table="state"):
     return found
 
 
-def keep_every_event(home):
+def keep_every_event(data_dir):
     """Starting an instance again wipes its history, and with it the sign that it had failed."""
-    with _connect(home) as db:
+    with _connect(data_dir) as db:
         db.execute("CREATE TABLE written (key, value)")
         for change in ("INSERT", "UPDATE"):
             db.execute(
@@ -39,8 +39,8 @@ def keep_every_event(home):
             )
 
 
-def written_since(home):
-    return histories(home, "written")
+def written_since(data_dir):
+    return histories(data_dir, "written")
 
 
 def of_kind(events, kind):
