@@ -2,7 +2,7 @@
 
 # The running agent, which `Agent.setup` is given.
 from .runtime import Runtime as Runtime
-from .errors import NotFound as NotFound, Outage as Outage, OverLimit as OverLimit
+from .errors import Conflict as Conflict, NotFound as NotFound, Outage as Outage, OverLimit as OverLimit
 from .fair_limiter import FairLimiter as FairLimiter
 
 # Routes.
@@ -38,5 +38,5 @@ from .process.env_file import with_env_file_reread as with_env_file_reread
 from .process.serving import app_address as app_address, listen as listen
 from .process.serving import run_process as run_process, serve as serve
 from .process.settings import AbsolutePath as AbsolutePath, CommaSeparated as CommaSeparated
-from .process.settings import HeaderText as HeaderText
+from .process.settings import HeaderText as HeaderText, is_loopback as is_loopback
 from .process.telemetry import meter as meter, span as span

@@ -6,10 +6,12 @@ import time
 from durable_agent import Agent, ToolCall
 from durable_agent.extensions import JobKind, Profiles, Runtime, ToolApps
 from weather_agent.answers.finisher import WeatherFinisher
+from weather_agent.channels.service import ChannelService
 from weather_agent.guardrail import WeatherGuardrail
 from weather_agent.guardrail.consent import refusal_of_change
 from weather_agent.planner import WeatherPlanner, call_fields
 from weather_agent.reader import WeatherReader
+from weather_agent.routes.channels import channel_routes
 from weather_agent.routes.page import page_routes
 from weather_agent.routes.watches import notice_routes, watch_routes
 from weather_agent.routes.weather import weather_routes
@@ -58,14 +60,15 @@ def weather_agent(gazetteer: Gazetteer) -> Agent:
 def _set_up(runtime: Runtime) -> None:
     settings, apps = runtime.settings, runtime.tool_apps
     assert isinstance(settings, Settings)
-    watches = _add_watches(runtime, settings)
+    channels = ChannelService(runtime.state, Channels(os.environ), settings)
+    watches = _add_watches(runtime, settings, channels)
     runtime.toolbox.add(OWN_TOOLS, {Profiles: runtime.profiles, ToolApps: apps, WatchService: watches})
     runtime.profile_service.checks.append(SavedPlacesCheck(apps))
-    runtime.routers += [weather_routes(runtime.direct_tools), page_routes()]
-    runtime.health.details["sample"] = settings.sample
+    runtime.routers += [weather_routes(runtime.direct_tools), channel_routes(channels), page_routes()]
+    runtime.health.details.update(sample=settings.sample, model=settings.model)
 
 
-def _add_watches(runtime: Runtime, settings: Settings) -> WatchService:
+def _add_watches(runtime: Runtime, settings: Settings, channels: ChannelService) -> WatchService:
     open_work, notices = runtime.open_work, Notices(runtime.state)
     watches = Watches(runtime.state, notices, open_work, settings.most_watches)
     sender = NoticeSender(
@@ -74,7 +77,7 @@ def _add_watches(runtime: Runtime, settings: Settings) -> WatchService:
         open_work,
         runtime.workflows,
         runtime.sidecar,
-        Channels(os.environ),
+        channels,
         settings.ephemeral,
     )
     checks = Checks(watches, runtime.tool_apps, sender, settings, time.time)

@@ -18,6 +18,7 @@ from durable_agent.wire import (
 )
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.transport import Transport, accepted, server_sent_events
+from weather_wire.channels import ChannelList, Phone
 from weather_wire.profiles import Profile, Units
 from weather_wire.questions import Answer
 from weather_wire.rules import Rule
@@ -158,6 +159,22 @@ class Client:
     def try_channels(self) -> Trial:
         """Sends a test notice to each of the user's channels."""
         return self._call(Trial, "POST", "/v1/notices/test")
+
+    def channels(self) -> ChannelList:
+        return self._call(ChannelList, "GET", "/v1/channels")
+
+    def phone(self) -> Phone:
+        return self._call(Phone, "GET", "/v1/phone")
+
+    def set_up_phone(self) -> Phone:
+        """Makes the user an ntfy topic unless they have one, and sends a test to it."""
+        return self._call(Phone, "PUT", "/v1/phone")
+
+    def replace_phone(self) -> Phone:
+        return self._call(Phone, "POST", "/v1/phone/replace")
+
+    def remove_phone(self) -> None:
+        self._send("DELETE", "/v1/phone")
 
     def health(self) -> Health | None:
         """None if no weather agent answers there."""

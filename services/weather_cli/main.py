@@ -119,6 +119,23 @@ def notices(
 
 
 @app.command()
+def phone(
+    replace: Annotated[bool, typer.Option("--replace", help="Make a new topic in place of the old.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Stop sending to the phone.")] = False,
+    sample: Sample = False,
+    as_json: AsJson = False,
+) -> None:
+    """Get notices on your phone, through ntfy."""
+    if replace and remove:
+        raise typer.BadParameter("give --replace or --remove, not both")
+    from weather_cli.commands.phone import remove_phone, set_up_phone
+
+    if remove:
+        return remove_phone(sample)
+    raise typer.Exit(set_up_phone(replace, sample, as_json))
+
+
+@app.command()
 def doctor(sample: Sample = False) -> None:
     """Find what is wrong, and say how to fix it."""
     from weather_cli.commands.doctor import doctor

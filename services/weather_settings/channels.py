@@ -1,5 +1,6 @@
-"""Where each user's notices are sent. Only the settings say, never a question or a model."""
+"""The channels that the settings give each user. No request or model can add an address."""
 
+import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,9 +8,16 @@ from hashlib import blake2b
 
 from durable_agent.extensions import SetupError
 from durable_agent.wire import LOCAL_USER
+from weather_settings.send_failures import reason_in, redacted
 from weather_settings.settings import Settings
 
+log = logging.getLogger(__name__)
+# Apprise's log quotes topics and tokens, so `Channel.send` logs it without them.
+logging.getLogger("apprise").propagate = False
+logging.getLogger("apprise").setLevel(logging.DEBUG)
+
 SETTING = "WEATHER_NOTIFY"
+PHONE = "Phone"
 _PLAIN_NAME = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
 
 
@@ -17,22 +25,33 @@ _PLAIN_NAME = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
 class Channel:
     service: str
     url: str = field(repr=False)
+    blocked_by: str | None = None
+    """Why nothing may be sent to it."""
 
     @property
     def key(self) -> str:
         """Stands for it in what is stored, since the URL holds its secrets."""
         return blake2b(self.url.encode(), digest_size=4).hexdigest()
 
-    def send(self, title: str, text: str) -> bool:
-        """Blocks. Apprise logs the reason for a failure."""
+    def send(self, title: str, text: str) -> str | None:
+        """Blocks. Returns the reason if it failed, in words that hold none of its secrets."""
         from apprise import Apprise, NotifyFormat, OverflowMode
 
+        if self.blocked_by:
+            return self.blocked_by
         apprise = Apprise(self.url)
         for service in apprise:
             # By default a text over the service's limit is sent as it is, to be refused on every try.
             if service.overflow_mode is OverflowMode.UPSTREAM and "overflow=" not in self.url:
                 service.overflow_mode = OverflowMode.SPLIT
-        return bool(apprise.notify(text, title, body_format=NotifyFormat.TEXT))
+        # Apprise gives the cause of a failed connection only at the debug level.
+        with apprise.notify(text, title, body_format=NotifyFormat.TEXT, log_level=logging.DEBUG) as result:
+            if result:
+                return None
+            warnings = " ".join(each.message for each in result.logs() if each.level in ("WARNING", "ERROR"))
+            causes = " ".join(each.message for each in result.logs() if "Exception" in each.message[:20])
+        log.warning("A send to %s failed: %s", self.service, redacted(warnings, self.url))
+        return reason_in(f"{warnings} {causes}")
 
 
 class Channels:

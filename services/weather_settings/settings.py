@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from platformdirs import user_data_path
-from pydantic import DirectoryPath, Field, HttpUrl, RedisDsn
+from pydantic import AfterValidator, DirectoryPath, Field, HttpUrl, RedisDsn
 from pydantic_settings import SettingsConfigDict
 
 import durable_agent
@@ -13,6 +13,12 @@ from durable_agent.extensions import AbsolutePath, CommaSeparated, HeaderText
 PROGRAM = "weather-agent"
 
 SourceName = Literal["nws", "open-meteo", "met-norway", "wttr"]
+
+
+def _is_a_server(url: HttpUrl) -> HttpUrl:
+    if url.path != "/" or url.query or url.fragment:
+        raise ValueError("give only the server, such as https://ntfy.example.org, with no topic or path")
+    return url
 
 
 class Settings(durable_agent.Settings):
@@ -28,6 +34,7 @@ class Settings(durable_agent.Settings):
     open_meteo_key: HeaderText | None = Field(None, repr=False)
     nominatim_url: HttpUrl | None = None
     contact: HeaderText | None = None
+    ntfy_url: Annotated[HttpUrl, AfterValidator(_is_a_server)] = Field(HttpUrl("https://ntfy.sh"), repr=False)
     watch_seconds: float = Field(900, ge=0.1, le=86_400)
     most_watches: int = Field(1_000, ge=0)
     ephemeral: bool = False

@@ -7,6 +7,8 @@ from durable_agent import local, wire
 
 class Health(wire.Health):
     sample: bool
+    model: str | None = None
+    """The model in use, as `WEATHER_MODEL` names it. None if the built-in reader answers."""
 
 
 class StackStatus(local.StackStatus):

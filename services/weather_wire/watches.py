@@ -100,6 +100,7 @@ class NoticeList(BaseModel):
 class ChannelTrial(BaseModel):
     channel: str
     is_sent: bool
+    reason: str | None = None
 
 
 class Trial(BaseModel):

@@ -54,6 +54,7 @@ def test_an_agent_that_is_busy_for_a_moment_has_no_fault(tmp_path):
         "/v1/questions": [busy, answer],
         "/v1/conversations/c": [busy, Reply({"detail": "Already erased."}, 404)],
         "/v1/watches": [{"watches": [], "next": None}],
+        "/v1/channels": [{"channels": [], "setting": "WEATHER_NOTIFY", "ntfy_server": None}],
     }
     health = {"ready": True, "waiting_for": None, "sample": False}
 

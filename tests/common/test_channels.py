@@ -15,7 +15,7 @@ def test_a_notice_that_is_too_long_for_its_service_goes_in_parts(option, count):
     with serving(lambda request: requests.append(request) or {}) as url:
         (channel,) = Channels({"WEATHER_NOTIFY": f"{url.replace('http', 'json')}/{option}"}).of("local")
 
-        assert channel.send("Storm", text)
+        assert channel.send("Storm", text) is None
 
     parts = [json.loads(each.body)["message"] for each in requests]
     assert (len(parts), "".join(parts).replace(" ", "")) == (count, text.replace(" ", ""))

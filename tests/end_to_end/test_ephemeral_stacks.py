@@ -68,6 +68,6 @@ def test_a_test_notice_says_which_channels_took_it(tmp_path):
         hooks = ",".join(f"json://{urlsplit(url).netloc}/{path}" for path in ("good", "bad"))
         done = run_weather(tmp_path, environment_for(tmp_path, notify=hooks), "notices", "--test")
 
-    assert (done.returncode, done.stdout) == (1, "JSON: sent\nJSON: not sent\n")
-    assert "agent.log" in done.stderr
+    assert done.returncode == 1
+    assert done.stdout == "JSON: sent\nJSON: not sent. Its server answered 500 Internal Server Error.\n"
     assert len(received) == 2

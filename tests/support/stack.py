@@ -23,7 +23,8 @@ NOWHERE = "http://127.0.0.1:9"
 
 def environment_for(folder, **settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WEATHER_")}
-    settings = {"data_dir": folder / "data", "port": Ports().take(), "upstream_url": NOWHERE, **settings}
+    services = {"upstream_url": NOWHERE, "ntfy_url": NOWHERE}
+    settings = {"data_dir": folder / "data", "port": Ports().take(), **services, **settings}
     return inherited | {f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from durable_agent.store.open_work import OpenWork
 from tests.support.state import MemoryState
+from weather_agent.channels.service import ChannelService
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.records import PlaceInput
@@ -46,8 +47,10 @@ class Watching(ExitStack):
         self._notices, self._seen = Notices(self.state), 0
         self.open_work = OpenWork(self.state)
         self.watches = Watches(self.state, self._notices, self.open_work, most_each=1_000)
-        sender = NoticeSender(self.watches, self._notices, self.open_work, self.engine, None, Channels({}))
-        given = Settings.parse({f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()})
+        environment = {f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()}
+        given = Settings.parse(environment)
+        self.channels = ChannelService(self.state, Channels(environment), given)
+        sender = NoticeSender(self.watches, self._notices, self.open_work, self.engine, None, self.channels)
         self.checks = Checks(self.watches, tools.toolbox, sender, given, lambda: tools.now)
         self.service = WatchService(self.watches, self.checks, self.open_work, self.engine)
         self.poller = WarningPoller(self.checks)

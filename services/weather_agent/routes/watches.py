@@ -60,6 +60,6 @@ def notice_routes(notices: Notices, sender: NoticeSender) -> APIRouter:
     @routes.post("/test")
     async def try_channels(user: User) -> Trial:
         """Sends a test notice to each of the user's channels, once, and says which took it."""
-        return await sender.try_channels(user)
+        return await sender.channels.try_all(user)
 
     return routes

@@ -3,11 +3,10 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from durable_agent.extensions import Job, NoBroker, OpenWork, Outage, Sidecar, Workflows
-from weather_agent.watches.metrics import notice_sends
+from weather_agent.channels.service import ChannelService
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.records import NoticeRecord, WatchRecord, notice_key
 from weather_agent.watches.store import Watches
@@ -19,13 +18,10 @@ from weather_agent.watches.workflows import (
     Delivery,
     Sending,
 )
-from weather_common.languages import language
-from weather_settings.channels import Channel, Channels
 from weather_wire import topics
-from weather_wire.watches import ChannelTrial, Notice, Trial
+from weather_wire.watches import Notice
 
 BROKER = "pubsub"
-SENDS_A_CHANNEL = 2
 
 
 @dataclass(frozen=True)
@@ -35,14 +31,12 @@ class NoticeSender:
     open_work: OpenWork
     workflows: Workflows
     sidecar: Sidecar
-    channels: Channels
+    channels: ChannelService
     expects_broker_later: bool = False
-    # Each channel has its own, so that one that hangs can use up no other's threads.
-    _threads: dict[Channel, ThreadPoolExecutor] = field(default_factory=dict)
 
     async def dispatch(self, watch: WatchRecord) -> None:
         """The watch keeps its notices' numbers until this is through, so after a crash it is done again."""
-        channels = [BROKER, *(each.key for each in self.channels.of(watch.user))]
+        channels = [BROKER, *(each.key for each in await self.channels.of(watch.user))]
         for key in (notice_key(watch.user, number) for number in watch.unsent):
             delivery = Delivery(notice=key, channels=channels)
             await self.open_work.add(Job.of(DELIVER_NOTICE, key, delivery))
@@ -72,21 +66,16 @@ class NoticeSender:
             for delivery, record in zip(deliveries, records, strict=True)
         ]
 
-    async def try_channels(self, user: str) -> Trial:
-        async def attempt(channel: Channel) -> ChannelTrial:
-            is_sent = await self._send(channel, "Weather agent", language().say("watch.trial"))
-            return ChannelTrial(channel=channel.service, is_sent=is_sent)
-
-        return Trial(channels=await asyncio.gather(*map(attempt, self.channels.of(user))))
-
     async def _deliver(self, record: NoticeRecord, channel_key: str) -> None:
         notice = record.notice
         if channel_key == BROKER:
             await self._publish(notice)
-        # One that has since been taken out of the settings gets nothing.
-        for channel in (each for each in self.channels.of(notice.user) if each.key == channel_key):
-            if not await self._send(channel, record.title, f"{notice.text}\n#{notice.id}"):
-                raise Outage(f"{channel.service} did not take notice {notice.id}.")
+            return
+        # A channel that has since been removed gets nothing.
+        for channel in (each for each in await self.channels.of(notice.user) if each.key == channel_key):
+            text = f"{notice.text}\n#{notice.id}"
+            if reason := await self.channels.send(notice.user, channel, record.title, text):
+                raise Outage(f"{channel.service} did not take notice {notice.id}. {reason}")
 
     async def _publish(self, notice: Notice) -> None:
         try:
@@ -94,12 +83,6 @@ class NoticeSender:
         except NoBroker:
             if self.expects_broker_later:
                 raise
-
-    async def _send(self, channel: Channel, title: str, text: str) -> bool:
-        threads = self._threads.setdefault(channel, ThreadPoolExecutor(SENDS_A_CHANNEL, "notify"))
-        is_sent = await asyncio.get_running_loop().run_in_executor(threads, channel.send, title, text)
-        notice_sends.add(1, {"service": channel.service, "is_sent": is_sent})
-        return is_sent
 
 
 def _next_attempt(record: NoticeRecord) -> float | None:

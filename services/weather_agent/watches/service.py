@@ -49,11 +49,11 @@ class WatchService:
         return WatchList(
             watches=[_shown(each.record, schedule, self.checks) for each in found],
             next=page[-1] if ids[PAGE_ITEMS:] else None,
-            notes=self._notes(user, schedule, words or language()),
+            notes=await self._notes(user, schedule, words or language()),
         )
 
     async def notes(self, user: str, words: Language) -> list[str]:
-        return self._notes(user, await self.checks.schedule(), words)
+        return await self._notes(user, await self.checks.schedule(), words)
 
     async def set_paused(self, user: str, watch_id: str, is_paused: bool) -> Watch:
         def change(watch: WatchRecord) -> list[Notice]:
@@ -106,15 +106,8 @@ class WatchService:
             raise NotFound(f"There is no watch with the id {watch_id}.")
         return found[0].record
 
-    def _notes(self, user: str, schedule: Schedule, words: Language) -> list[str]:
-        channels = self.checks.sender.channels
-        services = list(dict.fromkeys(each.service for each in channels.of(user)))
-        without = "watch.sample_channel" if self.checks.settings.sample else "watch.no_channel"
-        notes = [
-            words.say("watch.channels", channels=words.listed(services))
-            if services
-            else words.say(without, setting=channels.setting_for(user))
-        ]
+    async def _notes(self, user: str, schedule: Schedule, words: Language) -> list[str]:
+        notes = await self.checks.sender.channels.notes(user, words)
         if (stretch := schedule.stretch_for(user)) > 1:
             notes.append(words.say("watch.stretched", minutes=round(schedule.seconds * stretch / 60)))
         if self.checks.settings.ephemeral:

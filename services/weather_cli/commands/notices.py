@@ -56,15 +56,14 @@ def try_channels(sample: bool, as_json: bool) -> int:
         show_json(trial)
     else:
         for each in trial.channels:
-            console.print(styled(f"{each.channel}: ", ("sent", GOOD) if each.is_sent else ("not sent", BAD)))
+            outcome = ("sent", GOOD) if each.is_sent else (f"not sent. {each.reason}", BAD)
+            console.print(styled(f"{each.channel}: ", outcome))
     if not trial.channels:
         remark(
-            "Sample data is never sent to a channel. Leave out --sample."
+            "Sample data is never sent to a real channel. Leave out --sample."
             if sample
-            else "There is no channel. Set WEATHER_NOTIFY to an Apprise URL, such as ntfys://my-topic."
+            else "There is no channel. `weather phone` sets one up."
         )
-    elif not all(each.is_sent for each in trial.channels):
-        remark(f"The reason is in {connection.data_dir.log('agent')}")
     return 0 if trial.channels and all(each.is_sent for each in trial.channels) else 1
 
 

@@ -9,6 +9,8 @@ from weather_cli.connecting import Connection
 from weather_cli.diagnosis import Finding
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.stack.finding import DataDir
+from weather_cli.terminal import command_line
+from weather_settings.channels import PHONE
 
 # A stack that is only starting, or busy, has no fault.
 STARTING_SECONDS = 10
@@ -51,7 +53,7 @@ def check_model(connection: Connection) -> Finding:
         return Finding("ok", "Model", f"{replies[0].name} replied in {replies[0].milliseconds / 1000:.1f} s")
     if configured := connection.settings.model:
         return Finding("note", "Model", f"The stack does not use {configured}.", RESTART)
-    return Finding("ok", "Model", "none, so the built-in reader answers. WEATHER_MODEL sets one.")
+    return Finding("ok", "Model", "none, so the built-in reader answers. `weather model` sets one.")
 
 
 def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
@@ -74,11 +76,24 @@ def check_watches(client: Client, lasts: bool) -> Iterator[Finding]:
         yield Finding("ok", "Watches", f"{len(going)} being checked. {' '.join(listed.notes)}")
 
 
+def check_channels(client: Client, sample: bool) -> Iterator[Finding]:
+    """Sends nothing: each channel is as its last send left it."""
+    listed = client.channels()
+    for each in listed.channels:
+        if each.failure:
+            setting = "WEATHER_NTFY_URL" if each.channel == PHONE else listed.setting
+            fix = f"Check {setting}, and try it with `{command_line('notices', sample)} --test`."
+            yield Finding("fault", "Channels", f"{each.channel} is failing. {each.failure.reason}", fix)
+    if working := [each.channel for each in listed.channels if not each.failure]:
+        yield Finding("ok", "Channels", ", ".join(working))
+
+
 def check_use(client: Client, connection: Connection, lasts: bool) -> Iterator[Finding]:
     try:
         yield check_weather(client)
         yield check_model(connection)
         yield from check_watches(client, lasts)
+        yield from check_channels(client, connection.sample)
     except Refused as refusal:
         fix = "Give this command the same WEATHER_API_KEYS as the stack." * (refusal.status in (401, 403))
         yield Finding("fault", "Stack", str(refusal), fix)

@@ -1,10 +1,11 @@
 // Notices: fetched all the while that the page is open, announced as they arrive, and listed.
 
-import { ask, path, pause, send } from "../client/api.js";
+import { ask, path, pause } from "../client/api.js";
 import { fill, h, moreButton, unitsKept } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { remembered } from "../common/storage.js";
 import { ago } from "../common/time.js";
+import { channelsCard } from "./channels.js";
 import { toast } from "./feedback.js";
 import { nothingYet, panel } from "./panel.js";
 
@@ -67,21 +68,11 @@ function countUnread(areRead) {
 
 export function noticesView() {
   countUnread(true);
-  const trial = h("button.small", { onclick: tryChannels }, icon("send"), "Test my channels");
   return panel(
     "Notices",
     "What your watches have found. New ones appear as they come.",
+    channelsCard(),
     h("div", list, end),
-    h("div", trial),
-  );
-}
-
-async function tryChannels() {
-  const { channels } = await (await send("POST", "/v1/notices/test")).json();
-  const outcomes = channels.map(({ channel, is_sent }) => `${channel}: ${is_sent ? "sent" : "failed"}`);
-  toast(
-    "send",
-    outcomes.join("\n") || "This agent has no channel to send your notices to. WEATHER_NOTIFY sets them.",
   );
 }
 
