@@ -108,8 +108,10 @@ class Hourly:
 
 
 def _first_known(layers: Sequence[Series], name: str, start: float, count: int) -> list[Any]:
-    columns = (each.take(name, start, count) for each in layers if name in each.columns)
-    values = next(columns, None) or [None] * count
-    while None in values and (other := next(columns, None)):
-        values = [theirs if own is None else own for own, theirs in zip(values, other, strict=True)]
+    first, *others = [each for each in layers if name in each.columns] or [Series(start, {})]
+    values = first.take(name, start, count)
+    for other in others:
+        if None in values:
+            pairs = zip(values, other.take(name, start, count), strict=True)
+            values = [theirs if own is None else own for own, theirs in pairs]
     return values
