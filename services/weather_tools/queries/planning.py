@@ -51,7 +51,7 @@ def completed(query: Query) -> Query:
     )
     query = query.model_copy(update={"ask": ask, "than": than, "past": query.past or ask == "last"} | changes)
     is_now = query.when is not None and parse_when(query.when) is NOW
-    if query.when is None or (is_now and (ask in _SEARCHES or than == NORMAL)):
+    if query.when is None or (is_now and (ask in _SEARCHES or than == NORMAL or query.by == "quarter_hour")):
         return query.model_copy(update={"when": _usual_period(query)})
     return query
 

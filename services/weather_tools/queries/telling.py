@@ -17,7 +17,7 @@ from weather_tools.wording.descriptions import describe_outlook, describe_readin
 from weather_tools.wording.figures import describe_figures, without
 from weather_tools.wording.spans import describe_span
 from weather_tools.wording.voice import capitalised, under_heading
-from weather_wire.query import Step
+from weather_wire.query import Query, Step
 
 MOST_LINES = 48
 MOST_PLACES_DRAWN = 3
@@ -85,14 +85,20 @@ def figures_of(weather: StopWeather, rows: Sequence[Row], is_drawn: bool) -> dic
 def describe_row(weather: StopWeather, row: Row, said: Said = ()) -> str:
     stop, outlook, asked = weather.stop, weather.outlook(row.period), weather.stop.query.measures
     shown = [name for name in shown_measures(stop) if name not in said]
-    if stop.query.by == "hour" and shown and asked and {*asked}.isdisjoint(_DESCRIBED):
-        return describe_figures(stop.voice, row.hours, shown)
+    # Someone who lists measures and asks for rows wants a table, and not a description of each row.
+    if stop.query.ask == "tell" and stop.query.by and _is_a_list_of_figures(stop.query):
+        return describe_figures(stop.voice, row.hours, shown_measures(stop))
     shown = [name for name in shown if name != "temperature" and (name in asked or name not in _DESCRIBED)]
     rest = without(outlook, [*shown, *said])
     general = describe_outlook(
         stop.voice, rest, row.period, None, leads_with_temperature="temperature" in asked
     )
     return _with_figures(weather, row.hours, shown, general)
+
+
+def _is_a_list_of_figures(query: Query) -> bool:
+    named = [name for name in query.measures if name in MEASURES]
+    return len(named) > 1 or (query.by == "hour" and bool(named) and named[0] not in _DESCRIBED)
 
 
 def _with_figures(weather: StopWeather, hours: Hours, measures: Sequence[str], general: str) -> str:

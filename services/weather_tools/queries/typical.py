@@ -115,7 +115,8 @@ def _describe(stop: Stop, usuals: Sequence[Usual], rows: int) -> str:
 def _weather(usual: Usual) -> str:
     voice, days = usual.stop.voice, usual.days
     text = voice.say(
-        "query.typical.usually", weather=describe_span(voice, days, usual.wet_days, are_means=True)
+        "query.typical.usually",
+        weather=describe_span(voice, days, None if usual.stop.tests else usual.wet_days, are_means=True),
     )
     named = (name for name in usual.stop.query.measures if name in MEASURES)
     asked = [name for name in named if name not in ("temperature", "precipitation", "rain")]

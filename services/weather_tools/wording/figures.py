@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from weather_tools.evaluator.conditions import compass_point
 from weather_tools.evaluator.hours import Hours, figure_of, known
-from weather_tools.hourly.measures import MEASURES
+from weather_tools.hourly.measures import MEASURES, WIND_LEVELS_M, local_names
+from weather_tools.weather.bands import band
 from weather_tools.weather.readings import Outlook, Reading
 from weather_tools.wording.voice import Voice
 
@@ -18,6 +19,7 @@ _FIELDS_OF: dict[str | None, str] = {
     "gusts": "gusts_kmh",
     "humidity": "humidity_percent",
     "feels_like": "feels_like_c",
+    "wind_direction": "wind_from_degrees",
 }
 
 
@@ -37,7 +39,7 @@ def describe_figures(voice: Voice, hours: Hours, measures: Sequence[str]) -> str
     given = [name for name in measures if hours[name].count(None) < len(hours)]
     phrases = [_phrase(voice, hours, name, "wind" in given) for name in given]
     missing = [voice.say(f"measures.{name}") for name in measures if name not in given]
-    sentences = [f"{', '.join(phrases)}." if phrases else f"{voice.say('weather.no_data')}."]
+    sentences = [f"{', '.join(phrases)}."] if phrases else []
     if missing:
         sentences.append(voice.say("weather.not_given", measure=voice.language.listed(missing, "or")))
     if any(None in hours[name] for name in given):
@@ -69,4 +71,8 @@ def _phrase(voice: Voice, hours: Hours, name: str, follows_wind: bool) -> str:
             value=shown if low == high else voice.say("weather.range", low=low, high=shown),
         )
     form = "exact" if len(hours) == 1 else row.over_time
-    return voice.say(f"figure.{form}", measure=label, value=voice.figure(value, row.quantity))
+    text = voice.say(f"figure.{form}", measure=label, value=voice.figure(value, row.quantity))
+    # An index means little without its band.
+    if scale := {"uv": "uv_index", **local_names(voice.zone.key, WIND_LEVELS_M[0])}.get(name):
+        return f"{text} ({voice.language.entry(f'air.bands.{scale}')[band(scale, value)]})"
+    return text
