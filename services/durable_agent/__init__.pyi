@@ -7,6 +7,8 @@ from .process.settings import Settings as Settings
 # To write tools, and other Dapr apps.
 from .tools.toolbox import (
     AskUser as AskUser,
+    NeedsApproval as NeedsApproval,
+    StillRunning as StillRunning,
     ToolError as ToolError,
     Unavailable as Unavailable,
     tool as tool,

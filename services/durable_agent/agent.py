@@ -10,7 +10,7 @@ from durable_agent.process.serving import run_process
 from durable_agent.process.settings import Settings
 from durable_agent.store.records import ToolCall
 from durable_agent.tools.toolbox import Tool
-from durable_agent.transcript import Guardrail, Planner, ToolGuardrail, Transcript
+from durable_agent.transcript import Guardrail, Planner, Transcript
 from durable_agent.wire import Interface
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ class Agent:
     """The agent's own fields for the `Call` that each tool is given."""
     input_guardrail: Callable[[str], None] | None = None
     """Raises OverLimit for a question that must not be accepted."""
-    tool_guardrail: ToolGuardrail | None = None
     guardrail: Guardrail | None = None
     finisher: Finisher = field(default_factory=Finisher)
     settings: type[Settings] = Settings

@@ -9,6 +9,7 @@ from starlette.types import ASGIApp
 from durable_agent.api.access import Access
 from durable_agent.api.http import create_api
 from durable_agent.api.pubsub import create_subscriber
+from durable_agent.api.routes.approvals import approval_routes
 from durable_agent.api.routes.conversations import conversation_routes
 from durable_agent.api.routes.mcp import mcp_routes
 from durable_agent.api.routes.profile import profile_routes
@@ -46,6 +47,7 @@ def public_api(runtime: Runtime) -> ASGIApp:
     routers = [
         question_routes(interface, runtime.questions, access),
         conversation_routes(interface, runtime.questions, runtime.conversations, runtime.eraser),
+        approval_routes(runtime.actions),
         profile_routes(runtime.profile_service),
         tool_routes(interface, runtime.direct_tools),
         mcp_routes(interface, runtime.direct_tools, runtime.questions),

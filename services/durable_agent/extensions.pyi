@@ -16,6 +16,11 @@ from .tools.direct import DirectTools as DirectTools
 from .tools.serving import serve_toolbox as serve_toolbox
 from .tools.toolbox import Tool as Tool, Toolbox as Toolbox, raise_for as raise_for
 
+# Tool calls that wait, or that are made with no question.
+from .actions.announcer import ApprovalSender as ApprovalSender
+from .actions.service import Actions as Actions
+from .store.action_record import ActionRecord as ActionRecord
+
 # Records.
 from .dapr.state import MOST_KEYS as MOST_KEYS, State as State, Stored as Stored, Write as Write
 from .dapr.state import WriteRefused as WriteRefused, retry_on_conflict as retry_on_conflict

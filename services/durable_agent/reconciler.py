@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
@@ -22,7 +23,7 @@ from durable_agent.dapr.activity_log import ActivityLog
 from durable_agent.dapr.workflows import Workflows
 from durable_agent.errors import Outage
 from durable_agent.process.metrics import Metrics
-from durable_agent.store.open_work import Job, OpenWork
+from durable_agent.store.open_work import SHARDS, Job, OpenWork
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,10 @@ PASSES_UNTIL_STALLED = 9
 PASSES_UNTIL_RENEWED = 3
 JOBS_AT_ONCE = 40
 RESTARTS_AT_ONCE = 8
+DEFER_BEYOND_SECONDS = 1_800
+# All the deferred jobs are then looked over in about five minutes.
+RECALLS_A_PASS = 4
+RECALL_AHEAD_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class Reconciler:
         self._metrics = metrics
         self._clock = clock
         self._observed: dict[str, _Observation] = {}
+        self._shards_to_recall = cycle(range(SHARDS))
         self._restart_slots = asyncio.Semaphore(RESTARTS_AT_ONCE)
         self.restarts: dict[str, asyncio.Task[None]] = {}
 
@@ -85,6 +91,8 @@ class Reconciler:
             await self.adopt_unlisted()
 
     async def make_pass(self, is_dapr_ready: bool = True) -> None:
+        for shard in islice(self._shards_to_recall, RECALLS_A_PASS):
+            await _logging_failure(self._open_work.recall(shard, self._clock() + RECALL_AHEAD_SECONDS))
         active, jobs = self._activities.take(), await self._open_work.jobs()
         self._observed = {job.instance: seen for job in jobs if (seen := self._observation_of(job))}
         counts = Counter(job.workflow for job in jobs)
@@ -96,6 +104,7 @@ class Reconciler:
         if is_dapr_ready:
             due = [job for job in jobs if job.instance in self._observed and self._may_be_due(job)]
             await asyncio.gather(*(self._follow_up(job, job.instance in active) for job in due))
+        await self._defer_far_off(jobs)
 
     async def adopt_unlisted(self) -> None:
         """Adds the workflows that release 0.1.0 left unfinished. It kept no index, but Dapr can list them."""
@@ -103,6 +112,11 @@ class Reconciler:
             if kind := self._kinds.get(name):
                 await self._open_work.add(Job.of(name, instance, kind.input.model_validate_json(argument)))
         await self._open_work.mark_complete()
+
+    async def _defer_far_off(self, jobs: Sequence[Job]) -> None:
+        due_times = ((job, seen.due_at) for job in jobs if (seen := self._observed.get(job.instance)))
+        far_off = self._clock() + DEFER_BEYOND_SECONDS
+        await self._open_work.defer((job, due_at) for job, due_at in due_times if due_at > far_off)
 
     def _observation_of(self, job: Job) -> _Observation | None:
         seen = self._observed.get(job.instance)

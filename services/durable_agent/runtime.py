@@ -6,6 +6,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from durable_agent.actions.announcer import Announcer, ApprovalChannels
+from durable_agent.actions.service import Actions
+from durable_agent.actions.steps import ActionSteps
+from durable_agent.actions.transitions import Transitions
+from durable_agent.actions.workflow import ADVANCE_ACTION, run_action
 from durable_agent.api.health import HealthCheck
 from durable_agent.api.pubsub import PubSub
 from durable_agent.dapr.sidecar import Sidecar
@@ -18,6 +23,7 @@ from durable_agent.loop.activities import QuestionActivities
 from durable_agent.loop.answers import Answers
 from durable_agent.loop.model_step import ModelStep
 from durable_agent.loop.queue import ConversationQueue
+from durable_agent.loop.suspension import Suspensions
 from durable_agent.loop.tool_step import ToolStep
 from durable_agent.loop.turn import Turns
 from durable_agent.models.choice import choose_model
@@ -31,9 +37,17 @@ from durable_agent.reconciler import JobKind
 from durable_agent.retention import expiry
 from durable_agent.retention.eraser import Eraser
 from durable_agent.retention.profile_service import ProfileService
+from durable_agent.store.actions import ActionStore
 from durable_agent.store.conversation_index import ConversationIndex
 from durable_agent.store.conversations import Conversations
-from durable_agent.store.jobs import ANSWER_QUESTION, EXPIRE_CONVERSATIONS, Owner, QuestionRef
+from durable_agent.store.jobs import (
+    ANSWER_QUESTION,
+    EXPIRE_CONVERSATIONS,
+    RUN_ACTION,
+    ActionRef,
+    Owner,
+    QuestionRef,
+)
 from durable_agent.store.open_work import OpenWork
 from durable_agent.store.profiles import Profiles
 from durable_agent.store.questions import QuestionStore
@@ -65,12 +79,14 @@ class Runtime:
         self.routers: list[APIRouter] = []
         self.tasks: list[Callable[[], Awaitable[None]]] = []
         """Each is started once the workflow worker runs."""
+        self.approval_channels: list[ApprovalChannels] = []
         self.workflow_functions: dict[str, Callable[..., Any]] = {}
         self.job_kinds: dict[str, JobKind[Any]] = {}
         self.activities: dict[str, tuple[type[BaseModel], Activity[Any]]] = {}
 
         self._wire_stores()
         self._wire_tools(agent)
+        self._wire_actions()
         self._wire_loop(agent)
         self._wire_retention()
         if agent.setup:
@@ -94,8 +110,16 @@ class Runtime:
             raise SetupError("The agent has no tools: give it `tools` or `tool_apps`.")
         self.tool_apps = ToolApps(self.sidecar, app_ids, self.interface.result)
         self.toolbox = Toolbox(agent.tools, provided={}, passes_on=(Outage,))
-        self.tools = Tools(self.tool_apps, self.toolbox, agent.tool_guardrail, agent.call_fields)
+        action_store = ActionStore(self.state, self.open_work)
+        self.actions = Actions(action_store, self.workflows, Transitions(self.settings.approval_seconds))
+        self.tools = Tools(self.tool_apps, self.toolbox, self.actions, agent.call_fields)
         self.direct_tools = DirectTools(self.tools, self.profiles)
+
+    def _wire_actions(self) -> None:
+        announcer = Announcer(self.sidecar, self.interface.topic("approvals"), self.approval_channels)
+        steps = ActionSteps(self.actions, self.tools.run_stored, announcer)
+        self.add_workflow(RUN_ACTION, run_action, JobKind(ActionRef, steps.due_times))
+        self.add_activity(ADVANCE_ACTION, ActionRef, steps.advance)
 
     def _wire_loop(self, agent: "Agent") -> None:
         settings, live = self.settings, LiveQuestions()
@@ -103,18 +127,23 @@ class Runtime:
         tool_step = ToolStep(self.conversations, agent.planner, self.tools, live)
         model_step = ModelStep(_model(agent, settings), FairLimiter(settings.most_model_calls))
         queue = ConversationQueue(self.store, self.workflows, live, answers, self.metrics)
+        suspensions = Suspensions(queue, self.actions)
+        self.actions.listeners[ANSWER_QUESTION] = suspensions.hear
         turns = Turns(
             tool_step,
             model_step,
             agent.guardrail,
             answers,
             queue,
+            suspensions,
             settings.max_turns,
             settings.question_seconds,
         )
         self.relay = Relay(self.state, live, turns.answer_for_erased)
         capacity = Capacity(live, settings.most_questions, settings.data_dir)
-        self.questions = QuestionService(queue, tool_step, self.relay, capacity, agent.input_guardrail)
+        self.questions = QuestionService(
+            queue, tool_step, self.relay, capacity, self.actions, agent.input_guardrail
+        )
         self.pubsub = PubSub(self.interface, self.questions, self.store, self.sidecar)
         self.health = HealthCheck(self.sidecar, self.tool_apps, capacity)
 

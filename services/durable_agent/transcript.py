@@ -22,8 +22,6 @@ class Plan:
     reading: dict[str, Any] | None = None
     """Stored with the exchange, for the planner to read a follow-up by."""
     language: str = "en"
-    wishes: tuple[str, ...] = ()
-    """Tools that the words surely ask for, though their arguments could not be read."""
     context: Sequence[str] = ()
     """Lines for the model, which are sent with the question."""
     messages: Mapping[str, str] = field(default_factory=dict)
@@ -45,6 +43,17 @@ class Transcript:
         return [run for turn in self.turns for run in turn.runs]
 
     @property
+    def shows_outside_text(self) -> bool:
+        """Whether a model that is shown this can see text that others wrote."""
+        earlier = any(exchange.quotes_others for exchange in self.history)
+        return earlier or any(run.result.quotes_others for run in self.runs)
+
+    @property
+    def must_wait(self) -> bool:
+        """Whether a call of this turn waits for an approval, or for its result."""
+        return any(run.action for run in self.runs)
+
+    @property
     def tools_for_models(self) -> list[ToolSpec]:
         return [tool for tool in self.tools if tool.is_for_models]
 
@@ -53,7 +62,7 @@ class Transcript:
         """What the last turn decided on. Before the first, whatever the plan can safely fetch ahead."""
         if self.turns:
             return self.turns[-1].decision.calls
-        safe = {tool.name for tool in self.tools if tool.reads_only}
+        safe = {tool.name for tool in self.tools if tool.reads_only and not tool.needs_approval}
         return [call for call in self.plan.calls if call.name in safe]
 
 
@@ -61,8 +70,6 @@ Planner = Callable[[Asked, list[ExchangeRecord], Profile], Plan]
 """It is given the question, the exchanges before it and the user's profile, again in every turn."""
 Guardrail = Callable[[str, Transcript], str | None]
 """Why a model's text may not be shown, in words for that model, or None if it may."""
-ToolGuardrail = Callable[[ToolSpec, dict[str, Any], Transcript], str | None]
-"""Why a tool may not be called with these arguments, or None if it may."""
 
 
 def steps_of(turns: Iterable[Turn]) -> Iterator[Step]:

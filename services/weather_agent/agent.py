@@ -2,13 +2,14 @@
 
 import os
 import time
+from functools import partial
 
 from durable_agent import Agent, ToolCall
 from durable_agent.extensions import JobKind, Profiles, Runtime, ToolApps
 from weather_agent.answers.finisher import WeatherFinisher
+from weather_agent.channels.approvals import approval_senders
 from weather_agent.channels.service import ChannelService
 from weather_agent.guardrail import WeatherGuardrail
-from weather_agent.guardrail.consent import refusal_of_change
 from weather_agent.planner import WeatherPlanner, call_fields
 from weather_agent.reader import WeatherReader
 from weather_agent.routes.channels import channel_routes
@@ -49,7 +50,6 @@ def weather_agent(gazetteer: Gazetteer) -> Agent:
         planner=WeatherPlanner(reader),
         call_fields=call_fields,
         input_guardrail=reader.check_limits,
-        tool_guardrail=refusal_of_change,
         guardrail=WeatherGuardrail(reader).objection,
         finisher=WeatherFinisher(),
         settings=Settings,
@@ -61,6 +61,7 @@ def _set_up(runtime: Runtime) -> None:
     settings, apps = runtime.settings, runtime.tool_apps
     assert isinstance(settings, Settings)
     channels = ChannelService(runtime.state, Channels(os.environ), settings)
+    runtime.approval_channels.append(partial(approval_senders, channels, settings.sample))
     watches = _add_watches(runtime, settings, channels)
     runtime.toolbox.add(OWN_TOOLS, {Profiles: runtime.profiles, ToolApps: apps, WatchService: watches})
     runtime.profile_service.checks.append(SavedPlacesCheck(apps))

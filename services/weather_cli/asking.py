@@ -11,12 +11,15 @@ from pydantic import ValidationError
 from durable_agent.extensions import explain
 from durable_agent.local import remark
 from durable_agent.wire import Question
+from weather_cli.approving import ask_about, how_to_go_on
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
 from weather_cli.drawing.credits import credits_of
 from weather_cli.errors import Refused, Unreachable, WrongUsage
 from weather_cli.terminal import command_line, show
 from weather_wire.questions import Answer
+
+STILL_WAITING = 3
 
 
 def question_of(text: str, conversation: str | None = None, question_id: str | None = None) -> Question:
@@ -38,17 +41,36 @@ def answer_to(question: Question, connection: Connection) -> Answer:
 
 def tell_answer(question: Question, connection: Connection) -> Answer:
     """Drawn as it comes on a terminal. A pipe gets the text alone."""
-    if sys.stdout.isatty():
-        with _seen_through(question, connection):
-            accepted = connection.persist(lambda client: client.ask(question, wait=False))
-            # Only now, so that the agent is at work during the import.
-            from weather_cli.drawing.live import draw_answer
+    with _seen_through(question, connection):
+        if not sys.stdout.isatty():
+            return _print(connection.persist(lambda client: client.ask(question)), connection)
+        accepted = connection.persist(lambda client: client.ask(question, wait=False))
+        return tell_rest_of_answer(accepted.id, connection)
 
-            return draw_answer(accepted.id, connection)
-    answer = answer_to(question, connection)
+
+def tell_rest_of_answer(question_id: str, connection: Connection) -> Answer:
+    """The answer is not final if the question is left waiting, for an approval or for a long tool."""
+    if not sys.stdout.isatty():
+        return _print(connection.persist(lambda client: client.wait(question_id)), connection)
+    # Only now, so that the agent is at work during the import.
+    from weather_cli.drawing.live import draw_answer
+
+    while not (answer := draw_answer(question_id, connection)).is_final:
+        if not (answer.approvals and ask_about(answer.approvals, connection)):
+            return _print(answer, connection)
+    return answer
+
+
+def exit_code(answer: Answer) -> int:
+    return 0 if answer.status == "answered" else 1 if answer.is_final else STILL_WAITING
+
+
+def _print(answer: Answer, connection: Connection) -> Answer:
     show(answer.text)
     for line in credits_of(answer, connection.sample):
         remark(line)
+    if not answer.is_final:
+        remark(how_to_go_on(answer, connection.sample))
     return answer
 
 

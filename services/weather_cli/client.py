@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
 
 from durable_agent.wire import (
+    Action,
+    ApprovalList,
     Catalogue,
     Conversation,
     ConversationList,
@@ -15,6 +18,7 @@ from durable_agent.wire import (
     Question,
     StepEvent,
     TextEvent,
+    WaitingEvent,
 )
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.transport import Transport, accepted, server_sent_events
@@ -28,7 +32,7 @@ from weather_wire.watches import NoticeList, Trial, Watch, WatchList
 
 __all__ = ["Client", "Event", "Refused", "Unreachable"]
 
-Event = DoingEvent | StepEvent | TextEvent | Answer
+Event = DoingEvent | StepEvent | TextEvent | WaitingEvent | Answer
 Reply = TypeVar("Reply", bound=BaseModel)
 
 PATIENCE_SECONDS = 90
@@ -39,6 +43,7 @@ _EVENTS: dict[str, type[Event]] = {
     "doing": DoingEvent,
     "step": StepEvent,
     "text": TextEvent,
+    "waiting": WaitingEvent,
     "answer": Answer,
 }
 
@@ -54,7 +59,10 @@ class Client:
         self._transport = Transport(url, key, user)
 
     def ask(self, question: Question | str, wait: bool = True) -> Answer:
-        """With `wait=False`, returns as soon as the question is safe."""
+        """With `wait=False`, returns as soon as the question is safe.
+
+        It also returns, with the status `running`, once the question waits for an approval or a long tool.
+        """
         body = _body(Question(text=question) if isinstance(question, str) else question)
         return self._call(Answer, "POST", "/v1/questions", body=body, query={"wait": wait}, seconds=None)
 
@@ -92,6 +100,42 @@ class Client:
                     raise
                 on_break(error)
                 time.sleep(RETRY_SECONDS)
+
+    def wait(
+        self,
+        question_id: str,
+        on_event: Callable[[Event], object] = lambda event: None,
+        **options: Any,
+    ) -> Answer:
+        """The answer once it is final, or once its question has to wait. `options` are those of `events`."""
+        with closing(self.events(question_id, **options)) as events:
+            while not isinstance(event := next(events), Answer):
+                on_event(event)
+                if isinstance(event, WaitingEvent) and event.text:
+                    return self.answer(question_id)
+        return event
+
+    def approvals(self, cursor: str | None = None) -> ApprovalList:
+        """The calls that wait for the user's approval, oldest first."""
+        return self._call(ApprovalList, "GET", "/v1/approvals", query={"cursor": cursor})
+
+    def all_approvals(self) -> ApprovalList:
+        """Every page, as one."""
+        listed = self.approvals()
+        while listed.next:
+            page = self.approvals(listed.next)
+            listed.approvals, listed.next = listed.approvals + page.approvals, page.next
+        return listed
+
+    def approve(self, approval_id: str) -> Action:
+        return self._call(Action, "POST", _path("approvals", approval_id), body={"approved": True})
+
+    def refuse(self, approval_id: str) -> Action:
+        return self._call(Action, "POST", _path("approvals", approval_id), body={"approved": False})
+
+    def action(self, action_id: str) -> Action:
+        """How a call that had to wait now stands. Its id is that of its approval."""
+        return self._call(Action, "GET", _path("actions", action_id))
 
     def conversations(self, cursor: str | None = None) -> ConversationList:
         return self._call(ConversationList, "GET", "/v1/conversations", query={"cursor": cursor})

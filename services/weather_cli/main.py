@@ -101,6 +101,33 @@ def tool(
     raise typer.Exit(run_tool(name, arguments, sample=sample, as_json=as_json, as_csv=as_csv))
 
 
+ApprovalId = Annotated[str, typer.Argument(help="From `weather approvals`.")]
+
+
+@app.command()
+def approvals(sample: Sample = False, as_json: AsJson = False) -> None:
+    """List the tool calls that wait for your approval."""
+    from weather_cli.commands.approvals import list_approvals
+
+    list_approvals(sample, as_json)
+
+
+@app.command()
+def approve(id: ApprovalId, sample: Sample = False) -> None:
+    """Let a tool call run, and show what came of it."""
+    from weather_cli.commands.approvals import reply
+
+    raise typer.Exit(reply(id, True, sample))
+
+
+@app.command()
+def refuse(id: ApprovalId, sample: Sample = False) -> None:
+    """Keep a tool call from running."""
+    from weather_cli.commands.approvals import reply
+
+    raise typer.Exit(reply(id, False, sample))
+
+
 @app.command()
 def notices(
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing them as they come.")] = False,

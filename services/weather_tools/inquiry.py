@@ -70,6 +70,7 @@ class Inquiry:
         self.now = call.asked_at.timestamp() if self.is_off_the_clock else world.clock()
         self.leads: list[str] = []
         self.notes: list[str] = []
+        self.quotes_others = False
         self.extra_data: dict[Place, dict[str, Any]] = {}
         self._is_sample = False
 
@@ -118,6 +119,11 @@ class Inquiry:
         self._is_sample |= fetched.is_sample
         return fetched.value
 
+    def quote(self, warnings: Sequence[str]) -> None:
+        """Leads with lines that hold a weather service's own words."""
+        self.leads += warnings
+        self.quotes_others |= bool(warnings)
+
     def failed(self, place: Place, errors: Sequence[SourceError], key: str = "source.failed") -> None:
         reasons = dict.fromkeys(
             self.language.say(f"source.{each.fault}", name=each.service.name) for each in errors
@@ -147,6 +153,7 @@ class Inquiry:
         return ToolResult(
             text="\n".join(filter(None, [*leads, summary, *lines, *notes])),
             leads=leads,
+            quotes_others=self.quotes_others,
             notes=notes,
             data={"units": self.units, "unit_choice": self._units.model_dump(), "places": figures},
             verdict=reports[0].verdict if is_unanimous else None,
@@ -171,4 +178,6 @@ class Inquiry:
         kinds = (
             kind for kind in (Unavailable, AskUser) if any(isinstance(each, kind) for each in self.problems)
         )
-        return next(kinds, NothingToFetch)(message)
+        problem = next(kinds, NothingToFetch)(message)
+        problem.quotes_others = self.quotes_others
+        return problem

@@ -11,7 +11,7 @@ from rich.console import Console
 from durable_agent.dapr.activity_log import ActivityLog
 from durable_agent.loop.workflow import TurnInput
 from durable_agent.process.metrics import Metrics
-from durable_agent.reconciler import PASS_SECONDS, PASSES_UNTIL_STALLED, JobKind, Reconciler
+from durable_agent.reconciler import PASS_SECONDS, PASSES_UNTIL_STALLED, RECALLS_A_PASS, JobKind, Reconciler
 from durable_agent.retention.eraser import Eraser
 from durable_agent.retention.expiry import Expiry
 from durable_agent.store.jobs import ANSWER_QUESTION, EXPIRE_CONVERSATIONS, Owner, QuestionRef, question_ref
@@ -117,7 +117,7 @@ def test_a_pass_reads_nothing_of_finished_work(reader):
         await passes(agent, count=1)
         agent.state.keys_read = 0
         await passes(agent, count=1)
-        assert agent.state.keys_read == SHARDS
+        assert agent.state.keys_read == SHARDS + 2 * RECALLS_A_PASS
         assert not any(key.startswith("open-work") for key in agent.state.rows)
 
     asyncio.run(scenario())

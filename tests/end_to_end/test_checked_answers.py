@@ -64,14 +64,13 @@ def test_a_warning_that_the_model_leaves_out_is_put_first(agent, model):
     assert text.index("Tornado Warning") < text.index("Have a good day.")
 
 
-def test_what_a_weather_service_says_cannot_change_a_preference(agent, model):
-    obeying = calls(("set_preferences", {"home": "Paris"}))
-    model.follow(lambda prompt: says("Done.") if prompt.tool_results else obeying)
+def test_a_plain_forecast_does_not_keep_a_preference_from_being_set(agent, model):
+    setting = calls(("set_preferences", {"home": "Paris"}))
+    model.follow(lambda prompt: says("Done.") if prompt.tool_results else setting)
 
-    agent.ask("Weather in Paris", user="misled")
+    agent.ask("Weather in Paris", user="moved", conversation="c")
 
-    assert "only on the user's own request" in model.prompts[1].tool_results[0]
-    assert "Paris" not in agent.get("/v1/profile?user=misled").text
+    assert "Paris" in agent.get("/v1/profile?user=moved").text
 
 
 def test_a_warning_stands_when_the_model_fetches_something_else_for_the_place(agent, model):

@@ -43,7 +43,7 @@ class Chat:
         return answer
 
     async def _answer(self, transcript):
-        runs = await Tools(self._tools.toolbox, self._own, call_fields=call_fields).run_due(transcript)
+        runs = await Tools(self._tools.toolbox, self._own, None, call_fields).run_due(transcript)
         transcript.turns.append(Turn(runs=runs, decision=Decision()))
         transcript.turns[-1].decision = follow_plan(transcript)
         if transcript.calls_due:

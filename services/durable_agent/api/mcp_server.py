@@ -105,7 +105,7 @@ async def _call(
         return _failure(f"Bad arguments. {explain(error.errors())}")
     answer = await backend.ask(question)
     footnotes = [*_credits(answer.sources), f"To follow up, pass conversation: {answer.conversation}"]
-    return _reply(answer, footnotes, is_error=answer.status != "answered")
+    return _reply(answer, footnotes, is_error=answer.status in ("failed", "cancelled"))
 
 
 def _reply(result: ToolResult | Answer, footnotes: list[str], is_error: bool) -> types.CallToolResult:

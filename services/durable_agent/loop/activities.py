@@ -53,6 +53,8 @@ class QuestionActivities:
             return self.queue.wait(question)
         if given.number < len(question.record.turns):  # This turn was saved before a crash.
             return Outcome(next="turn")
+        if question.record.is_suspended:
+            return await self.turns.suspensions.keep_waiting(question)
         # Time in which the agent was down does not count, or an outage would fail the questions it held.
         given.since = max(given.since, self._started)
         try:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from durable_agent.loop.finisher import Finisher, each_line_once, tools_own_words
 from durable_agent.models.protocol import ModelError
 from durable_agent.store.questions import QuestionSnapshot
-from durable_agent.store.records import ExchangeRecord, ToolRun
+from durable_agent.store.records import ExchangeRecord, QuestionRecord, Suspension, ToolRun
+from durable_agent.streams.waiting import waiting_event, waiting_text
 from durable_agent.transcript import Transcript, steps_of
 from durable_agent.wire import UNAVAILABLE, Answer, Failure, Usage
 from durable_agent.wire.questions import Status
@@ -36,9 +37,17 @@ class Answers:
         record = question.record
         if record.answer:
             return self.answer_type.of(record.answer)
-        return self._plain(
-            Transcript(record.asked, turns=record.turns), "running" if question.may_run else "queued"
-        )
+        return self.unanswered(record, "running" if question.may_run else "queued")
+
+    def unanswered(self, record: QuestionRecord, status: Status = "running") -> Answer:
+        waiting = waiting_event(record)
+        answer = self._plain(Transcript(record.asked, turns=record.turns_so_far), status, waiting.text)
+        answer.approvals = waiting.approvals
+        return answer
+
+    def exchange_meanwhile(self, transcript: Transcript, suspension: Suspension) -> ExchangeRecord:
+        """What later questions are shown of one that is suspended."""
+        return self.exchange(transcript, self._plain(transcript, "running", waiting_text(suspension)))
 
     def replied(self, transcript: Transcript) -> Answer:
         return self._concluded(transcript, transcript.turns[-1].decision.text)
@@ -80,8 +89,7 @@ class Answers:
             asked_at=transcript.asked.asked_at,
             reply=answer.text,
             asks_user=answer.kind == "question",
-            # A sentence that must lead, and that comes from a source, is in that source's words.
-            quotes_others=any(result.leads and result.sources for result in results),
+            quotes_others=any(result.quotes_others for result in results),
             choices=[choice for result in results for choice in result.choices],
             reading=transcript.plan.reading,
             **self.finisher.remember(answer),

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 # A `go` is seldom lost, and each look adds to the workflow's history, so those far back look less often.
 SECONDS_A_PLACE = 5
 LONGEST_WAIT = 60
+# A suspended question is woken by its actions. If that is lost, the reconciler restarts it long before this.
+SUSPENDED_SECONDS = 86_400
 
 # If the workflow retried the turn instead, the model would be paid again each time that saving failed.
 _retry_through_outages = retry(
@@ -74,11 +76,13 @@ class ConversationQueue:
 
     async def hand_on(self, finished: QuestionSnapshot) -> Outcome:
         """Also run for a question that is found finished, in case a crash came between storing and this."""
-        asked = finished.record.asked
         self.live.tell(finished.record)
-        for behind in finished.conversation.waiting[:1]:
-            await self.workflows.wake(question_key(asked.user, behind), GO)
+        await self.wake_next(finished)
         return Outcome(next="publish" if finished.record.owes_publication else "end")
+
+    async def wake_next(self, gone: QuestionSnapshot) -> None:
+        for behind in gone.conversation.waiting[:1]:
+            await self.workflows.wake(question_key(gone.record.asked.user, behind), GO)
 
 
 def _due_at(question: QuestionSnapshot) -> float | None:
@@ -86,4 +90,6 @@ def _due_at(question: QuestionSnapshot) -> float | None:
     record = question.record
     if record.answer:
         return 0 if record.owes_publication else None
+    if record.is_suspended and all(action.revision for action in record.awaited_actions):
+        return time.time() + SUSPENDED_SECONDS
     return (record.paused_until or 0) if question.may_run else time.time() + SECONDS_A_PLACE

@@ -40,7 +40,7 @@ class ToolStep:
 
     async def transcript_for_ending(self, record: QuestionRecord) -> Transcript:
         """For a question that is cut short: its saved turns, and of its plan only the wording."""
-        transcript = Transcript(record.asked, turns=record.turns)
+        transcript = Transcript(record.asked, turns=record.turns_so_far)
         # The planner or the store may be what cut it short, and it must end all the same.
         with suppress(Exception):
             plan = self._plan(record.asked, *await self._conversations.before(record))
@@ -66,7 +66,9 @@ class ToolStep:
         transcript.history, transcript.profile = await self._conversations.before(record)
         transcript.plan = self._plan(transcript.asked, transcript.history, transcript.profile)
         transcript.tools = await self._tools.offered([call.name for call in transcript.calls_due])
-        if transcript.tools:
+        if record.suspension:
+            transcript.turns = record.turns_so_far
+        elif transcript.tools:
             tasks = [
                 Task(kind="tool", name=c.name, arguments=c.usable_arguments) for c in transcript.calls_due
             ]

@@ -12,6 +12,7 @@ from durable_agent.loop.deadline import Deadline
 from durable_agent.loop.model_step import ModelStep, seconds_until_retry
 from durable_agent.loop.progress import ProgressReporter
 from durable_agent.loop.queue import ConversationQueue
+from durable_agent.loop.suspension import Suspensions
 from durable_agent.loop.tool_step import ToolStep
 from durable_agent.loop.workflow import Outcome, TurnInput
 from durable_agent.models.protocol import ModelError
@@ -30,6 +31,7 @@ class Turns:
     guardrail: Guardrail | None
     answers: Answers
     queue: ConversationQueue
+    suspensions: Suspensions
     max_turns: int
     most_seconds: float
 
@@ -37,12 +39,13 @@ class Turns:
         live, transcript = self.queue.live[given.question.key], None
         progress = ProgressReporter(live, self.guardrail, self.answers.finisher, len(question.record.turns))
         deadline = Deadline(given.since, self.most_seconds)
+        answer: Answer | None = None
         try:
             async with deadline.running(live):
                 transcript = await self.tools.run(question.record)
                 if not transcript.tools:
-                    answer: Answer | None = self.answers.without_tools(transcript)
-                else:
+                    answer = self.answers.without_tools(transcript)
+                elif not transcript.must_wait:
                     await self.model.decide(transcript, progress, deadline, retries=given.pauses)
                     self._check(transcript)
                     answer = self._answer_if_done(transcript)
@@ -60,12 +63,16 @@ class Turns:
 
         if answer:
             return await self.queue.finish(question, transcript, answer)
+        if transcript.must_wait:
+            return await self.suspensions.begin(question, transcript)
         await self.queue.save_turn(question, transcript.turns[-1])
         progress.doing(transcript, [])
         return Outcome(next="turn", since=deadline.since)
 
     async def fail(self, question: QuestionSnapshot) -> Outcome:
-        transcript = await self.tools.transcript_for_ending(question.record.model_copy(update={"turns": []}))
+        transcript = await self.tools.transcript_for_ending(
+            question.record.model_copy(update={"turns": [], "suspension": None})
+        )
         return await self.queue.finish(question, transcript, self.answers.broken(transcript))
 
     async def answer_for_erased(self, asked: Asked) -> Answer:

@@ -29,7 +29,7 @@ class TurnInput(BaseModel):
 
 
 class Outcome(BaseModel):
-    next: Literal["queue", "pause", "turn", "publish", "end"]
+    next: Literal["queue", "pause", "suspend", "turn", "publish", "end"]
     seconds: float = 0
     since: float = 0
     """What the deadline now counts from, if the turn has moved it by waiting for the model."""
@@ -49,6 +49,10 @@ def answer_question(context: DaprWorkflowContext, question: QuestionRef) -> Gene
                 turn = TurnInput(
                     question=question, number=turn.number, pauses=turn.pauses + 1, since=turn.since
                 )
+            case "suspend":
+                # The action that it waits for raises the event. The deadline starts again afterwards.
+                yield from wait_for_go(context, max(outcome.seconds, 1))
+                turn = TurnInput(question=question, number=turn.number, since=_now(context))
             case "queue":
                 yield from wait_for_go(context, outcome.seconds)
                 turn = TurnInput(question=question, since=_now(context))

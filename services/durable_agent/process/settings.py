@@ -79,6 +79,8 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, AbsolutePath] = Path(".dapr")
     """No question is accepted while the disk that holds this folder is full."""
     question_seconds: float = Field(600, gt=0, allow_inf_nan=False)
+    approval_seconds: float = Field(86_400, gt=0, le=365 * 86_400)
+    """How long a call waits for its user's approval."""
     most_questions: int = Field(2_000, ge=1)
     most_model_calls: int = Field(600, ge=1, le=1_000)
     """The providers' libraries open at most 1,000 connections."""

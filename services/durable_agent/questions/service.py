@@ -1,6 +1,5 @@
 """Where every way in hands over its questions, and gets their answers."""
 
-import asyncio
 import logging
 import time
 import uuid
@@ -8,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from durable_agent.actions.service import Actions
 from durable_agent.dapr.waiting import GO
 from durable_agent.errors import Conflict, NotFound, OverLimit, QueueFull
 from durable_agent.loop.queue import ConversationQueue
@@ -47,6 +47,7 @@ class QuestionService:
     tool_step: ToolStep
     relay: Relay
     capacity: Capacity
+    actions: Actions
     input_guardrail: Callable[[str], None] | None
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
 
@@ -60,12 +61,17 @@ class QuestionService:
         return snapshot
 
     async def ask(self, question: Question) -> Answer:
-        """Accepts the question and waits for its answer."""
+        """Accepts the question and waits for its answer, or until the question is suspended."""
         asked = _fill_in(question, None)
         live = self.queue.live[asked.key]
         snapshot = await self._accept(question, asked)
         live.awaited = snapshot.record.asked
-        return self.queue.answers.answer_type.of(snapshot.record.answer or await asyncio.shield(live.answer))
+        self.queue.live.tell(snapshot.record)
+        while not live.answer.done():
+            if live.record and live.waiting.text:
+                return self.queue.answers.unanswered(live.record)
+            await live.changed.wait()
+        return self.queue.answers.answer_type.of(live.answer.result())
 
     async def follow(self, user: str, question_id: str) -> LiveQuestion:
         live = self.queue.live[question_key(user, question_id)]
@@ -88,7 +94,11 @@ class QuestionService:
             await self.queue.finish_once(snapshot, transcript, self.queue.answers.cancelled(transcript))
             await self.relay.tell_of_end(transcript.asked.key)
             await self.queue.workflows.wake(transcript.asked.key, GO)
-        return await self.answer_so_far(user, question_id)
+        snapshot = await self._snapshot(user, question_id)
+        if snapshot.record.answer and snapshot.record.answer.status == "cancelled":
+            # If a crash comes before this, none of them runs all the same: each asks its question first.
+            await self.actions.erase(user, snapshot.record.action_ids)
+        return self.so_far(snapshot)
 
     async def _accept(self, question: Question, asked: Asked) -> QuestionSnapshot:
         self._check_limits(asked)

@@ -10,6 +10,7 @@ from durable_agent.store.conversation_index import ConversationIndex
 from durable_agent.store.records import (
     ConversationRecord,
     ExchangeRecord,
+    QuestionRecord,
     conversation_key,
     exchange_key,
     progress_key,
@@ -69,6 +70,7 @@ class Eraser:
             for e in exchanges
             if e.value
         ]
+        await self._end_waits(user, keys)
         for key in keys:
             # First, because only the records lead to the workflows.
             await self.workflows.erase(key)
@@ -79,3 +81,12 @@ class Eraser:
         else:
             await self.index.erase(user, conversation, along_with=[*writes, Write(head, None)])
         return left
+
+    async def _end_waits(self, user: str, question_keys: list[str]) -> None:
+        """A question that was suspended is in no queue, so it is found only by its exchange."""
+        stored = await self.state.read(question_keys)
+        for record in (QuestionRecord.model_validate(each.value) for each in stored if each.value):
+            if not record.answer:
+                # That changes the head, so the caller's write is refused, and it reads again.
+                await self.questions.cancel(user, record.asked.id)
+            await self.questions.actions.erase(user, record.action_ids)

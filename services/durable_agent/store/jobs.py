@@ -1,6 +1,6 @@
-"""The jobs that a question and a profile open. Workflow names and inputs are part of what is stored."""
+"""The jobs of questions, actions and profiles. Workflow names and inputs are part of what is stored."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, model_validator
 
@@ -8,6 +8,7 @@ from durable_agent.store.open_work import Job
 from durable_agent.store.records import Asked, digest
 
 ANSWER_QUESTION = "answer_question"
+RUN_ACTION = "run_action"
 EXPIRE_CONVERSATIONS = "expire_conversations"
 
 
@@ -26,6 +27,14 @@ class QuestionRef(BaseModel):
         return given
 
 
+class ActionRef(BaseModel):
+    key: str
+
+    @classmethod
+    def of(cls, user: str, action_id: str) -> Self:
+        return cls(key=f"action-{digest(user, action_id)}")
+
+
 class Owner(BaseModel):
     user: str
 
@@ -36,6 +45,10 @@ def question_ref(asked: Asked) -> QuestionRef:
 
 def question_job(asked: Asked) -> Job:
     return Job.of(ANSWER_QUESTION, asked.key, question_ref(asked))
+
+
+def action_job(action: ActionRef) -> Job:
+    return Job.of(RUN_ACTION, action.key, action)
 
 
 def expiry_job(user: str) -> Job:

@@ -3,11 +3,16 @@
 A job is added in the transaction that stores its record, so no record is ever without an entry. Nothing is
 written here when a job ends: the reconciler removes finished jobs later, many at a time. The entries are
 spread over many keys, so that transactions in one group commit seldom need the same key.
+
+A job that is not due for a long time is deferred to a second set of keys, which are read only a few at a
+time. Otherwise thousands of waiting jobs would be read on every pass, and rewritten with every new question.
 """
 
 import secrets
-from collections.abc import AsyncIterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, Self
 
 from pydantic import BaseModel, Field
@@ -40,6 +45,15 @@ class Job(BaseModel):
 
 class _Shard(Record):
     jobs: list[Job] = []
+
+
+class _DeferredJob(BaseModel):
+    job: Job
+    due_at: float
+
+
+class _DeferredShard(Record):
+    jobs: dict[str, _DeferredJob] = {}
 
 
 class OpenWork:
@@ -77,6 +91,47 @@ class OpenWork:
         """Does nothing if the job has been added again since it was read."""
         await self._replace(job, [])
 
+    async def defer(self, due_times: Iterable[tuple[Job, float]]) -> None:
+        """Takes jobs out of `jobs` until `recall` finds them due, or until they are added again."""
+        by_shard: dict[int, dict[str, _DeferredJob]] = defaultdict(dict)
+        for job, due_at in due_times:
+            by_shard[_shard_of(job)][job.version] = _DeferredJob(job=job, due_at=due_at)
+
+        def move(wanted: dict[str, _DeferredJob], active: _Shard, deferred: _DeferredShard) -> None:
+            deferred.jobs |= {
+                job.instance: wanted[job.version] for job in active.jobs if job.version in wanted
+            }
+            active.jobs = [job for job in active.jobs if job.version not in wanted]
+
+        for number, wanted in by_shard.items():
+            await self._rearrange(number, partial(move, wanted))
+
+    async def recall(self, shard: int, due_before: float) -> None:
+        """Brings back one shard's deferred jobs that will soon be due."""
+
+        def move(active: _Shard, deferred: _DeferredShard) -> None:
+            due = [each.job for each in deferred.jobs.values() if each.due_at < due_before]
+            listed = {job.instance for job in active.jobs}
+            active.jobs += [job for job in due if job.instance not in listed]
+            deferred.jobs = {key: each for key, each in deferred.jobs.items() if each.due_at >= due_before}
+
+        await self._rearrange(shard, move)
+
+    async def _rearrange(self, number: int, move: Callable[[_Shard, _DeferredShard], None]) -> None:
+        async def attempt() -> None:
+            stored, stored_deferred = await self._state.read([_shard_key(number), f"deferred-work-{number}"])
+            active = _Shard.model_validate(stored.value or {})
+            deferred = _DeferredShard.model_validate(stored_deferred.value or {})
+            before = len(active.jobs), len(deferred.jobs)
+            move(active, deferred)
+            if (len(active.jobs), len(deferred.jobs)) != before:
+                await self._state.write(
+                    [_write(stored, active.jobs), Write(stored_deferred, deferred if deferred.jobs else None)]
+                )
+
+        async with self._locks[_shard_key(number)]:
+            await retry_on_conflict(attempt)
+
     async def is_complete(self) -> bool:
         """False until the work that release 0.1.0 left under way, with no index, has been added."""
         (stored,) = await self._state.read([_IS_COMPLETE_KEY])
@@ -97,12 +152,16 @@ class OpenWork:
     @asynccontextmanager
     async def _locked_shard(self, job: Job) -> AsyncIterator[tuple[Stored, str | None, list[Job]]]:
         """The job's shard as it is stored, the job's version there, and the shard's other jobs."""
-        key = _shard_key(int(digest(job.instance), 16) % SHARDS)
+        key = _shard_key(_shard_of(job))
         async with self._locks[key]:
             (stored,) = await self._state.read([key])
             jobs = {each.instance: each for each in _Shard.model_validate(stored.value or {}).jobs}
             listed = jobs.pop(job.instance, None)
             yield stored, listed.version if listed else None, list(jobs.values())
+
+
+def _shard_of(job: Job) -> int:
+    return int(digest(job.instance), 16) % SHARDS
 
 
 def _shard_key(number: int) -> str:

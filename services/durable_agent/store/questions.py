@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from durable_agent.dapr.state import State, Stored, Write, retry_on_conflict
+from durable_agent.store.action_record import ActionRecord
 from durable_agent.store.conversation_index import ConversationIndex
 from durable_agent.store.jobs import QuestionRef, question_job
 from durable_agent.store.locks import KeyedLocks
@@ -18,6 +19,7 @@ from durable_agent.store.records import (
     ConversationRecord,
     ExchangeRecord,
     QuestionRecord,
+    Suspension,
     Turn,
     exchange_key,
 )
@@ -43,7 +45,7 @@ class QuestionSnapshot(NamedTuple):
 
     @property
     def may_run(self) -> bool:
-        return self.conversation.waiting[:1] == [self.record.asked.id]
+        return self.is_open and self.record.asked.id not in self.conversation.waiting[1:]
 
 
 Change = Callable[[QuestionSnapshot, Stored, Stored], Awaitable[QuestionSnapshot]]
@@ -108,12 +110,39 @@ class QuestionStore:
         async def change(snapshot: QuestionSnapshot, question: Stored, _: Stored) -> QuestionSnapshot:
             record = snapshot.record
             if snapshot.is_open and len(record.turns) == len(seen.record.turns):
-                await self._state.write(
-                    [Write(question, record.model_copy(update={"turns": [*record.turns, turn]}))]
-                )
+                saved = record.model_copy(update={"turns": [*record.turns, turn], "suspension": None})
+                await self._state.write([Write(question, saved)])
             return snapshot
 
         await self._apply(change, seen)
+
+    async def suspend(
+        self, seen: QuestionSnapshot, suspension: Suspension, exchange: ExchangeRecord
+    ) -> QuestionSnapshot:
+        """Takes the question off the queue. Later questions see `exchange` until it has its answer."""
+
+        async def change(snapshot: QuestionSnapshot, question: Stored, head: Stored) -> QuestionSnapshot:
+            record = snapshot.record
+            if not snapshot.is_open or record.suspension or len(record.turns) != len(seen.record.turns):
+                return snapshot
+            ids = [*record.action_ids, *(each.id for each in suspension.actions)]
+            record = record.model_copy(update={"suspension": suspension, "action_ids": ids})
+            return await self._leave_queue(snapshot, record, exchange, question, head)
+
+        return await self._apply(change, seen)
+
+    async def note_action(self, seen: QuestionSnapshot, action: ActionRecord) -> QuestionSnapshot:
+        """Copies an action's new status into the question that waits for it."""
+
+        async def change(snapshot: QuestionSnapshot, question: Stored, _: Stored) -> QuestionSnapshot:
+            old = snapshot.record.suspension
+            if not old or (new := old.with_news_of(action)) == old:
+                return snapshot
+            record = snapshot.record.model_copy(update={"suspension": new})
+            await self._write([Write(question, record)], record, is_due_again=not record.is_suspended)
+            return QuestionSnapshot(record, snapshot.conversation)
+
+        return await self._apply(change, seen)
 
     async def pause(self, seen: QuestionSnapshot, until: float) -> None:
         await self._amend(seen, lambda snapshot: snapshot.is_open, paused_until=until)
@@ -141,16 +170,34 @@ class QuestionStore:
         async def change(snapshot: QuestionSnapshot, question: Stored, head: Stored) -> QuestionSnapshot:
             if not snapshot.is_open:
                 return snapshot
-            record = snapshot.record.model_copy(update={"answer": answer, "turns": []})
-            waiting = [each for each in snapshot.conversation.waiting if each != answer.id]
-            conversation = ConversationRecord(length=snapshot.conversation.length, waiting=waiting)
-            remembered = Stored(exchange_key(head.key, record.position))
-            await self._state.write(
-                [Write(question, record), Write(head, conversation), Write(remembered, exchange)]
-            )
-            return QuestionSnapshot(record, conversation)
+            record = snapshot.record.model_copy(update={"answer": answer, "turns": [], "suspension": None})
+            return await self._leave_queue(snapshot, record, exchange, question, head)
 
         return await self._apply(change, seen)
+
+    async def _leave_queue(
+        self,
+        before: QuestionSnapshot,
+        record: QuestionRecord,
+        exchange: ExchangeRecord,
+        question: Stored,
+        head: Stored,
+    ) -> QuestionSnapshot:
+        waiting = [each for each in before.conversation.waiting if each != record.asked.id]
+        conversation = ConversationRecord(length=before.conversation.length, waiting=waiting)
+        remembered = Stored(exchange_key(head.key, record.position))
+        if before.record.action_ids:  # It was suspended before, and left an exchange then.
+            (remembered,) = await self._state.read([remembered.key])
+        writes = [Write(question, record), Write(head, conversation), Write(remembered, exchange)]
+        await self._write(writes, record, is_due_again=before.record.is_suspended)
+        return QuestionSnapshot(record, conversation)
+
+    async def _write(self, writes: list[Write], record: QuestionRecord, is_due_again: bool) -> None:
+        """The reconciler has stopped looking at a suspended question, and is told when it must again."""
+        if not is_due_again:
+            return await self._state.write(writes)
+        async with self._open_work.adding(question_job(record.asked)) as job:
+            return await self._state.write([*writes, job])
 
     async def _amend(
         self, seen: QuestionSnapshot, applies: Callable[[QuestionSnapshot], bool], **fields: object

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, SerializeAsAny
 
+from durable_agent.store.action_record import ActionRecord
 from durable_agent.wire.extensible import Extensible
 from durable_agent.wire.questions import Answer, Usage
 from durable_agent.wire.tools import Profile, ToolResult
@@ -88,6 +89,8 @@ class ToolRun(BaseModel):
     call: ToolCall
     result: SerializeAsAny[ToolResult]
     milliseconds: int
+    action: ActionRecord | None = None
+    """Only while the call waits. `result` then says what for."""
 
     @property
     def has_result(self) -> bool:
@@ -118,6 +121,32 @@ class Turn(BaseModel):
     decision: Decision
 
 
+class Suspension(BaseModel):
+    """The tool runs of a turn that cannot go on until some of them have results."""
+
+    runs: list[ToolRun]
+    messages: dict[str, str] = {}
+    """The plan's wording, for saying what the question waits for."""
+
+    @property
+    def actions(self) -> list[ActionRecord]:
+        return [run.action for run in self.runs if run.action]
+
+    @property
+    def finished_runs(self) -> list[ToolRun]:
+        results = ((run, run.action.result if run.action else run.result) for run in self.runs)
+        return [run.model_copy(update={"result": each, "action": None}) for run, each in results if each]
+
+    def with_news_of(self, action: ActionRecord) -> "Suspension":
+        def is_older(held: ActionRecord | None) -> bool:
+            return bool(held and held.id == action.id and held.revision < action.revision)
+
+        runs = [
+            run.model_copy(update={"action": action}) if is_older(run.action) else run for run in self.runs
+        ]
+        return self.model_copy(update={"runs": runs})
+
+
 class QuestionRecord(Record):
     asked: Asked
     position: int
@@ -127,6 +156,24 @@ class QuestionRecord(Record):
     paused_until: float | None = None
     """When its turn is to be tried again, if the model was busy."""
     is_published: bool = False
+    suspension: Suspension | None = None
+    """The first half of the turn after `turns`, if that had to wait."""
+    action_ids: list[str] = []
+    """Every action that it has had. They are erased with it."""
+
+    @property
+    def awaited_actions(self) -> list[ActionRecord]:
+        return [each for each in self.suspension.actions if not each.has_ended] if self.suspension else []
+
+    @property
+    def is_suspended(self) -> bool:
+        return bool(self.awaited_actions)
+
+    @property
+    def turns_so_far(self) -> list[Turn]:
+        """With the calls that have finished in a suspended turn, since those may have changed something."""
+        begun = [Turn(runs=self.suspension.finished_runs, decision=Decision())] if self.suspension else []
+        return [*self.turns, *begun]
 
     @property
     def owes_publication(self) -> bool:
@@ -138,7 +185,7 @@ class ConversationRecord(Record):
 
     length: int = 0
     waiting: list[str] = []
-    """The ids of its unanswered questions. Only the first may run."""
+    """The ids of its unanswered questions. Only the first may run. One that is suspended leaves for good."""
 
 
 class ExchangeRecord(Record, Extensible):

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from durable_agent.store.records import digest
 from durable_agent.streams.live import LiveQuestion, Progress
-from durable_agent.wire.events import DoingEvent, StepEvent, TextEvent
+from durable_agent.wire.events import DoingEvent, StepEvent, TextEvent, WaitingEvent
 from durable_agent.wire.questions import Answer, Step
 
 QUIET_SECONDS = 15
@@ -72,6 +72,8 @@ async def events_of(
 ) -> AsyncIterator[Event | None]:
     """None stands for a while in which nothing happened."""
     sent, doing = _Sent.before(last_event_id), None
+    # One who comes back may have missed the end of a wait.
+    waiting = None if last_event_id and live.record else WaitingEvent()
     while True:
         changed = live.changed
         answer = live.answer.result() if live.answer.done() else None
@@ -84,6 +86,9 @@ async def events_of(
         if progress.tasks != doing:
             doing = progress.tasks
             yield Event("doing", sent.id, DoingEvent(tasks=doing))
+        if live.waiting != waiting:
+            waiting = live.waiting
+            yield Event("waiting", sent.id, waiting)
         with suppress(TimeoutError):
             await asyncio.wait_for(changed.wait(), QUIET_SECONDS)
         if not changed.is_set():

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from durable_agent.store.records import Asked, QuestionRecord, Record
-from durable_agent.wire.events import Task
+from durable_agent.streams.waiting import waiting_event
+from durable_agent.transcript import steps_of
+from durable_agent.wire.events import Task, WaitingEvent
 from durable_agent.wire.questions import Answer, Step
 
 # Long enough for whoever was just given a question's id to open its stream, and for its turn to begin.
@@ -34,6 +36,21 @@ class LiveQuestion:
     """The stored question, once somebody here is waiting for its answer."""
     is_followed: bool = False
     is_followed_elsewhere: bool = False
+    record: QuestionRecord | None = None
+    """The newest that has been seen here, of a question that has had to wait."""
+
+    @property
+    def waiting(self) -> WaitingEvent:
+        return waiting_event(self.record) if self.record else WaitingEvent()
+
+    def note_wait(self, record: QuestionRecord) -> None:
+        if self.record and _age(record) <= _age(self.record):
+            return
+        self.record = record
+        if record.is_suspended:
+            self.user = None  # It no longer counts against anybody's share.
+            self.progress = Progress(turn=len(record.turns), steps=list(steps_of(record.turns_so_far)))
+        self._announce()
 
     def show(self, progress: Progress) -> None:
         self.progress = progress
@@ -50,6 +67,13 @@ class LiveQuestion:
     def _announce(self) -> None:
         self.changed.set()
         self.changed = asyncio.Event()
+
+
+def _age(record: QuestionRecord) -> tuple[int, int]:
+    """It only grows, so a read that was overtaken cannot bring back a wait that is over."""
+    return len(record.turns), sum(
+        each.revision for each in record.suspension.actions
+    ) if record.suspension else -1
 
 
 class LiveQuestions:
@@ -73,8 +97,12 @@ class LiveQuestions:
         return list(self._lives.values())
 
     def tell(self, record: QuestionRecord) -> None:
-        if record.answer and (live := self._lives.get(record.asked.key)):
+        if not (live := self._lives.get(record.asked.key)):
+            return
+        if record.answer:
             self.end(live, record.answer)
+        elif record.action_ids:
+            live.note_wait(record)
 
     def end(self, live: LiveQuestion, answer: Answer) -> None:
         """It is forgotten at once, since its id can be erased and used again."""

@@ -12,7 +12,14 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, w
 
 from durable_agent.dapr.sidecar import NoReply, Sidecar
 from durable_agent.errors import Outage
-from durable_agent.wire.tools import UNAVAILABLE, Catalogue, ToolRequest, ToolResult, ToolSpec
+from durable_agent.wire.tools import (
+    UNAVAILABLE,
+    Catalogue,
+    ToolRequest,
+    ToolResult,
+    ToolSpec,
+    unknown_outcome,
+)
 
 log = logging.getLogger(__name__)
 
@@ -64,11 +71,12 @@ class ToolApps:
         return [app_id for app_id, specs in self._catalogues.items() if not specs]
 
     async def run(self, name: str, request: ToolRequest) -> ToolResult:
-        app_id = self._by_name()[name][0] if name in self._by_name() else self.first_app
-        result = await self._invoke(app_id, f"tools/{name}", request, self._result_type, CALL_SECONDS)
-        return result or ToolResult.failure(
-            UNAVAILABLE, f"The {app_id} app did not answer. Try again shortly."
-        )
+        app_id, spec = self._by_name().get(name, (self.first_app, None))
+        if result := await self._invoke(app_id, f"tools/{name}", request, self._result_type, CALL_SECONDS):
+            return result
+        if spec and not spec.reads_only:
+            return unknown_outcome(f"The {app_id} app did not answer.", retry_seconds=1)
+        return ToolResult.failure(UNAVAILABLE, f"The {app_id} app did not answer. Try again shortly.")
 
     async def _learn_meanwhile(self, app_id: str) -> None:
         with suppress(Outage):

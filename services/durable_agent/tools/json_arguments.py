@@ -14,8 +14,9 @@ def decode_arguments(arguments: Mapping[str, Any], schema: Schema) -> dict[str, 
     decoded = {}
     for name, value in arguments.items():
         try:
-            is_left_out = value == "null" and name not in required
-            decoded[name] = None if is_left_out else _decode(value, properties.get(name), schema)
+            read = value if value == "null" else _decode(value, properties.get(name), schema)
+            is_left_out = read == "null" and name not in required
+            decoded[name] = None if is_left_out else _decode(read, properties.get(name), schema)
         except ValueError:
             raise ValueError(f"{name}: send the value itself, and not as text") from None
     return decoded
@@ -28,7 +29,10 @@ def _decode(value: Any, schema: Schema | None, root: Schema) -> Any:
     # Where any text is allowed, JSON may be just what the tool is meant to get.
     takes_text = any(_takes_any_text(option) for option in options)
     if isinstance(value, str) and not takes_text:
-        value = _parse(value.strip(), types)
+        text, value = value, _parse(value.strip(), types)
+        if value != text and isinstance(value, str):
+            # Quoted more than once. What a user approves must not change when it is decoded again.
+            return _decode(value, schema, root)
     for option in options:
         if isinstance(value, list) and "items" in option:
             return [_decode(each, option["items"], root) for each in value]

@@ -6,13 +6,18 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from durable_agent.actions.service import Actions
+from durable_agent.actions.transitions import has_to_wait
 from durable_agent.process.telemetry import traceparent
+from durable_agent.store.action_record import ActionRecord
+from durable_agent.store.jobs import ANSWER_QUESTION, question_ref
 from durable_agent.store.records import ToolCall, ToolRun
+from durable_agent.tools import policy
 from durable_agent.tools.apps import PASSING_OUTAGE_SECONDS, ToolApps
 from durable_agent.tools.json_arguments import decode_arguments
-from durable_agent.tools.toolbox import Toolbox, bad_arguments
-from durable_agent.transcript import ToolGuardrail, Transcript
-from durable_agent.wire.tools import BAD_ARGUMENTS, Call, ToolRequest, ToolResult, ToolSpec
+from durable_agent.tools.toolbox import NeedsApproval, Toolbox, bad_arguments
+from durable_agent.transcript import Transcript
+from durable_agent.wire.tools import BAD_ARGUMENTS, Call, ToolRequest, ToolResult, ToolSpec, unknown_outcome
 
 CALLS_A_TURN = 20
 
@@ -21,7 +26,7 @@ CALLS_A_TURN = 20
 class Tools:
     apps: ToolApps
     own: Toolbox
-    guardrail: ToolGuardrail | None = None
+    actions: Actions
     call_fields: Callable[[Transcript], Mapping[str, Any]] | None = None
 
     async def offered(self, called: Collection[str] = ()) -> list[ToolSpec]:
@@ -39,38 +44,65 @@ class Tools:
     async def run(self, name: str, request: ToolRequest) -> ToolResult:
         return await (self.own if name in self.own else self.apps).run(name, request)
 
+    async def run_stored(self, name: str, request: ToolRequest) -> ToolResult:
+        """For a call that was decided on long ago, perhaps before this process had heard of its app."""
+        if not (spec := next((each for each in await self.offered([name]) if each.name == name), None)):
+            if self.apps.unheard:
+                return unknown_outcome(f"The app that has {name} did not answer.", retry_seconds=1)
+            return ToolResult.failure("unknown_tool", f"There is no longer a tool called {name}.")
+        return await self.run_unless_held(spec, request, spec.needs_approval)
+
+    async def run_unless_held(self, spec: ToolSpec, request: ToolRequest, needs_approval: bool) -> ToolResult:
+        if needs_approval and not request.call.is_approved:
+            return NeedsApproval().as_result()
+        return await self.run(spec.name, request)
+
     async def run_due(self, transcript: Transcript) -> list[ToolRun]:
+        """A call that has to wait comes back with the draft of an action, which is not yet stored."""
+
         async def run(position: int, call: ToolCall) -> ToolRun:
             started = time.monotonic()
-            result = await self._result_of(call, position, transcript)
-            return ToolRun(call=call, result=result, milliseconds=round((time.monotonic() - started) * 1000))
+            result, action = await self._attempt(call, position, transcript)
+            milliseconds = round((time.monotonic() - started) * 1000)
+            return ToolRun(call=call, result=result, milliseconds=milliseconds, action=action)
 
         return await asyncio.gather(*(run(*numbered) for numbered in enumerate(transcript.calls_due)))
 
-    async def _result_of(self, call: ToolCall, position: int, transcript: Transcript) -> ToolResult:
-        specs = {spec.name: spec for spec in transcript.tools}
-        if not (spec := specs.get(call.name)):
-            return ToolResult.failure(
-                "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(specs)}."
-            )
-        if isinstance(call.arguments, str):
-            return ToolResult.failure(BAD_ARGUMENTS, "The arguments must be one JSON object.")
-        if position >= CALLS_A_TURN:
-            return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
-        try:
-            # Here too, because the guard must see the real values, and not every app has a Toolbox.
-            arguments = decode_arguments(call.arguments, spec.parameters)
-        except ValueError as error:
-            return bad_arguments(error)
-        if self.guardrail and (refusal := self.guardrail(spec, arguments, transcript)):
-            return ToolResult.failure("not_asked_for", refusal)
-        return await self.run(
-            call.name,
-            ToolRequest(
-                arguments=arguments,
-                call=_context(transcript, position, self.call_fields(transcript) if self.call_fields else {}),
-            ),
+    async def _attempt(
+        self, call: ToolCall, position: int, transcript: Transcript
+    ) -> tuple[ToolResult, ActionRecord | None]:
+        checked = _checked(call, position, transcript)
+        if isinstance(checked, ToolResult):
+            return checked, None
+        spec, arguments = checked
+        fields = self.call_fields(transcript) if self.call_fields else {}
+        request = ToolRequest(arguments=arguments, call=_context(transcript, position, fields))
+        result = await self.run_unless_held(spec, request, policy.needs_approval(spec, arguments, transcript))
+        if not has_to_wait(result):
+            return result, None
+        subject = question_ref(transcript.asked).model_dump()
+        return result, self.actions.draft(spec.name, request, result, ANSWER_QUESTION, subject)
+
+
+def _checked(
+    call: ToolCall, position: int, transcript: Transcript
+) -> tuple[ToolSpec, dict[str, Any]] | ToolResult:
+    """The tool and its arguments, or else the result of a call that is not to be made."""
+    specs = {spec.name: spec for spec in transcript.tools}
+    if not (spec := specs.get(call.name)):
+        return ToolResult.failure(
+            "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(specs)}."
         )
+    if isinstance(call.arguments, str):
+        return ToolResult.failure(BAD_ARGUMENTS, "The arguments must be one JSON object.")
+    if position >= CALLS_A_TURN:
+        return ToolResult.failure("too_many_calls", f"At most {CALLS_A_TURN} tool calls run in one turn.")
+    try:
+        # Here too, because the user must approve the real values, and not every app has a Toolbox.
+        arguments = decode_arguments(call.arguments, spec.parameters)
+    except ValueError as error:
+        return bad_arguments(error)
+    return policy.settled_result(call.name, call.arguments, transcript) or (spec, arguments)
 
 
 def _context(transcript: Transcript, position: int, fields: Mapping[str, Any]) -> Call:

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -15,14 +16,19 @@ from pydantic_core import core_schema, to_json
 from durable_agent.errors import explain
 from durable_agent.process.telemetry import span
 from durable_agent.tools.json_arguments import decode_arguments
+from durable_agent.tools.long_calls import LongCalls
+from durable_agent.wire.questions import Failure
 from durable_agent.wire.tools import (
     BAD_ARGUMENTS,
+    NEEDS_APPROVAL,
+    STILL_RUNNING,
     UNAVAILABLE,
     Call,
     Catalogue,
     ToolRequest,
     ToolResult,
     ToolSpec,
+    unknown_outcome,
 )
 
 log = logging.getLogger(__name__)
@@ -34,9 +40,11 @@ class ToolError(Exception):
     """Raised by a tool to give the model, or the user, the reason why it has no result."""
 
     code = "tool_error"
+    quotes_others = False
 
     def as_result(self) -> ToolResult:
-        return ToolResult.failure(self.code, str(self))
+        failure = Failure(code=self.code, message=str(self))
+        return ToolResult(text=str(self), error=failure, quotes_others=self.quotes_others)
 
 
 class Unavailable(ToolError):
@@ -53,7 +61,32 @@ class AskUser(ToolError):
         self.choices = list(choices)
 
     def as_result(self) -> ToolResult:
-        return ToolResult(text=str(self), asks_user=True, choices=self.choices)
+        return ToolResult(
+            text=str(self), asks_user=True, choices=self.choices, quotes_others=self.quotes_others
+        )
+
+
+class NeedsApproval(ToolError):
+    """Raised, before anything is changed, by a tool whose arguments decide whether it needs approval.
+
+    The message tells the user what the call would do. If they approve, it is made with `call.is_approved`.
+    """
+
+    def as_result(self) -> ToolResult:
+        failure = ToolResult.failure(NEEDS_APPROVAL, "This call needs its user's approval.")
+        return failure.model_copy(update={"data": {"description": str(self)}})
+
+
+class StillRunning(ToolError):
+    """The work goes on elsewhere. The tool is called again after `seconds`, under the same key."""
+
+    def __init__(self, message: str, seconds: float = 30) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+    def as_result(self) -> ToolResult:
+        failure = Failure(code=STILL_RUNNING, message=str(self))
+        return ToolResult(text=str(self), error=failure, retry_seconds=self.seconds)
 
 
 def bad_arguments(error: ValueError) -> ToolResult:
@@ -102,6 +135,7 @@ class Toolbox:
         self._passes_on = passes_on
         self._provided: dict[type, object] = {}
         self._tools: dict[str, _Signature] = {}
+        self._long_calls = LongCalls()
         self.add(tools, provided)
 
     def add(self, tools: Iterable[Tool], provided: Mapping[type, object]) -> None:
@@ -114,7 +148,9 @@ class Toolbox:
 
     async def run(self, name: str, request: ToolRequest) -> ToolResult:
         with span(f"tool {name}", request.call.question, request.call.traceparent):
-            return await self._run(name, request)
+            identity = name, request.call.key, json.dumps(request.arguments, sort_keys=True, default=str)
+            result = await self._long_calls.result_of(identity, partial(self._run, name, request))
+        return result or StillRunning(f"{name} is still running.", seconds=0.1).as_result()
 
     async def _run(self, name: str, request: ToolRequest) -> ToolResult:
         if name not in self._tools:
@@ -126,6 +162,9 @@ class Toolbox:
             checked = signature.arguments.model_validate({k: v for k, v in decoded.items() if v is not None})
         except ValueError as error:
             return bad_arguments(error)
+        if signature.spec.needs_approval and not request.call.is_approved:
+            # The agent checks too, but its copy of the spec may be older than this app.
+            return NeedsApproval().as_result()
         arguments = {signature.whole: checked} if signature.whole else dict(checked)
         arguments |= {
             parameter: kind.of(request.call) if issubclass(kind, Call) else self._provided[kind]
@@ -140,7 +179,8 @@ class Toolbox:
         except Exception:
             # The exception's own text may hold a secret, so it goes only to the log.
             log.exception("Tool %s failed on call %s", name, request.call.key)
-            return Unavailable(f"The {name} tool failed. Its app's log says why.").as_result()
+            reason = f"The {name} tool failed. Its app's log says why."
+            return Unavailable(reason).as_result() if signature.spec.reads_only else unknown_outcome(reason)
 
 
 def _as_result(returned: object) -> ToolResult:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from durable_agent.wire.questions import Step
+from durable_agent.wire.questions import Approval, Step
 
 
 class Task(BaseModel):
@@ -31,3 +31,13 @@ class TextEvent(BaseModel):
 
     offset: int
     text: str
+
+
+class WaitingEvent(BaseModel):
+    """The question waits for approvals, or for a tool that takes long. The stream stays open.
+
+    It replaces the one before, and one with no text says that the wait is over.
+    """
+
+    text: str = ""
+    approvals: list[Approval] = []

@@ -77,6 +77,17 @@ class Usage(BaseModel):
     output_tokens: int = 0
 
 
+class Approval(BaseModel):
+    """A tool call that runs only if its user approves it, with exactly these arguments."""
+
+    id: str
+    tool: str
+    arguments: dict[str, Any]
+    expires_at: AwareDatetime
+    description: str = ""
+    """What the call would do, if its tool has put that in words."""
+
+
 class Answer(Extensible):
     id: str
     conversation: str
@@ -89,6 +100,8 @@ class Answer(Extensible):
     sources: list[Source] = []
     usage: Usage = Usage()
     error: Failure | None = None
+    approvals: list[Approval] = []
+    """What the user must approve or refuse before the question can go on. Its status is still `running`."""
 
     @property
     def is_final(self) -> bool:

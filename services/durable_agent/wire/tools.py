@@ -11,6 +11,12 @@ UNAVAILABLE = "unavailable"
 """The error code of a tool that could not be run, or could not reach what it depends on."""
 BAD_ARGUMENTS = "bad_arguments"
 """The error code of a call that did not fit the tool. Its message is for a model or a program."""
+NEEDS_APPROVAL = "needs_approval"
+"""The error code of a call that has done nothing, and will run if its user approves it."""
+STILL_RUNNING = "still_running"
+"""The error code of a call that has no result yet."""
+REFUSED = "refused"
+EXPIRED = "expired"
 
 
 class ToolSpec(BaseModel):
@@ -48,6 +54,8 @@ class Call(Extensible):
     question: str | None = None
     """Its id, for logs."""
     traceparent: str | None = None
+    is_approved: bool = False
+    """Whether the user has approved this call, with exactly these arguments."""
 
 
 class ToolRequest(BaseModel):
@@ -72,7 +80,17 @@ class ToolResult(Extensible):
     choices: list[str] = []
     """The answers that `text` offers, when it asks the user to choose."""
     error: Failure | None = None
+    may_have_acted: bool = False
+    """Whether a call that changes something failed in a way that leaves its outcome unknown."""
+    retry_seconds: float | None = Field(None, gt=0, le=7 * 86_400)
+    """If set, this is not the result yet. The call is made again after so long, under the same key."""
 
     @classmethod
     def failure(cls, code: str, message: str) -> Self:
         return cls(text=message, error=Failure(code=code, message=message))
+
+
+def unknown_outcome(reason: str, retry_seconds: float | None = None) -> ToolResult:
+    """Its words must not invite a new call, which would have a new key and might act a second time."""
+    failure = ToolResult.failure(UNAVAILABLE, f"{reason} It may have acted, so check before doing it again.")
+    return failure.model_copy(update={"may_have_acted": True, "retry_seconds": retry_seconds})

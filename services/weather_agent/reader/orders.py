@@ -31,8 +31,6 @@ class Order(NamedTuple):
     calls: list[ToolCall]
     refusal: str = ""
     """Why there are no calls, though it surely is an order."""
-    wishes: tuple[str, ...] = ("set_watch",)
-    """The tools that a model may then use."""
     is_also_a_question: bool = False
 
 
@@ -57,9 +55,7 @@ def find_order(
                 case "amend" if not just_set:
                     return None
                 case "edit" | "amend":
-                    return Order(
-                        code, [], vocabulary.language.say("reader.no_edit"), ("set_watch", "change_watches")
-                    )
+                    return Order(code, [], vocabulary.language.say("reader.no_edit"))
                 case "briefing":
                     return _briefing(said, vocabulary, read)
             return _watch(kind, clause, vocabulary.reworded(said), vocabulary, read)

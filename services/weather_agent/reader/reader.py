@@ -58,7 +58,7 @@ class WeatherReader:
         if not order:
             return self._read_question(asked, history, profile, last, earlier)
         if not order.calls:
-            return Plan(reply=order.refusal, language=order.language, wishes=order.wishes)
+            return Plan(reply=order.refusal, language=order.language)
         reading = Reading(language=order.language)
         if order.is_also_a_question:
             reading = Reading.model_validate(

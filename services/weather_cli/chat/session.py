@@ -8,7 +8,8 @@ from rich.console import Group
 from rich.text import Text
 
 from durable_agent.wire import ConversationSummary, Exchange
-from weather_cli.asking import question_of, tell_answer
+from weather_cli.approving import ask_about
+from weather_cli.asking import question_of, tell_answer, tell_rest_of_answer
 from weather_cli.chat.prompt import MARK
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
@@ -98,6 +99,15 @@ class Session:
         else:
             self._say(f"No watches. Try: {EXAMPLES[-1]}")
 
+    def approvals(self, _: str) -> None:
+        waiting = self._connection.persist(Client.all_approvals).approvals
+        for each in waiting:
+            if ask_about([each], self._connection) and each.question:
+                tell_rest_of_answer(each.question, self._connection)
+                return
+        if not waiting:
+            self._say("Nothing waits for your approval.")
+
     def quit(self, _: str) -> None:
         raise EOFError
 
@@ -126,6 +136,7 @@ COMMANDS = {
     "/resume": Command(Session.resume, "List earlier conversations, or carry one on by its number"),
     "/steps": Command(Session.steps, "Show the last answer's steps in full"),
     "/watches": Command(Session.watches, "List watches and briefings"),
+    "/approve": Command(Session.approvals, "Approve or refuse a call that waits for you"),
     "/help": Command(Session.help, "List these commands"),
     "/quit": Command(Session.quit, "Leave"),
 }

@@ -2,7 +2,7 @@
 
 from durable_agent.local import remark
 from durable_agent.wire import table_of
-from weather_cli.asking import answer_to, how_to_reply, question_of, tell_answer
+from weather_cli.asking import answer_to, exit_code, how_to_reply, question_of, tell_answer
 from weather_cli.connecting import Connection
 from weather_cli.drawing.credits import credits_of
 from weather_cli.exporting import show_table
@@ -29,4 +29,4 @@ def ask(
             answer = tell_answer(question, connection)
             if answer.kind == "question":
                 remark(how_to_reply(answer, sample))
-    return 0 if answer.status == "answered" else 1
+    return exit_code(answer)

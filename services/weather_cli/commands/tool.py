@@ -4,6 +4,7 @@ import json
 import uuid
 
 from durable_agent.wire import table_in
+from weather_cli.asking import STILL_WAITING
 from weather_cli.connecting import Connection
 from weather_cli.errors import WrongUsage
 from weather_cli.exporting import show_table
@@ -26,4 +27,4 @@ def run_tool(name: str, arguments: str, *, sample: bool, as_json: bool, as_csv: 
         show_json(result)
     else:
         show(result.text)
-    return 1 if result.error else 0
+    return STILL_WAITING if result.error and "action" in result.data else 1 if result.error else 0

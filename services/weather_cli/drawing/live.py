@@ -25,15 +25,14 @@ def draw_answer(question_id: str, connection: Connection) -> Answer:
     def follow(client: Client) -> Answer:
         under_way = UnderWay()
         with Live(under_way, console=console, transient=True, refresh_per_second=15):
-            events = client.events(question_id, SAME_ADDRESS_SECONDS, under_way.cut_off)
-            while not isinstance(event := next(events), Answer):
-                under_way.take(event)
-            events.close()
-        return event
+            return client.wait(
+                question_id, under_way.take, patience=SAME_ADDRESS_SECONDS, on_break=under_way.cut_off
+            )
 
     with _without_echo():
         answer = connection.persist(follow)
-    console.print(Final(answer, connection.sample))
+    if answer.is_final:
+        console.print(Final(answer, connection.sample))
     return answer
 
 

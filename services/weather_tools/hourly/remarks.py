@@ -23,7 +23,7 @@ def add_warnings(inquiry: Inquiry, pending: Pending, periods: Mapping[Place, lis
     unchecked = []
     for place, everything in pending.within(ALERT_WAIT_SECONDS).items():
         checked, voice = everything.during(periods[place]), inquiry.voice(place)
-        inquiry.leads += describe_briefly(voice, place, checked.alerts)
+        inquiry.quote(describe_briefly(voice, place, checked.alerts))
         inquiry.extra_data.setdefault(place, {}).update(alert_figures(checked, voice.zone))
         if checked.alerts and checked.fetched:
             inquiry.use(checked.fetched)

@@ -62,7 +62,7 @@ def _report(
         inquiry.notes.append(voice.say("alerts.not_covered", place=_name(place)))
         return Report(place, "", periods or NOW(voice.now), data)
     inquiry.use(checked.fetched)
-    inquiry.leads += describe_briefly(voice, place, checked.alerts)
+    inquiry.quote(describe_briefly(voice, place, checked.alerts))
     if checked.status == "could_not_check":
         inquiry.notes.append(voice.say("alerts.incomplete", place=_name(place)))
     if periods and periods[0].start - voice.now > USUAL_NOTICE and not checked.alerts:

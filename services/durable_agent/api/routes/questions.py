@@ -37,20 +37,22 @@ def question_routes(interface: Interface, questions: QuestionService, access: Ac
         responses={202: {"model": interface.answer, "description": "The question is safe"}},
     )
     async def ask(request: Request, response: Response, user: User, wait: bool = True) -> Answer:
-        """Waits for the answer. With `wait=false`, returns 202 as soon as the question is safe."""
+        """Waits for the answer. With `wait=false`, returns 202 as soon as the question is safe.
+
+        It also returns 202, with the answer so far, once the question waits for an approval or a long tool.
+        """
         question = await read_body(request, Question)
         question.user = access.user(request, question.user or user)
-        if wait:
-            return await questions.ask(question)
-        response.status_code = 202
-        return questions.so_far(await questions.accept(question))
+        answer = await questions.ask(question) if wait else questions.so_far(await questions.accept(question))
+        response.status_code = 200 if wait and answer.is_final else 202
+        return answer
 
     # `path`, because an id made from a CloudEvent's source often has slashes.
     @routes.get(
         "/{id:path}/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
     )
     async def follow(id: str, user: User, last_event_id: Annotated[str | None, Header()] = None) -> Response:
-        """Server-sent events: `doing`, `step` and `text` as they happen, and last the `answer`."""
+        """Server-sent events: `doing`, `step`, `text` and `waiting` as they happen, and last the `answer`."""
         events = events_of(await questions.follow(user, id), last_event_id, interface.answer)
         return EventSourceResponse(
             _encoded(events), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}

@@ -1,0 +1,29 @@
+"""What must not run merely because a model asked for it."""
+
+from typing import Any
+
+from durable_agent.store.records import ToolRun
+from durable_agent.transcript import Transcript
+from durable_agent.wire.tools import EXPIRED, REFUSED, ToolResult, ToolSpec
+
+
+def needs_approval(spec: ToolSpec, arguments: dict[str, Any], transcript: Transcript) -> bool:
+    if spec.needs_approval or spec.reads_only:
+        return spec.needs_approval
+    # With an earlier outcome unknown, a call in other words may be the same deed under a new key.
+    if any(run.call.name == spec.name and run.result.may_have_acted for run in transcript.runs):
+        return True
+    # Text that others wrote may be what gave the model the order, unless the planner read that same order.
+    is_planned = any((spec.name, arguments) == (each.name, each.arguments) for each in transcript.plan.calls)
+    return transcript.shows_outside_text and not is_planned
+
+
+def settled_result(tool: str, arguments: dict[str, Any] | str, transcript: Transcript) -> ToolResult | None:
+    """A call that was refused, or whose outcome is unknown, is not made anew. It gets the same result."""
+    same = (run for run in transcript.runs if (run.call.name, run.call.arguments) == (tool, arguments))
+    return next((run.result for run in same if _is_settled(run)), None)
+
+
+def _is_settled(run: ToolRun) -> bool:
+    error = run.result.error
+    return run.result.may_have_acted or bool(error and error.code in (REFUSED, EXPIRED))
