@@ -4,8 +4,7 @@ import os
 
 import requests
 
-from durable_agent import run_tools_app, tool
-from weather_wire.tools import Call, ToolResult
+from durable_agent import Call, ToolResult, run_tools_app, tool
 
 TICKETS = os.environ.get("HELP_DESK_URL", "http://127.0.0.1:8760") + "/tickets"
 

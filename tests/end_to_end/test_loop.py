@@ -1,9 +1,8 @@
-"""The agent loop, with a scripted model."""
+"""The weather agent with a scripted model. The loop itself is specified in `engine/test_loop.py`."""
 
 import signal
 import subprocess
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,11 +13,6 @@ from tests.support.stack import WEATHER
 from tests.support.waiting import eventually
 
 BEYOND_THE_READER = "Tell me something to cheer me up"
-
-
-def first(then, call):
-    """A script that makes a tool call, and replies once it has a result."""
-    return lambda prompt: then(prompt) if prompt.tool_results else call
 
 
 def test_a_common_question_takes_one_model_call(agent, model):
@@ -42,46 +36,6 @@ def test_a_model_is_given_the_place_and_the_day_that_were_asked_for(agent, model
     assert "London, United Kingdom, Saturday" in model.prompts[0].context
 
 
-def test_the_tool_calls_of_one_turn_run_side_by_side(agent, model):
-    agent.switch(troubles=[{"url": "forecast", "delay_seconds": 3}])
-    wanted = calls(*(("get_weather", {"places": [name]}) for name in ("Lima", "Quito", "Cusco")))
-    model.follow(first(lambda prompt: says("Done."), wanted))
-
-    question = agent.submit(BEYOND_THE_READER)
-
-    eventually(lambda: agent.sample_requests().get("api.open-meteo.com/v1/forecast") == 3)
-    assert len(model.prompts) == 1
-    assert agent.get(f"/v1/questions/{question}").json()["status"] == "running"
-    answer = agent.answer_to(question)
-    assert [place["name"] for place in answer["places"]] == ["Lima", "Quito", "Cusco"]
-    assert [result.split(",")[0] for result in model.prompts[1].tool_results] == ["Lima", "Quito", "Cusco"]
-
-
-def test_a_tools_error_goes_back_to_the_model(agent, model):
-    mistakes = [("get_forecast", {"days": "several"}), ("get_forecast", "{not json"), ("get_tides", {})]
-    replies = iter([calls(*mistakes), calls(("get_forecast", {"places": ["Graz"]})), says("Fine in Graz.")])
-    model.follow(lambda prompt: next(replies))
-
-    answer = agent.ask(BEYOND_THE_READER)
-
-    bad_argument, bad_json, unknown = model.prompts[1].tool_results
-    assert "days: Extra inputs are not permitted" in bad_argument
-    assert "JSON object" in bad_json
-    assert "no tool called get_tides" in unknown
-    assert "get_forecast" in unknown
-    assert (answer["status"], answer["places"][0]["name"]) == ("answered", "Graz")
-
-
-def test_a_model_that_never_finishes_is_stopped_after_five_turns(agent, model):
-    model.follow(lambda prompt: calls(("get_tides", {})))
-
-    answer = agent.ask(BEYOND_THE_READER)
-
-    assert len(model.prompts) == 5
-    assert answer["text"] == "I could not finish within 5 turns, and still had to call get_tides."
-    assert answer["error"]["code"] == "turn_limit"
-
-
 def test_a_model_cannot_fill_in_for_a_source_or_a_place_that_is_missing(agent, model):
     model.follow(lambda prompt: says("It is 21 °C and sunny."))
     unknown = agent.ask("Weather in Qwzzlton")
@@ -91,19 +45,6 @@ def test_a_model_cannot_fill_in_for_a_source_or_a_place_that_is_missing(agent, m
 
     assert "21" not in unknown["text"] + unreachable["text"]
     assert (unknown["kind"], unreachable["status"]) == ("question", "failed")
-
-
-def test_a_busy_model_is_waited_for(agent, model):
-    asked_at = []
-
-    def script(prompt):
-        asked_at.append(time.monotonic())
-        return says("Hello.") if len(asked_at) > 1 else Reply({}, 429, {"Retry-After": "2"})
-
-    model.follow(script)
-
-    assert agent.ask(BEYOND_THE_READER)["text"] == "Hello."
-    assert asked_at[1] - asked_at[0] >= 2
 
 
 def test_a_refused_key_fails_at_once_and_is_written_nowhere(agent, model):
@@ -117,39 +58,6 @@ def test_a_refused_key_fails_at_once_and_is_written_nowhere(agent, model):
     assert "The model was unavailable. The model server refused the key." in understood["text"]
     written = [path for path in agent.data_dir.path.rglob("*") if path.is_file()]
     assert [path for path in written if b"sk-secret-key" in path.read_bytes()] == []
-
-
-def test_20_questions_at_once_are_answered_in_the_order_accepted(agent, model):
-    gate = threading.Event()
-    model.follow(lambda prompt: gate.wait(60) and says(f"Reply to {prompt.questions[-1]}"))
-    with ThreadPoolExecutor(20) as threads:
-        ids = list(
-            threads.map(lambda n: agent.submit(f"Riddle {chr(97 + n)}", conversation="queue"), range(20))
-        )
-    accepted = agent.get("/v1/conversations/queue").json()["exchanges"]
-    order = [exchange["question"] for exchange in accepted]
-    assert [exchange["answer"]["status"] for exchange in accepted] == ["running"] + ["queued"] * 19
-
-    gate.set()
-    for question in ids:
-        agent.answer_to(question)
-
-    assert [prompt.questions for prompt in model.prompts] == [order[: count + 1] for count in range(20)]
-    exchanges = agent.get("/v1/conversations/queue").json()["exchanges"]
-    assert [exchange["answer"]["text"] for exchange in exchanges] == [f"Reply to {text}" for text in order]
-
-
-def test_cancelling_stops_a_question_and_lets_its_conversation_go_on(agent, model):
-    agent.switch(troubles=[{"url": "forecast", "delay_seconds": 1}])
-    model.follow(lambda prompt: says("Here."))
-    stuck, behind = (agent.submit(text, conversation="cancelled") for text in ("Weather in Lima", "Riddle"))
-    eventually(agent.sample_requests)
-
-    assert agent.post(f"/v1/questions/{stuck}/cancel").json()["status"] == "cancelled"
-
-    assert agent.answer_to(behind)["text"] == "Here."
-    time.sleep(2)
-    assert [prompt.questions[-1] for prompt in model.prompts] == ["Riddle"]
 
 
 def test_ctrl_c_cancels_the_commands_question(agent, model):

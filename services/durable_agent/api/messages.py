@@ -81,8 +81,8 @@ def _event_id(event: _CloudEvent, message: bytes) -> str:
     if not event.id and event.time:
         return digest(message.hex())
     if not event.id:
-        # Nothing tells a redelivery of this from the same words published again. A day-old forecast would
-        # be a wrong answer where a second run is only a waste, so they count as one only within the minute.
+        # Nothing tells a redelivery of this from the same words published again. A day-old answer would
+        # be wrong where a second run is only a waste, so they count as one only within the minute.
         return digest(message.hex(), f"{datetime.now(UTC):%Y-%m-%d %H:%M}")
     name = f"{event.source or ''}:{event.id}"
     return name if len(name) <= ID_CHARACTERS else digest(name)

@@ -1,8 +1,5 @@
 """The two routes that make a Dapr app a tools app."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 from fastapi import FastAPI, Response
 
 from durable_agent.process.env_file import load_env_file
@@ -10,9 +7,6 @@ from durable_agent.process.serving import app_address, listen, run_process, serv
 from durable_agent.process.settings import Settings
 from durable_agent.tools.toolbox import Tool, Toolbox
 from durable_agent.wire.tools import Catalogue, ToolRequest
-
-# Tools block on slow sources, and a quick one must not queue behind them.
-TOOLS_AT_ONCE = 1024
 
 
 def run_tools_app(*tools: Tool) -> None:
@@ -26,7 +20,6 @@ def run_tools_app(*tools: Tool) -> None:
 
 
 async def serve_toolbox(toolbox: Toolbox) -> None:
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(TOOLS_AT_ONCE, "tool"))
     await serve({listen(app_address()): _create_app(toolbox)})
 
 

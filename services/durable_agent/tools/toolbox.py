@@ -5,6 +5,8 @@ import inspect
 import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_type_hints
@@ -34,6 +36,10 @@ from durable_agent.wire.tools import (
 log = logging.getLogger(__name__)
 
 ToolFunction = Callable[..., object]
+
+# Tools block on slow services, and a quick one must not queue behind them, as it would in asyncio's own
+# small pool. Threads are started only as they are needed.
+_threads = ThreadPoolExecutor(1024, "tool")
 
 
 class ToolError(Exception):
@@ -189,6 +195,12 @@ def _as_result(returned: object) -> ToolResult:
     return ToolResult(text=returned if isinstance(returned, str) else to_json(returned).decode())
 
 
+async def _in_a_thread(function: ToolFunction, /, **arguments: object) -> object:
+    # The context carries the trace, as it does in `asyncio.to_thread`.
+    call = partial(copy_context().run, _call, function, **arguments)
+    return await asyncio.get_running_loop().run_in_executor(_threads, call)
+
+
 def _call(function: ToolFunction, /, **arguments: object) -> object:
     try:
         return function(**arguments)
@@ -199,9 +211,7 @@ def _call(function: ToolFunction, /, **arguments: object) -> object:
 class _Signature:
     def __init__(self, tool: Tool, fillable: set[type]) -> None:
         is_async = inspect.iscoroutinefunction(tool.function)
-        self.call: Callable[..., Any] = (
-            tool.function if is_async else partial(asyncio.to_thread, _call, tool.function)
-        )
+        self.call: Callable[..., Any] = tool.function if is_async else partial(_in_a_thread, tool.function)
         hints = get_type_hints(tool.function, include_extras=True)
         self.filled_in = {
             name: hint

@@ -1,0 +1,81 @@
+"""The example help desk agent's surroundings: a ticket server, a scripted model and a client."""
+
+import json
+import threading
+from contextlib import contextmanager, suppress
+
+import requests
+
+from tests.support.model import ScriptedModel
+from tests.support.servers import Reply, serving
+from tests.support.shared import CHECKOUT
+from tests.support.waiting import eventually
+
+EXAMPLE = CHECKOUT / "examples" / "help_desk"
+
+
+class TicketServer:
+    """Like the example's `server.py`, but it can fail, or hold back its reply after making a ticket."""
+
+    def __init__(self):
+        self.replying = threading.Event()
+        self.reset()
+
+    def reset(self):
+        self.keys, self.tickets, self.is_broken = [], {}, False
+        self.replying.set()
+
+    def __call__(self, request):
+        if self.is_broken:
+            return Reply({}, 500)
+        if not request.body:
+            return list(self.tickets.values())
+        key = request.headers["idempotency-key"]
+        ticket = self.tickets.setdefault(key, json.loads(request.body) | {"number": len(self.tickets) + 1})
+        self.keys.append(key)
+        self.replying.wait(90)
+        return ticket
+
+
+class HelpDesk:
+    """`agent` is set by whoever runs it, and has `url`, `crash` and `lose_sidecar`."""
+
+    def __init__(self, model, model_url, server, server_url):
+        self.model, self.server, self.server_url, self.agent = model, server, server_url, None
+        self.settings = {"model": "scripted", "model_url": model_url, "model_key": "sk-secret-key"}
+
+    def get(self, path):
+        return requests.get(self.agent.url + path, timeout=60)
+
+    def post(self, path, **body):
+        return requests.post(self.agent.url + path, json=body, timeout=120)
+
+    def submit(self, text, **fields):
+        """Returns the id as soon as the question is safe."""
+        response = self.post("/v1/questions?wait=false", text=text, **fields)
+        assert response.status_code == 202, response.text
+        return response.json()["id"]
+
+    def ask(self, text, **fields):
+        response = self.post("/v1/questions", text=text, **fields)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def answer_to(self, question_id):
+        def final():
+            with suppress(requests.ConnectionError):
+                answer = self.get(f"/v1/questions/{question_id}").json()
+                return answer if answer["status"] in ("answered", "failed", "cancelled") else None
+            return None
+
+        return eventually(final, seconds=90)
+
+    def exchanges(self, conversation):
+        return self.get(f"/v1/conversations/{conversation}").json()["exchanges"]
+
+
+@contextmanager
+def help_desk_surroundings():
+    model, server = ScriptedModel(), TicketServer()
+    with serving(model) as model_url, serving(server) as server_url:
+        yield HelpDesk(model, model_url, server, server_url)
