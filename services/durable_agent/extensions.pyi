@@ -39,7 +39,8 @@ from .store.open_work import Job as Job, OpenWork as OpenWork
 from .errors import SetupError as SetupError, explain as explain
 from .models.choice import ModelChoice as ModelChoice, choose_model as choose_model
 from .models.providers import PROVIDERS as PROVIDERS
-from .process.env_file import with_env_file_reread as with_env_file_reread
+from .process.env_file import ENV_FILE as ENV_FILE, detached_from_env_file as detached_from_env_file
+from .process.env_file import with_env_file as with_env_file, with_env_file_reread as with_env_file_reread
 from .process.serving import app_address as app_address, listen as listen
 from .process.serving import run_process as run_process, serve as serve
 from .process.settings import AbsolutePath as AbsolutePath, CommaSeparated as CommaSeparated

@@ -49,6 +49,11 @@ def with_env_file_reread(environment: Mapping[str, str], prefix: str) -> dict[st
     return with_env_file({name: value for name, value in environment.items() if name not in stale}, prefix)
 
 
+def detached_from_env_file(environment: Mapping[str, str]) -> dict[str, str]:
+    """The same variables, which `with_env_file_reread` will leave as they are."""
+    return {name: value for name, value in environment.items() if name != _FROM_FILE}
+
+
 def _read(environment: Mapping[str, str], prefix: str) -> dict[str, str]:
     """The file's variables that are not in the environment."""
     found: dict[str, str] = {}

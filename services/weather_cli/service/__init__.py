@@ -1,0 +1,1 @@
+"""Having the system's service manager keep `weather up` running for this user."""
