@@ -14,6 +14,7 @@ from durable_agent.local import remark
 from weather_cli.completing import conversation_ids, question_ids
 from weather_cli.errors import Refused, Unreachable
 from weather_cli.options import AsJson, Sample
+from weather_cli.setup_commands import service, setup_commands
 from weather_cli.watch_commands import watch
 
 app = typer.Typer(
@@ -25,6 +26,8 @@ app = typer.Typer(
 )
 
 app.add_typer(watch, name="watch")
+app.add_typer(setup_commands)
+app.add_typer(service, name="service")
 
 Conversation = Annotated[
     str | None,
@@ -143,23 +146,6 @@ def notices(
     if test:
         raise typer.Exit(notices.try_channels(sample, as_json))
     (notices.follow if follow else notices.list_notices)(sample, as_json)
-
-
-@app.command()
-def phone(
-    replace: Annotated[bool, typer.Option("--replace", help="Make a new topic in place of the old.")] = False,
-    remove: Annotated[bool, typer.Option("--remove", help="Stop sending to the phone.")] = False,
-    sample: Sample = False,
-    as_json: AsJson = False,
-) -> None:
-    """Get notices on your phone, through ntfy."""
-    if replace and remove:
-        raise typer.BadParameter("give --replace or --remove, not both")
-    from weather_cli.commands.phone import remove_phone, set_up_phone
-
-    if remove:
-        return remove_phone(sample)
-    raise typer.Exit(set_up_phone(replace, sample, as_json))
 
 
 @app.command()

@@ -19,3 +19,5 @@ class StackStatus(local.StackStatus):
     """Whether one command started the stack for its own use, so that it ends with that command."""
     sample_url: str | None = None
     """Where the sample weather and its switches are, on a sample stack."""
+    env_file: str | None = None
+    """The `.env` that its apps read at each start, whether or not there is one yet."""

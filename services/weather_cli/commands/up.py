@@ -3,7 +3,6 @@
 import os
 import time
 
-from durable_agent.extensions import PROVIDERS
 from durable_agent.local import AlreadyRunning, TopicRetention, remark, run_maintenance, stop_on_signals
 from weather_cli.stack.finding import DataDir
 from weather_cli.stack.plan import weather_stack
@@ -54,9 +53,4 @@ def _run(settings: Settings, sample: bool) -> None:
 def _describe_model(settings: Settings) -> str:
     if settings.model:
         return f"The model is {settings.model}."
-    offers = [
-        f"{provider.key_variable} is set. To use it, add to .env: WEATHER_MODEL={name}:{provider.example}"
-        for name, provider in PROVIDERS.items()
-        if os.environ.get(provider.key_variable or "")
-    ]
-    return "\n".join(["WEATHER_MODEL is not set, so the built-in reader answers.", *offers])
+    return "No model is set, so the built-in reader answers. `weather model` sets one up."

@@ -14,6 +14,7 @@ from weather_settings.channels import PHONE
 
 # A stack that is only starting, or busy, has no fault.
 STARTING_SECONDS = 10
+MODEL_PROBE = "Reply with the word ready."
 RESTART = "A running stack reads new settings when it is restarted."
 
 
@@ -40,7 +41,7 @@ def check_weather(client: Client) -> Finding:
 
 def check_model(connection: Connection) -> Finding:
     """Asks a real question, and erases it. The built-in reader makes nothing of it, so the model must."""
-    answer = answer_to(question_of("Reply with the word ready."), connection)
+    answer = answer_to(question_of(MODEL_PROBE), connection)
     try:
         connection.persist(lambda client: client.erase_conversation(answer.conversation))
     except Refused as refusal:

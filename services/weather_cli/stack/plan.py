@@ -8,7 +8,7 @@ from functools import partial
 
 from platformdirs import user_cache_path
 
-from durable_agent.extensions import SetupError
+from durable_agent.extensions import ENV_FILE, SetupError
 from durable_agent.local import (
     LOOPBACK,
     OTHER_SIDECAR_VARIABLES,
@@ -116,6 +116,7 @@ def plan_stack(
         processes={},
         ephemeral=ephemeral,
         sample_url=sample_url,
+        env_file=str(ENV_FILE.absolute()),
     )
     return StackPlan(processes, status, Client(status.url).waiting_for, data_dir.lasting_damage)
 
