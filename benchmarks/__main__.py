@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import doors, fairness, http, stored, streams, terminal, tools, watches
+from benchmarks import approvals, doors, fairness, http, stored, streams, terminal, tools, watches
 from benchmarks.peers import contest
 from tests.support.stack import weather_up
 
@@ -23,6 +23,7 @@ BENCHMARKS = {
     "fairness": fairness.run,
     "watches": watches.run,
     "tools": tools.run,
+    "approvals": approvals.run,
     "stored": stored.run,
 }
 

@@ -16,6 +16,7 @@ from benchmarks.questions import COMMON, OTHER, Need, english_questions
 from tests.support.model import Prompt, calls, says
 
 HOLD = "Think for a minute"
+ACT = "Turn on the heater"
 QUOTING = "The source says: "
 ANY_OTHER = Need("get_weather", {"places": ["Lisbon"]})
 
@@ -39,7 +40,7 @@ def reply_to(prompt, needs):
 
 class StandIn:
     def __init__(self):
-        self._needs = dict(english_questions()) | COMMON | OTHER
+        self._needs = dict(english_questions()) | COMMON | OTHER | {ACT: Need("turn_on_heater", {})}
         self._seconds = 0
         self._counts = Counter(calls=0, bytes=0)
 

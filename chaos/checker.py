@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar
 
-from chaos.history import NOTICE_PATHS, History, ModelCall
+from chaos.history import NOTICE_PATHS, TOOLS_THAT_NEED_APPROVAL, History, ModelCall
 
 Item = TypeVar("Item")
 
@@ -121,6 +121,26 @@ def no_watch_stops(history: History) -> Iterator[str]:
                 yield f"watch {watch} was not checked within {RECOVERY_SECONDS} s after {call.after}"
 
 
+def nothing_acts_unapproved(history: History) -> Iterator[str]:
+    for act in (each for each in history.acts if each.tool in TOOLS_THAT_NEED_APPROVAL):
+        replies = (each for each in history.replies if (each.tool, each.job) == (act.tool, act.job))
+        if not any(each.is_approved and each.at < act.at for each in replies):
+            yield f"{act.tool} acted for {act.job} without approval"
+
+
+def one_key_for_each_act(history: History) -> Iterator[str]:
+    """A question's job is due once at most, and once if approved. A watch's is due once for each frost."""
+    acts = grouped(history.acts, "job")
+    for job in {*acts, *history.acting_watches, *(each.job for each in history.replies if each.is_approved)}:
+        watch = history.acting_watches.get(job)
+        keys, due = {each.key for each in acts[job]}, history.notices_due[watch] if watch else 1
+        if len(keys) != due:
+            yield f"{job} was due to act {due} times and acted under {len(keys)} keys"
+    for key, same in grouped(history.acts, "key").items():
+        if len({each.job for each in same}) > 1:
+            yield f"different jobs share the key {key}"
+
+
 GUARANTEES: dict[str, Callable[[History], Iterator[str]]] = {
     "one answer, the same on every path": one_answer,
     "conversations are whole": whole_conversations,
@@ -129,6 +149,8 @@ GUARANTEES: dict[str, Callable[[History], Iterator[str]]] = {
     "no saved turn is repeated": no_saved_turn_repeated,
     "every due notice arrives under one id": every_notice_once,
     "no watch stops": no_watch_stops,
+    "nothing acts unapproved": nothing_acts_unapproved,
+    "each due act is made under one key": one_key_for_each_act,
 }
 
 

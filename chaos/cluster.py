@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import signal
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,7 @@ from durable_agent.errors import SetupError
 from durable_agent.local import (
     LOOPBACK,
     POLL_SECONDS,
+    App,
     Ports,
     ProcessFactory,
     ProcessSpec,
@@ -25,6 +27,9 @@ from weather_cli.stack.finding import DataDir
 from weather_cli.stack.plan import plan_stack, set_up_machine
 
 SHARED_COMPONENTS = Path(__file__).parents[1] / "deploy" / "postgres"
+GREENHOUSE = App(
+    "greenhouse", "greenhouse", [sys.executable, "-P", str(Path(__file__).with_name("greenhouse.py"))]
+)
 
 
 class Cluster:
@@ -50,6 +55,7 @@ class Cluster:
     def start(self) -> None:
         """With new ports and tokens for all but the API and the broker, as at every `weather up`."""
         first = self._first_machine()
+        first += list(self._joining(first, [GREENHOUSE], {}))
         machines = [first, *(list(self._replica(first, port)) for port in self._api_ports[1:])]
         self._supervisors = list(map(Supervisor, machines, self._data_dirs, self._claims))
 
@@ -107,18 +113,24 @@ class Cluster:
         return [broker, *plan_stack(data_dir, environment, sample=False, ephemeral=False).processes]
 
     def _replica(self, first: list[ProcessSpec], api_port: int) -> Iterator[ProcessSpec]:
+        own = {"WEATHER_PORT": str(api_port), "WEATHER_DATA_DIR": str(self._data_dirs[1].path)}
+        for part in self._joining(first, project.apps(), own):
+            yield replace(part, name=f"{part.name}-2")
+
+    def _joining(
+        self, first: list[ProcessSpec], apps: list[App], own: dict[str, str]
+    ) -> Iterator[ProcessSpec]:
+        """Further apps and their sidecars, with the first machine's Dapr services and components."""
         by_name = {part.name: part for part in first}
         command = by_name["agent-sidecar"].command
         flags = dict(str(each).removeprefix("--").split("=", 1) for each in command[1:])
         placement, scheduler = (
             int(flags[f"{name}-host-address"].rpartition(":")[2]) for name in ("placement", "scheduler")
         )
-        own = {"WEATHER_PORT": str(api_port), "WEATHER_DATA_DIR": str(self._data_dirs[1].path)}
         environment = {**by_name["placement"].environment, **own}
         recipes = ProcessFactory(self._programs, self._ports, environment, placement, scheduler)
-        for app in project.apps():
-            for part in recipes.app_and_sidecar(app, Path(flags["config"]), lambda: None):
-                yield replace(part, name=f"{part.name}-2")
+        for app in apps:
+            yield from recipes.app_and_sidecar(app, Path(flags["config"]), lambda: None)
 
 
 def claim(data_dir: DataDir) -> int:

@@ -28,6 +28,9 @@ def figures(history: History) -> Iterator[str]:
     yield f"Shared conversations: {len(history.conversations):,}"
     yield f"Model calls: {len(history.model_calls):,} for {len(turns):,} turns"
     yield f"Notices: {sum(history.notices_due.values())} due; {_tally(notices.values())}"
+    yield f"Approvals: {_tally('approved' if each.is_approved else 'refused' for each in history.replies)}"
+    acts = {each.key: each.tool for each in history.acts}
+    yield f"Acts: {len(acts):,} in {len(history.acts):,} calls ({_tally(acts.values())})"
     yield f"Faults: {len(history.faults)} ({_tally(each.action for each in history.faults)})"
     yield f"Struck: {_tally(each.target for each in history.faults)}"
     if waits := [each for call in history.roll_calls for each in call.seconds.values() if each is not None]:

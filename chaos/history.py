@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 NOTICE_PATHS = ("api", "topic", "webhook")
+TOOLS_THAT_NEED_APPROVAL = ("open_valve", "heat")
 
 
 class Sent(BaseModel):
@@ -53,6 +54,24 @@ class NoticeSighting(BaseModel):
     kind: str | None = None
 
 
+class Act(BaseModel):
+    """A call that reached one of the greenhouse's tools."""
+
+    tool: str
+    job: str
+    key: str
+    at: float
+
+
+class Reply(BaseModel):
+    """To an approval request for this call, or for a watch that makes it. `at` is before it was sent."""
+
+    tool: str
+    job: str
+    is_approved: bool
+    at: float
+
+
 class Blow(BaseModel):
     action: str
     target: str
@@ -79,6 +98,10 @@ class History(BaseModel):
     notices_due: dict[str, int] = {}
     """For each watch, how many frosts it was shown."""
     notices: list[NoticeSighting] = []
+    acts: list[Act] = []
+    replies: list[Reply] = []
+    acting_watches: dict[str, str] = {}
+    """For the job of each watch that acts, that watch."""
     roll_calls: list[RollCall] = []
     faults: list[Blow] = []
     gave_up: list[str] = []

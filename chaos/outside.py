@@ -1,20 +1,23 @@
-"""The world around the stack: a stand-in model, a webhook, and the sample weather's switches."""
+"""The world around the stack: a stand-in model, a webhook, a greenhouse, and the sample weather."""
 
 import asyncio
+import json
 import re
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 
 from aiohttp import ClientSession, web
 
-from chaos.history import History, ModelCall, NoticeSighting
+from chaos.history import Act, History, ModelCall, NoticeSighting
 from durable_agent.local import LOOPBACK
 
 MILD, FROST = 12, -6
 STALL_SECONDS = 2
+# Long enough for some faults to strike between an act and its reply.
+ACT_SECONDS, ROOF_SECONDS = 0.5, 4
 # The agent does not show a reply with figures that no tool gave, so marks are made of letters.
 _AS_LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 
@@ -24,11 +27,10 @@ def mark_in(text: str) -> str | None:
 
 
 class Outside:
-    def __init__(
-        self, history: History, session: ClientSession, sample_url: str, have_two_turns: Collection[str]
-    ):
+    def __init__(self, history: History, session: ClientSession, sample_url: str, tools: Mapping[str, str]):
+        """`tools` has, for each question with two turns, what the model calls in the first."""
         self._history, self._session, self._sample_url = history, session, sample_url
-        self._have_two_turns = have_two_turns
+        self._tools = tools
         self._troubles = Counter[tuple[str, str]]()
         self.temperature = MILD
         self._switching = asyncio.Lock()
@@ -37,6 +39,7 @@ class Outside:
     async def serving(self, port: int) -> AsyncIterator[None]:
         app = web.Application()
         app.add_routes([web.post("/chat/completions", self._complete), web.post("/notices", self._notice)])
+        app.add_routes([web.post("/acts", self._act)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         try:
@@ -74,8 +77,9 @@ class Outside:
         if self._troubles["fail", "model"]:
             return web.json_response({"error": {"message": "Overloaded."}}, status=503)
         message: dict[str, Any] = {"role": "assistant", "content": f"Noted as {call.mark}."}
-        if call.question in self._have_two_turns and not call.builds_on:
-            function = {"name": "get_weather", "arguments": '{"places": ["Lyon"]}'}
+        if (tool := self._tools.get(call.question)) and not call.builds_on:
+            arguments = {"places": ["Lyon"]} if tool == "get_weather" else {"job": call.question}
+            function = {"name": tool, "arguments": json.dumps(arguments)}
             tool_call = {"id": call.mark, "type": "function", "function": function}
             message |= {"content": None, "tool_calls": [tool_call]}
         return web.json_response({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
@@ -93,10 +97,21 @@ class Outside:
         self._history.model_calls.append(call)
         return call
 
+    async def _act(self, request: web.Request) -> web.Response:
+        try:
+            act = Act(**await request.json(), at=time.monotonic())
+        except ConnectionError:
+            return web.Response(status=400)
+        self._history.acts.append(act)
+        await asyncio.sleep(ACT_SECONDS)
+        begun_at = min(each.at for each in self._history.acts if each.key == act.key)
+        return web.json_response(time.monotonic() > begun_at + ROOF_SECONDS)
+
     async def _notice(self, request: web.Request) -> web.Response:
         try:
             message = (await request.json())["message"]
         except ConnectionError:
             return web.Response(status=400)
-        self._history.notices.append(NoticeSighting(id=message.rpartition("#")[2], path="webhook"))
+        if "#" in message:  # An approval request has none.
+            self._history.notices.append(NoticeSighting(id=message.rpartition("#")[2], path="webhook"))
         return web.Response()

@@ -86,7 +86,7 @@ class Run:
         blow = Blow(action=fault.action, target=fault.target, at=time.monotonic(), is_alone=is_alone)
         self.history.faults.append(blow)
         if pid:
-            await self._signal(pid, fault)
+            await asyncio.gather(self._signal(pid, fault), self._strike_greenhouse_too(fault))
         elif fault.action == "freeze":
             await self.cluster.freeze(fault.seconds)
         elif fault.target == "stack" or fault.action == "wipe":
@@ -100,6 +100,12 @@ class Run:
         else:
             await self.outside.trouble(fault.action, fault.target, fault.seconds)
         return blow
+
+    async def _strike_greenhouse_too(self, fault: Fault) -> None:
+        """It is a tools app as well, and shares the other's fate."""
+        target = fault.target.removesuffix("-2").replace("tools", "greenhouse")
+        if "greenhouse" in target and (pid := self.cluster.pids.get(target)):
+            await self._signal(pid, fault._replace(target=target))
 
     async def _pid(self, name: str) -> int | None:
         return self.cluster.pids.get(name)

@@ -9,7 +9,8 @@ APPS_AND_SIDECARS = ("agent", "agent-sidecar", "tools", "tools-sidecar")
 # Few, because the tools ask Open-Meteo only ten times a second, and a fetch serves all who wait for it.
 PLACES = ("Lyon", "Kyoto")
 WAYS = ("wait", "poll", "stream", "publish")
-SHARE_REPEATED, SHARE_IN_CONVERSATIONS, SHARE_WITH_TWO_TURNS = 0.15, 0.4, 0.25
+TOOLS = ("get_weather", "get_weather", "set_fan", "open_valve", "open_valve", "close_roof")
+SHARE_REPEATED, SHARE_IN_CONVERSATIONS, SHARE_WITH_TWO_TURNS = 0.15, 0.4, 0.4
 # Four conversations are open at a time, for this many questions, so that theirs queue behind each other.
 CONVERSATION_SPAN = 60
 FAULTS_A_PILE = 6
@@ -25,7 +26,8 @@ class Question(NamedTuple):
     conversation: str | None = None
     ways: tuple[str, ...] = ("wait",)
     """A copy is sent by each."""
-    has_two_turns: bool = False
+    tool: str | None = None
+    """What the model calls before it replies."""
 
     @property
     def text(self) -> str:
@@ -63,7 +65,7 @@ def questions_for(seed: int, count: int) -> list[Question]:
             random.choice(PLACES),
             conversation if random.random() < SHARE_IN_CONVERSATIONS else None,
             tuple(random.choices(WAYS, k=1 + (random.random() < SHARE_REPEATED))),
-            random.random() < SHARE_WITH_TWO_TURNS,
+            random.choice(TOOLS) if random.random() < SHARE_WITH_TWO_TURNS else None,
         )
 
     return [question(number) for number in range(count)]

@@ -13,6 +13,7 @@ from typing import Any
 from aiohttp import ClientSession, ClientTimeout, TCPConnector
 from redis.asyncio import Redis
 
+from chaos.approver import Approver
 from chaos.clients import PATIENCE_SECONDS, Clients, until
 from chaos.cluster import Cluster, claim
 from chaos.frosts import WATCH_SECONDS
@@ -47,8 +48,8 @@ async def stage(
         session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(PATIENCE_SECONDS))
         await cleanup.enter_async_context(session)
         redis = await cleanup.enter_async_context(Redis.from_url(cluster.broker_url, decode_responses=True))
-        have_two_turns = {each.id for each in questions if each.has_two_turns}
-        outside = Outside(history, session, environment["WEATHER_UPSTREAM_URL"], have_two_turns)
+        tools = {each.id: each.tool for each in questions if each.tool}
+        outside = Outside(history, session, environment["WEATHER_UPSTREAM_URL"], tools)
         await cleanup.enter_async_context(outside.serving(outside_port))
         clients = Clients(history, session, redis, cluster)
 
@@ -62,7 +63,7 @@ async def stage(
             playing = Run(history, cluster, clients, outside, postgres).play(questions, rounds, watches)
             await _timed(playing, 2 * PATIENCE_SECONDS + limit, history)
 
-        await _until_one_ends(play(), cluster.poll(), clients.subscribe())
+        await _until_one_ends(play(), cluster.poll(), clients.subscribe(), Approver(history, clients).run())
     return history
 
 
@@ -74,12 +75,14 @@ def _environment(folder: Path, outside_port: int, sample_port: int) -> dict[str,
         "MODEL_URL": f"http://{LOOPBACK}:{outside_port}",
         "NOTIFY": f"json://{LOOPBACK}:{outside_port}/notices",
         "UPSTREAM_URL": f"http://{LOOPBACK}:{sample_port}",
+        "TOOL_APPS": "weather-tools,greenhouse",
         "CACHE_SECONDS": 0,
         "WATCH_SECONDS": WATCH_SECONDS,
     }
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("WEATHER_", "OTEL_"))
     }
+    inherited["OUTSIDE_URL"] = f"http://{LOOPBACK}:{outside_port}"
     return inherited | {f"WEATHER_{name}": str(value) for name, value in settings.items()}
 
 

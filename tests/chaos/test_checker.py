@@ -4,9 +4,20 @@ import pytest
 
 from chaos.checker import GUARANTEES, check
 from chaos.figures import figures, recovery_seconds
-from chaos.history import NOTICE_PATHS, Blow, History, ModelCall, NoticeSighting, RollCall, Sent, Sighting
+from chaos.history import (
+    NOTICE_PATHS,
+    Act,
+    Blow,
+    History,
+    ModelCall,
+    NoticeSighting,
+    Reply,
+    RollCall,
+    Sent,
+    Sighting,
+)
 
-ONE_ANSWER, WHOLE, IN_ORDER, UNSTUCK, UNREPEATED, NOTICES, WATCHES = GUARANTEES
+ONE_ANSWER, WHOLE, IN_ORDER, UNSTUCK, UNREPEATED, NOTICES, WATCHES, APPROVED, ONE_KEY = GUARANTEES
 
 
 def answer(question, path, at, reply):
@@ -39,6 +50,16 @@ def history():
         conversations={"chat": ["first", "second"]},
         notices_due={"1": 1},
         notices=notice("frost"),
+        replies=[
+            Reply(tool="open_valve", job="first", is_approved=True, at=2.5),
+            Reply(tool="heat", job="w", is_approved=True, at=0),
+        ],
+        acts=[
+            Act(tool="open_valve", job="first", key="a", at=3),
+            Act(tool="open_valve", job="first", key="a", at=3.5),
+            Act(tool="heat", job="w", key="b", at=9),
+        ],
+        acting_watches={"w": "1"},
         roll_calls=[RollCall(after="freeze stack", seconds={"1": 50})],
     )
 
@@ -88,6 +109,13 @@ BREAKAGES = [
     (NOTICES, "share the id", lambda h: change(h.notices[0], kind="failing")),
     (WATCHES, "watch 2 was not checked", lambda h: h.roll_calls[0].seconds.update({"2": None})),
     (WATCHES, "within 120 s after freeze", lambda h: h.roll_calls[0].seconds.update({"1": 121})),
+    (APPROVED, "for first without", lambda h: change(h.replies[0], is_approved=False)),
+    (APPROVED, "for first without", lambda h: change(h.replies[0], at=3.2)),
+    (APPROVED, "for first without", lambda h: change(h.replies[0], tool="heat")),
+    (APPROVED, "heat acted for w without", lambda h: h.replies.pop()),
+    (ONE_KEY, "first was due to act 1 times and acted under 2", lambda h: change(h.acts[1], key="c")),
+    (ONE_KEY, "w was due to act 1 times and acted under 0", lambda h: h.acts.pop()),
+    (ONE_KEY, "share the key", lambda h: change(h.acts[2], key="a")),
 ]
 
 
