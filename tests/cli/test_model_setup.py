@@ -1,6 +1,7 @@
 """The parts of `weather model` that need no stack."""
 
 import json
+import os
 import stat
 
 import pytest
@@ -9,6 +10,7 @@ from dotenv import dotenv_values
 from durable_agent.errors import SetupError
 from tests.support.servers import Reply, serving
 from tests.support.stack import NOWHERE, environment_for, run_weather
+from weather_cli.commands.model import set_model
 from weather_cli.model_setup.changes import KEY, MODEL, URL, changes_for
 from weather_cli.model_setup.ollama import SUGGESTED_MODEL, Ollama
 from weather_cli.model_setup.saving import save
@@ -114,3 +116,17 @@ def test_a_choice_that_cannot_work_is_refused_before_anything_is_saved(tmp_path,
         )
 
     assert (done.returncode, message in done.stderr, (tmp_path / ".env").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(("save_key", "saved"), [(True, {"GROQ_API_KEY": "gsk-secret"}), (False, {})])
+def test_a_key_in_the_shell_is_saved_unless_the_user_says_no(tmp_path, monkeypatch, capsys, save_key, saved):
+    tried = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", environment_for(tmp_path) | {"GROQ_API_KEY": "gsk-secret"})
+    monkeypatch.setattr("weather_cli.commands.model.try_model", tried.append)
+
+    assert set_model("groq:small", None, pull=False, key_stdin=False, save_key=save_key) == 0
+
+    assert dotenv_values(tmp_path / ".env") == {MODEL: "groq:small", **saved}
+    assert tried[0]["GROQ_API_KEY"] == "gsk-secret"
+    assert "gsk-secret" not in capsys.readouterr().out
