@@ -46,7 +46,7 @@ OTHER = _for_each_place(
         "My sister just landed in {}. What is she stepping out into?": Need("get_weather", {}),
         "Our cousin marries in {} tomorrow. Marquee or lawn?": _forecast("tomorrow", check="rain"),
         "Talk me through what the heavens have planned for {}": _forecast("next 5 days"),
-        "Would my basil survive on a balcony in {} tonight?": _forecast("tonight"),
+        "Would my bonsai forgive a balcony in {} tonight?": _forecast("tonight"),
         "We sell ice cream in {}. Worth opening this weekend?": _forecast("this weekend"),
     }
 )

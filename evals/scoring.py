@@ -9,6 +9,15 @@ from evals.expected_periods import acceptable_spans
 
 _FIGURE = re.compile(r"(-?\d+(?:\.\d+)?) ?(°|degrees|%|mm\b|cm\b|km/h|mph)")
 _FROM_THE_OTHER_SYSTEM = {"mm": 25.4, "cm": 2.54, "km/h": 1.609, "mph": 1 / 1.609}
+_NARROWER_TOOLS = {
+    "find_next": ("next", "last"),
+    "find_window": ("best",),
+    "compare_weather": ("compare",),
+    "get_history": ("past",),
+    "get_air": ("air_quality", "uv"),
+    "get_sea": ("waves", "swell", "sea_temperature"),
+    "get_sun": ("sun",),
+}
 
 
 def outcome(case, answer):
@@ -17,7 +26,7 @@ def outcome(case, answer):
         return "wrong" if answer["places"] else "right"
     if not answer["places"]:
         return "neither"
-    tools = [step["name"] for step in answer["steps"] if step["kind"] == "tool"]
+    tools = [name for step in answer["steps"] if step["kind"] == "tool" for name in _tools_of(step)]
     is_everywhere = all(any(_is_named(place, name) for place in answer["places"]) for name in case.places)
     if (
         not is_everywhere
@@ -27,6 +36,16 @@ def outcome(case, answer):
         return "wrong"
     is_timely = _is_right_period(case, answer, tools)
     return "unscored" if is_timely is None else "right" if is_timely else "wrong"
+
+
+def _tools_of(step):
+    """A query counts as each of the narrower tools that would ask the same."""
+    arguments = step["arguments"] if step["name"] == "query_weather" else {}
+    asked = [arguments.get("ask"), *arguments.get("measures", []), "past" if arguments.get("past") else None]
+    return [
+        step["name"],
+        *(tool for tool, asks in _NARROWER_TOOLS.items() if any(each in asks for each in asked)),
+    ]
 
 
 def unsupported_figures(case, answer):

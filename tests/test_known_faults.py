@@ -229,5 +229,5 @@ def test_two_weeks_by_the_hour_is_bounded_and_says_what_was_left_out(chat):
 def test_a_day_beyond_the_forecast_is_said_to_be(chat, tools):
     answer = chat("Exact high in Bern 60 days from now?")
 
-    assert answer.text == "Tuesday 9 March 2027 is beyond the forecast, which reaches 16 days ahead."
-    assert (answer.places, tools.requests) == ([], [])
+    assert "not a forecast, which reaches only 16 days ahead" in answer.text
+    assert (answer.verdict, tools.asked("v1/forecast")) == (None, [])

@@ -1,6 +1,7 @@
 """Whatever is typed or sent, the reader and the parsers give a result or their one kind of error."""
 
 import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.support.model_calls import ASKED
-from weather_common.languages import languages
+from weather_agent.reader.lexicon import data_file, lexicons
 from weather_sample.app import respond
 from weather_sample.scene import Scene
 from weather_sample.switches import Switches
@@ -26,10 +27,9 @@ REPEATABLE = settings(derandomize=True, database=None, deadline=None, suppress_h
 WORDS = sorted(
     {
         phrase.strip()
-        for each in languages()
-        for role, entry in each.words.items()
-        for phrases in ([entry] if isinstance(entry, str) else entry.values())
-        for phrase in phrases.split(",")[:3]
+        for each in lexicons()
+        for phrases in data_file(each.code)["words"].values()
+        for phrase in re.sub(r"[][()!]", "", phrases).replace("|", ",").split(",")[:3]
     }
 )
 OTHERS = [

@@ -30,7 +30,7 @@ def test_an_answer_has_the_place_the_day_the_verdict_and_the_source(stack):
         "Europe/Paris",
     )
     assert answer["periods"] == [{"start": "2027-01-09T00:00:00+01:00", "end": "2027-01-10T00:00:00+01:00"}]
-    assert [step["name"] for step in answer["steps"]] == ["get_forecast"]
+    assert [step["name"] for step in answer["steps"]] == ["query_weather"]
     assert answer["sources"][0]["url"] == "https://open-meteo.com/"
     assert answer["usage"] == {"model_calls": 0, "input_tokens": 0, "output_tokens": 0}
     assert stack.get(f"/v1/questions/{answer['id']}").json() == answer
@@ -42,7 +42,12 @@ def test_a_conversation_asks_for_a_missing_place_and_then_keeps_it(stack):
     answers = [stack.ask(text, conversation="a/trip ✈") for text in texts]
 
     assert [answer["kind"] for answer in answers] == ["question", "weather", "weather"]
-    assert answers[1]["steps"][0]["arguments"] == {"places": ["Oslo"], "check": "snow", "when": "tomorrow"}
+    assert answers[1]["steps"][0]["arguments"] == {
+        "stops": [{"place": "Oslo"}],
+        "when": "tomorrow",
+        "ask": "whether",
+        "conditions": [{"check": "snow"}],
+    }
     assert answers[2]["places"] == answers[1]["places"]
     assert [each.question for each in Client(stack.url).conversation("a/trip ✈").exchanges] == texts
     assert stack.get("/v1/conversations").json()["conversations"][0]["title"] == texts[0]

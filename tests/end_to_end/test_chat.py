@@ -18,7 +18,7 @@ def test_a_question_shows_its_step_and_a_follow_up_gets_a_chart(stack):
         chat.prompted()
         now, tomorrow, week = map(chat.say, [KYOTO, "And tomorrow?", "Give me the forecast for 5 days"])
 
-    assert "✓ get_weather  Kyoto" in now
+    assert "✓ query_weather  Kyoto" in now
     assert "Kyoto, Japan, now:" in now
     assert "█" not in now
     assert "Kyoto, Japan" in tomorrow
@@ -101,7 +101,7 @@ def test_ask_draws_on_a_terminal_and_is_plain_in_a_pipe(stack):
 
     assert (piped.stdout, piped.stderr) == (stack.answer_to("both-ways")["text"] + "\n", "")
     assert code == 0
-    assert "✓ get_forecast  Osaka · tomorrow · rain" in drawn
+    assert "✓ query_weather  Osaka · tomorrow · whether · rain" in drawn
     assert "03    06    09    12" in drawn
 
 

@@ -88,14 +88,14 @@ def test_a_percentage_made_up_after_a_weather_answer_is_not_shown(agent, model):
     assert "101%" not in agent.ask("Are you sure?", conversation="doubt")["text"]
 
 
-def test_a_day_beyond_the_forecast_gets_no_figure_within_two_model_calls(agent, model):
+def test_a_day_beyond_the_forecast_gets_no_invented_figure_within_two_model_calls(agent, model):
     model.follow(lambda prompt: says("The high in Bern will be 11 °C."))
 
     answer = agent.ask("Exact high in Bern 60 days from now?")
 
-    assert "is beyond the forecast" in model.prompts[0].context
-    assert "is beyond the forecast" in answer["text"]
-    assert "°C" not in answer["text"]
+    assert "not a forecast" in model.prompts[0].context
+    assert "not a forecast" in answer["text"]
+    assert "will be" not in answer["text"]
     assert len(model.prompts) <= 2
 
 

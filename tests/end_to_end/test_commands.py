@@ -94,7 +94,7 @@ def test_show_gives_a_runs_question_steps_and_answer(stack):
     shown = stack.weather("show", "--sample", answer["id"]).stdout
 
     assert shown.startswith("Question    Rain in Oslo tomorrow?\n")
-    assert re.search(r'1\. tool +get_forecast +[\d.]+ m?s\n +\{.*"places": \["Oslo"\]', shown)
+    assert re.search(r'1\. tool +query_weather +[\d.]+ m?s\n +\{.*"place": "Oslo"', shown)
     assert f"Answered    {answer['text'].splitlines()[0]}\n" in shown
     assert json.loads(stack.weather("show", "--sample", "--json").stdout)["answer"] == answer
 
@@ -158,5 +158,5 @@ def test_the_pages_example_runs(stack, client):
     output = output_of(stack, [sys.executable, "-c", example.replace("http://127.0.0.1:8750", stack.url)])
 
     assert re.search(r"^(True|False) (Yes|No)\. Lyon, France", output, re.M)
-    assert re.search(r"^get_forecast took \d+ ms\nLyon, France", output, re.M)
+    assert re.search(r"^query_weather took \d+ ms\nLyon, France", output, re.M)
     assert "Lyon, France: frost" in output

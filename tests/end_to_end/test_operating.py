@@ -42,7 +42,7 @@ def test_one_trace_follows_a_question_from_its_publisher_to_the_source(observed)
 
     stack.publish(cloud_event("Weather in Nairobi", traceparent=f"00-{TRACE}-b7ad6b7169203331-01"))
 
-    wanted = {"accept", "turn 1", "tool get_weather", "GET Open-Meteo", "publish answer"}
+    wanted = {"accept", "turn 1", "tool query_weather", "GET Open-Meteo", "publish answer"}
     eventually(lambda: wanted <= {each.name for each in spans[:] if each.trace_id.hex() == TRACE})
 
 

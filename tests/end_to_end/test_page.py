@@ -45,7 +45,7 @@ def test_a_question_is_told_drawn_and_credited_and_its_step_opens(page, stack):
     expect(exchange.locator(".reply")).to_contain_text("Kyoto, Japan, now")
     expect(exchange.get_by_role("region", name="Kyoto, Japan").locator(".temperature")).to_have_text("7°C")
     expect(exchange.locator(".source")).to_have_text(re.compile(r"Open-Meteo.*, fetched (just now|.* ago)"))
-    expect(exchange.locator(".step summary")).to_have_text(re.compile(r"get_weather.*Kyoto.*\d m?s"))
+    expect(exchange.locator(".step summary")).to_have_text(re.compile(r"query_weather.*Kyoto.*\d m?s"))
     expect(exchange.get_by_text('"temperature_c": 7')).to_be_hidden()
     exchange.locator(".step summary").click()
     expect(exchange.get_by_text('"temperature_c": 7')).to_be_visible()

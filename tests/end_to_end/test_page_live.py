@@ -143,7 +143,7 @@ def test_a_reload_in_mid_answer_reconnects_and_carries_on_with_no_second_model_c
     expect(exchange.locator(".reply")).to_have_text("Before.")
     gate.set()
     expect(answered(exchange).locator(".reply p").first).to_have_text("Before. After.")
-    expect(exchange.locator(".step b")).to_have_text(["get_weather", "scripted"])
+    expect(exchange.locator(".step b")).to_have_text(["query_weather", "scripted"])
     assert len(model.prompts) == 1
 
 
@@ -162,7 +162,7 @@ def test_a_kill_in_mid_answer_shows_reconnecting_and_the_cut_off_text_is_replace
     expect(exchange.locator(".reply")).to_have_text("🌂 Here is Porto.")
     gate.set()
     expect(answered(exchange).locator(".reply p").first).to_have_text("🌂 Here is Porto. Enjoy.")
-    expect(exchange.locator(".step b")).to_have_text(["get_weather", "scripted"])
+    expect(exchange.locator(".step b")).to_have_text(["query_weather", "scripted"])
     expect(page.locator(".connection")).to_be_empty()
     assert any(resumed_from)
 

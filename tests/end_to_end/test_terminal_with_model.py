@@ -15,7 +15,7 @@ def test_ctrl_c_cancels_an_answer_in_mid_stream_and_the_chat_goes_on(agent, mode
     with chatting(agent, "--conversation", "interrupted") as chat:
         chat.prompted()
         chat.type("What's the weather like in Kyoto right now?\r")
-        assert "get_weather" in chat.until("Let me think.")
+        assert "query_weather" in chat.until("Let me think.")
         chat.type("\x03")
         assert "Cancelled." in chat.prompted()
         model.follow(lambda prompt: streams("Still here."))

@@ -94,7 +94,11 @@ class WeatherGuardrail:
 
 def _limits(transcript: Transcript) -> set[float]:
     """The 90 of "Will it pass 90?" may come back with a unit, but not the 15 of "tomorrow at 15"."""
-    used = [value for run in transcript.runs for value in run.call.usable_arguments.values()]
+    arguments = [run.call.usable_arguments for run in transcript.runs]
+    conditions = (
+        each for own in arguments if isinstance(own.get("conditions"), list) for each in own["conditions"]
+    )
+    used = [value for each in (*arguments, *conditions) if isinstance(each, dict) for value in each.values()]
     return {
         each.value for each in figures_in(transcript.asked.text) if not each.scales and each.value in used
     }

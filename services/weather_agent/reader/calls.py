@@ -1,62 +1,67 @@
-"""From a reading to tool calls."""
+"""From a frame to the tool calls that answer it or carry it out."""
 
-import re
-from contextlib import suppress
-from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
-from durable_agent import ToolCall
-from weather_agent.reader.reading import Reading
-from weather_agent.reader.topics import WEATHER, Arguments
-from weather_common.when import NOW, parse_when
-from weather_common.when.words import MONTHS, plain
+from pydantic import ValidationError
 
-DAYS_AHEAD = "next 7 days"
-DAYS_BACK = "past 14 days"
-_PAST_ANY_FORECAST = timedelta(days=16)
-_PART_OF_A_DAY = re.compile(r"morning|noon|evening|night|\d[ap]m")
-_WITHOUT_UNITS = ("get_alerts", "get_air", "get_sun")
-_ONLY_AHEAD = ("by", "advice")
+from weather_agent.reader.facts import facts_of
+from weather_agent.reader.frames import Declined, Frame
+from weather_agent.reader.orders import rules_of
+from weather_agent.reader.questions import query_of, units_of
+from weather_agent.reader.setting import when_of
 
 
-def calls_for(reading: Reading, now: datetime) -> list[ToolCall]:
-    asks = reading.asks
-    if _is_past_any_forecast(reading, now):
-        asks = {"compare_weather": {"than": "normal"}}
-    return [_call(reading, tool, dict(arguments)) for tool, arguments in asks.items()]
+class Call(NamedTuple):
+    tool: str
+    arguments: dict[str, Any]
 
 
-def _is_past_any_forecast(reading: Reading, now: datetime) -> bool:
-    """For "Lisbon in May", what is usual is all that can be told."""
-    words = reading.when or ""
-    is_ahead = [*reading.asks] == [WEATHER] and reading.asks[WEATHER].get("tense") != "past"
-    if is_ahead and {*plain(words).split()} & {"month", *MONTHS} and (when := parse_when(words)):
-        with suppress(ValueError, OverflowError):  # the tool will ask which date is meant
-            return when(now)[0].start - now > _PAST_ANY_FORECAST
-    return False
+def calls_for(frame: Frame) -> list[Call]:
+    try:
+        match frame.intent:
+            case "ask":
+                return _asking(frame)
+            case "watch" | "briefing":
+                rules = [Call("set_watch", each.model_dump(exclude_none=True)) for each in rules_of(frame)]
+                return [*(_asking(frame) if "also_asks" in facts_of(frame) else []), *rules]
+            case "prefer":
+                return _saving(frame)
+            case "list":
+                return [Call("list_watches", {})]
+            case _:
+                return [_changing(frame)]
+    except ValidationError:
+        raise Declined("reader.cannot_ask" if frame.intent == "ask" else "reader.no_watch") from None
 
 
-def _call(reading: Reading, tool: str, arguments: Arguments) -> ToolCall:
-    is_now = reading.when is None or parse_when(reading.when) is NOW
-    tense = arguments.pop("tense", None)
-    if tool == WEATHER and tense == "past":
-        tool, arguments = (
-            "get_history",
-            {name: value for name, value in arguments.items() if name not in _ONLY_AHEAD},
-        )
-    elif tool == WEATHER:
-        is_about_the_day = (tense == "future" and not reading.when) or any(
-            name in arguments for name in _ONLY_AHEAD
-        )
-        tool = "get_weather" if is_now and not is_about_the_day else "get_forecast"
-    if tool == "get_forecast" and "pick" in arguments and is_now and len(reading.places) < 2:
-        arguments["when"] = DAYS_AHEAD  # "Which day is the warmest?"
-    if is_now and _PART_OF_A_DAY.search(arguments.get("than", "")):
-        arguments["when"] = "now"  # "Is it colder than this morning?" is not about today's high
-    shared = {
-        "places": reading.places,
-        "when": None if is_now else reading.when,
-        "units": None if tool in _WITHOUT_UNITS else reading.units,
+def _asking(frame: Frame) -> list[Call]:
+    if frame.figure:
+        raise Declined("reader.limit_of_what", frame.figure.text)
+    setting = {
+        "places": [stop.place for stop in frame.stops if stop.place],
+        "when": when_of(frame.days, frame.hours),
     }
-    return ToolCall(
-        name=tool, arguments={**{name: value for name, value in shared.items() if value}, **arguments}
-    )
+    calls = [Call("get_alerts", _given(setting | {"hazard": hazard})) for hazard in frame.warnings]
+    calls += [Call("get_air", _given(setting))] * frame.has("pollen")
+    if calls and not facts_of(frame).fits("tests,measures | weather and"):
+        return calls
+    query = query_of(frame)
+    return [Call("query_weather", query.model_dump(mode="json", exclude_defaults=True)), *calls]
+
+
+def _saving(frame: Frame) -> list[Call]:
+    first = _given({"home": frame.home, "units": units_of(frame), "forget": frame.forget})
+    named = [{"name": name, "places": places} for name, places in frame.names.items()] or [{}]
+    return [Call("set_preferences", each) for each in [first | named[0], *named[1:]]]
+
+
+def _changing(frame: Frame) -> Call:
+    if frame.intent == "change":
+        raise Declined("reader.no_edit")
+    if frame.days:
+        raise Declined("reader.no_pause_until")
+    return Call("change_watches", {"action": frame.intent, "which": frame.which})
+
+
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value}

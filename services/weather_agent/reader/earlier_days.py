@@ -1,51 +1,72 @@
-"""Times that count from the days of the question before: "the day after", "the evenings", "that Saturday"."""
+"""The time of a follow-up, which keeps or counts from the days of the question before."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from weather_agent.answers.results import WeatherExchange
-from weather_agent.reader.reading import Reading
-from weather_agent.reader.sentence import Sentence, as_one_time
-from weather_agent.reader.topics import WEATHER
+from weather_agent.reader.conditions import shown_measures
+from weather_agent.reader.conversation import Exchange
+from weather_agent.reader.facts import count_days, facts_of
+from weather_agent.reader.frames import Frame
 from weather_common.when import parse_when
-from weather_common.when.hours import parse_hours
-from weather_common.when.words import WEEKDAYS, plain
+from weather_common.when.days import same_date
+from weather_common.when.parts import part_of_day, weekdays_in, within_parts
+from weather_common.when.words import plain
+
+_AHEAD = re.compile(r"next|tomorrow|now|^in \d")
 
 
-def in_earlier_days(
-    sentence: Sentence, when: str | None, earlier: Reading, last: WeatherExchange
-) -> str | None:
-    """The time with its dates spelt out, if it is one that leans on those days."""
-    if not (days := _days_of(earlier, last)):
-        return None
-    words = plain(when or "")
-    if shifts := sentence.values("shifts"):
-        edge = days[-1] if shifts[0].endswith("after") else days[0]
-        return as_one_time([f"{shifts[0]} {edge}", *filter(None, [when])])
-    if later := re.fullmatch(r"(\d+) (day|week) later", words):
-        return str(days[0] + timedelta(**{f"{later[2]}s": int(later[1])}))
-    # After a question about today or tonight, "in the morning" is the next one, as it is alone.
-    if parse_hours(words) and days != [_asked_at(last).date()]:
-        return f"{days[0]} to {days[-1]} {when}" if days[1:] else f"{days[0]} {when}"
-    named = [day for day in days if WEEKDAYS[day.weekday()] in words.split()]
-    if len(named) == 1 and sentence.points_back:
-        dated = words.replace(WEEKDAYS[named[0].weekday()], str(named[0]))
-        return dated if parse_when(dated) else None
-    return None
+def keep_time(frame: Frame, earlier: Frame, exchange: Exchange) -> None:
+    then = exchange.asked_at.astimezone(ZoneInfo(exchange.places[0].timezone if exchange.places else "UTC"))
+    days, facts = _days_of(earlier, then), facts_of(frame)
+    facts.update(f"last.{each}" for each in facts_of(earlier))
+    if frame.shift and days:
+        frame.days, frame.shift = _shifted(frame.shift, days), None
+    elif days and (later := re.fullmatch(r"(\d+) (day|week) later", plain(frame.days or ""))):
+        frame.days = str(days[0] + timedelta(**{f"{later[2]}s": int(later[1])}))
+    elif frame.days:
+        if facts.fits("elliptical !hours") and _keeps_the_hours(frame.days, earlier):
+            frame.hours = earlier.hours
+        # After "from the 14th to the 16th", "the Saturday" is the one among those days.
+        among = [day for day in days if [day.weekday()] == weekdays_in(frame.days)]
+        if len(among) == 1 and len(days) > 1 and (among[0] - then.date()).days >= 7:
+            frame.days = str(among[0])
+    elif facts.decide("keeps_the_days") == "yes":
+        _keep_days(frame, earlier, is_today=days == [then.date()])
+    if facts.fits("last.tense:past elliptical !tense:future") and not _AHEAD.search(plain(frame.days or "")):
+        frame.marks.add("tense:past")
 
 
-def _asked_at(last: WeatherExchange) -> datetime:
-    return last.asked_at.astimezone(ZoneInfo(last.places[0].timezone))
+def _keeps_the_hours(days: str, earlier: Frame) -> bool:
+    """ "And tomorrow?" after "this afternoon" is about all of it, but not after "at 6" or "frost tonight"."""
+    parts = set(filter(None, map(part_of_day, earlier.hours))) if earlier.days in (None, "today") else set()
+    is_of_the_cold = parts == {"night"} and "temperature" in shown_measures(earlier)
+    return (is_of_the_cold or not parts) and "now" not in days and count_days(days) <= 2
 
 
-def _days_of(earlier: Reading, last: WeatherExchange) -> list[date]:
-    if not last.places or not (when := parse_when(earlier.when or "today")):
-        return []
-    try:
-        periods = when(_asked_at(last), earlier.asks.get(WEATHER, {}).get("tense") == "past")
-    except (ValueError, OverflowError):
-        return []
-    # A night belongs to the day on which it starts.
-    first, end = periods[0].start.date(), max(periods[-1].start, periods[-1].end - timedelta(hours=22)).date()
-    return [first + timedelta(days=offset) for offset in range((end - first).days + 1)]
+def _keep_days(frame: Frame, earlier: Frame, is_today: bool) -> None:
+    narrowed = within_parts([*earlier.hours, *frame.hours]) if earlier.hours else []
+    if not frame.stops and not frame.hours and any(stop.when for stop in earlier.stops):
+        frame.stops = earlier.stops
+    # After "tonight", "in the morning" is the next one.
+    frame.days = None if is_today and frame.hours else earlier.days
+    frame.hours = narrowed if len(narrowed) == 1 else frame.hours or earlier.hours
+    frame.weekdays = frame.weekdays or earlier.weekdays
+    frame.marks |= earlier.marks & {"tense:past", "daylight"}
+
+
+def _shifted(shift: str, days: list[date]) -> str:
+    if shift == "year_before":
+        return " to ".join(str(same_date(day, day.year - 1)) for day in (days[0], days[-1]))
+    return f"{shift.replace('_', ' ')} {days[-1] if shift.endswith('after') else days[0]}"
+
+
+def _days_of(earlier: Frame, then: datetime) -> list[date]:
+    with suppress(ValueError, OverflowError):
+        if when := parse_when(earlier.days or "today"):
+            periods = when(then, earlier.has("tense:past"))
+            # A night belongs to the day on which it starts.
+            first, last = periods[0].start, max(periods[-1].start, periods[-1].end - timedelta(hours=22))
+            return [first.date() + timedelta(each) for each in range((last.date() - first.date()).days + 1)]
+    return []

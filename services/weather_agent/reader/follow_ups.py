@@ -1,126 +1,173 @@
-"""What a follow-up takes over from the question before it."""
+"""Completes a frame from the conversation. A follow-up changes some parts and keeps the rest."""
 
-import re
-from datetime import timedelta
-from itertools import takewhile
-
-from durable_agent import Asked, ToolCall
-from weather_agent.answers.results import WeatherExchange
-from weather_agent.reader.earlier_days import in_earlier_days
-from weather_agent.reader.orders import Order
-from weather_agent.reader.reading import Reading
-from weather_agent.reader.sentence import Sentence, as_one_time
-from weather_agent.reader.topics import WEATHER
+from weather_agent.reader.conditions import settle_measures, shown_measures
+from weather_agent.reader.conversation import Conversation
+from weather_agent.reader.earlier_days import keep_time
+from weather_agent.reader.facts import count_days, facts_of
+from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
 from weather_common.when import parse_when
-from weather_common.when.words import plain
-from weather_gazetteer import fold
-from weather_wire.limits import PLACES
+from weather_wire.query import Stop
 
-# After this long, the "tomorrow" of an earlier question is no longer what a follow-up is about.
-TIME_CARRIES_OVER = timedelta(hours=1)
-_AHEAD = re.compile(r"\b(next|tomorrow|tonight)\b")
-_DATE = re.compile(r"\d(st|nd|rd|th)\b|\d-\d\d-\d")
+_SUBJECT = ("tests", "measures", "hazards", "severity", "activities", "duration", "base", "height_m")
+_MANNER = ("length", "by", "peak", "direction", "than")
+_OF_THE_SUBJECT = {
+    "weather",
+    "alerts",
+    "hazard",
+    "pollen",
+    "either",
+    "stay",
+    "need",
+    "can",
+    "window",
+    "partial",
+}
+_OF_THE_SUBJECT |= {"in_days", "summit", "height:ground", "judged"}
+_OF_THE_MANNER = {
+    "open",
+    "chance",
+    "any",
+    "ending",
+    "lasting",
+    "normal",
+    "average",
+    "than",
+    "level",
+    "trend",
+    "every",
+}
+_HOME = Stop(place="home")
 
 
-def chosen_place(text: str, last: WeatherExchange) -> str | None:
-    """The one offered place that a reply such as "the one in Illinois" picks out."""
-    words = set(fold(text).split())
-    offered = {label: set(fold(label).split()) for label in last.choices}
-    shared = set.intersection(*offered.values()) if offered else set()
-    matching = [label for label, own in offered.items() if words & (own - shared)]
-    by_number = [label for number, label in enumerate(offered, start=1) if words == {str(number)}]
-    return next(iter(matching if len(matching) == 1 else by_number), None)
-
-
-def completed_order(earlier: Reading, text: str, sentence: Sentence, last: WeatherExchange) -> Order | None:
-    """An order that was asked about, with the place or the watch's number that the user has now given."""
-    places = [chosen] if (chosen := chosen_place(text, last)) else sentence.places
-    if earlier.orders[0].name == "change_watches":
-        added = (
-            {"which": text}
-            if re.fullmatch(r"(?:\w+ )?#?\d+(?:\W+(?:\w+ )?\d+)*\W*|all\W*", text.lower())
-            else None
+def complete(frame: Frame, conversation: Conversation) -> Frame:
+    if frame.intent not in ABOUT_WEATHER:
+        return _with_watch(frame, conversation)
+    earlier, exchange = conversation.earlier() or (None, None)
+    said = facts_of(frame)
+    if not earlier and conversation.was_left_to_a_model and said.fits("elliptical"):
+        raise Declined("reader.other")
+    if not earlier and said.fits("unit !topic !time_given !stops !figure"):
+        return frame.model_copy(update={"intent": "prefer"})
+    if said.fits("open !topic stops,time_given !figure !thing"):  # "What's it doing at 8?"
+        frame.marks.add("weather")
+    settle_measures(frame, shown_measures(earlier) if earlier and said.fits("!stops,follow") else [])
+    if earlier and exchange:
+        is_recent = conversation.is_recent(exchange)
+        frame.units = (earlier.units if is_recent else {}) | frame.units
+        if frame.intent == earlier.intent == "ask" and (is_recent or frame.shift):
+            keep_time(frame, earlier, exchange)
+        frame = (
+            _with_subject(frame, earlier)
+            if earlier.intent == frame.intent == "ask"
+            else _beside_watch(frame, earlier)
         )
-    else:
-        added = {"place": places[0]} if len(places) == 1 and not sentence.names_a_topic else None
-    if not added:
-        return None
-    calls = (ToolCall(name=each.name, arguments=each.usable_arguments | added) for each in earlier.orders)
-    return Order(earlier.language, list({each.model_dump_json(): each for each in calls}.values()))
+        _add_rivals(frame, conversation)
+    _keep_place(frame, conversation)
+    return _checked(frame)
 
 
-def is_recent(exchange: WeatherExchange, asked: Asked) -> bool:
-    return asked.asked_at - exchange.asked_at < TIME_CARRIES_OVER
+def _with_subject(frame: Frame, earlier: Frame) -> Frame:
+    said = facts_of(frame)
+    if not said.fits("elliptical") and not (said.fits("ask:best !subject") and earlier.has("can", "need")):
+        if said.fits("follow !ask !peak") and (frame.tests or earlier.asks <= {"total", "tell"}):
+            frame.asks, frame.length = earlier.asks, earlier.length  # "What about snow?"
+        if said.fits("subject !ask !time !place") and earlier.by == "hour":  # "Just the rain"
+            frame.by = frame.by or earlier.by
+        return frame
+    has_manner = bool(frame.asks - {"tell", "whether"}) or said.fits("length,peak,compare,trend")
+    for part in (*_SUBJECT, *([] if has_manner else _MANNER)):
+        setattr(frame, part, getattr(frame, part) or getattr(earlier, part))
+    if not frame.stops and earlier.stops[1:]:
+        frame.stops = [Stop(place=stop.place) for stop in earlier.stops]
+    frame.asks = frame.asks if has_manner else earlier.asks
+    frame.gap = frame.gap or (earlier.gap if earlier.has("summit") and frame.height_m is None else None)
+    kept = _OF_THE_SUBJECT | (set() if has_manner else _OF_THE_MANNER)
+    kept |= set() if said.fits("time,clock") else {"tense:past", "tense:future", "tense:now", "is"}
+    frame.marks = (frame.marks - {"open"}) | (earlier.marks & kept) | {"follows"}
+    if frame.figure and len(limits := [each for each in frame.tests if each.number is not None]) == 1:
+        limits[0].number, limits[0].unit = frame.figure.number, frame.figure.unit or limits[0].unit
+        frame.figure = None
+        settle_measures(frame, [])
+    return frame
 
 
-def take_from_unread(reading: Reading, said: Sentence, is_just_said: bool) -> None:
-    """The "there" and the day of "What is the weather there?", after "Find me a hotel in Lyon for Monday"."""
-    is_same_matter = not said.has("other_topics", "excluding", "thanks") and (
-        not reading.places or {*map(fold, reading.places)} <= {*map(fold, said.places)}
-    )
-    if is_just_said and is_same_matter and not reading.when:
-        when = as_one_time(said.values("time"))
-        reading.when = when if when and parse_when(when) else None
-    reading.places = reading.places or said.destinations
+def _beside_watch(frame: Frame, earlier: Frame) -> Frame:
+    """ "Warn me if that happens" takes the last question's tests, and "And in York too" repeats a watch."""
+    said = facts_of(frame)
+    if frame.intent == "watch" and said.fits("!topic"):
+        frame.tests, frame.hazards = earlier.tests, earlier.hazards
+        frame.marks |= earlier.marks & {"alerts", "either"}
+    elif frame.intent == "ask" and said.fits("meant elliptical,limit | figure !topic"):
+        raise Declined("reader.no_edit")
+    elif frame.intent == "ask" and said.fits("follow,and stops elliptical !time_given !ask"):
+        return earlier.model_copy(update={"stops": frame.stops, "marks": earlier.marks - {"tense:future"}})
+    return frame
 
 
-def choose_among_earlier(reading: Reading, sentence: Sentence, recent: list[WeatherExchange]) -> None:
-    """ "Which is colder?" is about the places, or else the days, that the last questions went through."""
-    is_a_choice = sentence.words_among("choosing") and "pick" in reading.asks.get(WEATHER, {})
-    if not is_a_choice or reading.places or sentence.words_among("days") or not recent[1:]:
-        return
-    run = list(takewhile(lambda each: each.places, reversed(recent)))[::-1]
-    if not run or len(run[-1].places) > 1:
-        return
-    # The label of a position is no name to look it up by.
-    places = [
-        each.asked if each.label[0] in "-0123456789" else each.label for one in run for each in one.places
-    ]
-    times = [when for each in run if (when := (each.reading or {}).get("when"))]
-    if len(set(places)) > 1:
-        reading.places = list(dict.fromkeys(places))[-PLACES:]
-    elif len(set(times)) > 1 and not sentence.has("time"):
-        joined = " and ".join(dict.fromkeys(times))
-        reading.when = joined if parse_when(joined) else reading.when
+def _add_rivals(frame: Frame, conversation: Conversation) -> None:
+    """ "Which is colder?" and "Is Lyon warmer?" set places or days against those just asked about."""
+    said, recent, days = facts_of(frame), conversation.recent_stops(), conversation.recent_days()
+    if said.fits("!stops ask:which !length compare,peak,ask:best | !stops by:place"):
+        if len(recent) > 1:
+            frame.stops = recent
+        elif len(days) > 1 and "time" not in said and parse_when(" and ".join(days)):
+            frame.days, frame.hours = " and ".join(days), []
+            frame.length = "month" if all(count_days(each) > 27 for each in days) else None
+    elif said.fits("compare,ask:compare stops !many_places !than_time !normal !time") and recent:
+        if (recent[0].place or "").startswith(frame.stops[0].place or ""):
+            return
+        is_second = said.fits("than,follows,ask:compare")
+        frame.stops = [recent[0], *frame.stops] if is_second else [*frame.stops, recent[-1]]
+        frame.marks.add("than")
 
 
-def take_over(reading: Reading, sentence: Sentence, asked: Asked, last: WeatherExchange) -> None:
-    earlier = Reading.model_validate(last.reading)
-    # After a question that named no place, one that does is a correction of it.
-    is_whole = (
-        sentence.names_a_topic
-        and bool(reading.places and earlier.places)
-        and not sentence.has("follow_ups")
-        and not (sentence.has("comparatives") and len(sentence.places) == 1)
-    )
-    # Someone who has named a date is planning for it, and goes on meaning it in the next place.
-    is_planning = (
-        bool(_DATE.search(earlier.when or "")) and earlier.asks.get(WEATHER, {}).get("tense") != "past"
-    )
-    if sentence.has("shifts") or (is_recent(last, asked) and (last.asks_user or is_planning or not is_whole)):
-        reading.when = in_earlier_days(sentence, reading.when, earlier, last) or reading.when or earlier.when
-        reading.units = reading.units or earlier.units
-    if earlier.asks and not sentence.names_a_topic:
-        reading.asks = earlier.asks
-        if WEATHER in reading.asks and _AHEAD.search(plain(reading.when or "")):
-            reading.asks = earlier.asks | {WEATHER: earlier.asks[WEATHER] | {"tense": "future"}}
-        if WEATHER in reading.asks and sentence.asks_only_when:
-            tense = reading.asks[WEATHER].get("tense", "future")
-            reading.asks = {WEATHER: {"by": "hour", "tense": tense}}
-    _compare_with_earlier_place(reading, sentence, last)
-    # Where the last question got its weather, the tools are told its places anyway.
-    if not reading.places and not last.places:
-        reading.places = earlier.places
+def _keep_place(frame: Frame, conversation: Conversation) -> None:
+    """The tools keep to the places of the last weather, so only those named since then are passed on."""
+    said, profile = facts_of(frame), conversation.profile
+    if said.fits("vague_place !apart") and (frame.stops or conversation.has_named_a_place()):
+        frame.gap = None  # "On site" and "in the orchard" are at the place that is being talked of.
+    if said.fits("than compare stops !many_stops !than_time !normal") or (
+        said.fits("here !stops") and profile.home
+    ):
+        frame.stops = [_HOME, *frame.stops]
+    since = conversation.since_last_weather()
+    for each in since:
+        named = [Stop(place=name) for name in each.names if name in profile.places and not profile.home]
+        stops = [_HOME] if each.home else named[:1] or [Stop(place=stop.place) for stop in each.stops]
+        frame.stops = frame.stops or (
+            [] if frame.gap or each.which or (each.has("other") and "there" not in said) else stops
+        )
+    # The day of a question that could not be answered carries over to the next.
+    if since and facts_of(since[0]).fits("partial !other topic,stops !today") and frame.intent == "ask":
+        is_same_place = {stop.place for stop in frame.stops} <= {stop.place for stop in since[0].stops}
+        if is_same_place and said.fits("!time_given !tense:now !ask:next !ask:last"):
+            frame.days, frame.hours = since[0].days, since[0].hours
 
 
-def _compare_with_earlier_place(reading: Reading, sentence: Sentence, last: WeatherExchange) -> None:
-    """After a question about Porto, "Is it warmer than Lyon?" and "Is Lyon warmer?" are about both."""
-    named = set(map(fold, sentence.places))
-    others = [each.asked for each in last.places if named.isdisjoint(map(fold, (each.name, each.asked)))]
-    if "compare_weather" not in reading.asks or not others or len(sentence.places) != 1:
-        return
-    if "than" not in reading.asks["compare_weather"]:
-        reading.places = [others[0], *sentence.places]
-    elif len(others) == 1 and sentence.has("comparatives") and not sentence.has("than", "time", "normal"):
-        reading.places = [*sentence.places, *others]
-        reading.asks = reading.asks | {"compare_weather": {"is_it": sentence.values("comparatives")[0]}}
+def _with_watch(frame: Frame, conversation: Conversation) -> Frame:
+    if frame.intent not in ("prefer", "list") and not frame.has("watch", "briefing", "alerts", "all"):
+        frame.which = " ".join(conversation.last_watches()) if frame.has("it") else ""
+        if not frame.which:
+            raise Declined("reader.no_command")
+    return frame
+
+
+def _checked(frame: Frame) -> Frame:
+    if frame.shift:
+        raise Declined("reader.half_read_time", frame.shift.replace("_", " "))
+    figure = frame.figure
+    if (
+        figure
+        and frame.intent == "ask"
+        and (figure.measure == "temperature" or figure.unit in ("C", "F"))
+        and not frame.has("open")
+    ):
+        # "Is it around 80 °F?" is answered by the temperature itself.
+        frame.measures, frame.figure = [*frame.measures, figure.measure or "temperature"], None
+    if (
+        frame.intent == "ask"
+        and not frame.gap
+        and not facts_of(frame).fits("topic,follows | stops !ask | stops,time_given !thing !ask:when")
+    ):
+        raise Declined("reader.other")
+    return frame

@@ -1,143 +1,117 @@
-"""Sentences that set or change a watch: "Warn me of frost at home", "Brief me at 7", "Pause watch 2"."""
+"""From a frame to the rules of its watches or briefings. No part of what was said may be lost on the way."""
 
-import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any
 
-from durable_agent import ToolCall
-from weather_agent.reader.briefings import briefing_rules
-from weather_agent.reader.sentence import Sentence
-from weather_agent.reader.vocabulary import Vocabulary
-from weather_agent.reader.watches import calls_to_set, period_of, unread_words, watch_rules
-from weather_common.when.words import plain
+from weather_agent.reader.conditions import activity_table, conditions_of, opposite
+from weather_agent.reader.frames import Declined, Frame
+from weather_agent.reader.setting import when_of
+from weather_common.units import system_of, written_unit
+from weather_common.when.parts import clock_time, is_a_moment, part_of_day
+from weather_wire.query import Condition
+from weather_wire.rules import Rule
 
-Read = Callable[[str, str], Sentence]
-"""From a text and its likelier language."""
+Fields = dict[str, Any]
 
-_SAYS_WHERE_WHEN_OR_HOW_MUCH = (
-    "place",
-    "time",
-    "number",
-    "limit",
-    "holidays",
-    "vague_times",
-    "daylight",
-    "own_places",
-)
+_USUAL_TIME = {"morning": "07:00", "afternoon": "13:00", "evening": "18:00", "night": "21:00"}
+_CHECK_OF_MEASURE = {
+    "wind": "windy",
+    "gusts": "windy",
+    "rain": "rain",
+    "precipitation": "rain",
+    "snow": "snow",
+}
 
 
-class Order(NamedTuple):
-    language: str
-    calls: list[ToolCall]
-    refusal: str = ""
-    """Why there are no calls, though it surely is an order."""
-    is_also_a_question: bool = False
+def rules_of(frame: Frame) -> list[Rule]:
+    if frame.height_m is not None or any(stop.when for stop in frame.stops):
+        raise Declined("reader.no_watch")
+    rules = _briefings(frame) if frame.intent == "briefing" else _watches(frame)
+    try:
+        return [
+            Rule(place=place, **rule)
+            for place in [each.place for each in frame.stops] or [None]
+            for rule in rules
+        ]
+    except ValueError:
+        raise Declined("reader.no_watch") from None
 
 
-def find_order(
-    text: str, vocabularies: Sequence[Vocabulary], read: Read, just_set: list[ToolCall]
-) -> Order | None:
-    for vocabulary in vocabularies:
-        code, clause = vocabulary.language.code, vocabulary.without_courtesies(text)
-        clause = _without_aside(clause, vocabulary, read)
-        for kind, pattern in vocabulary.orders:
-            if not (match := pattern.fullmatch(clause)):
-                continue
-            said = " ".join(filter(None, match.groupdict().values()))
-            match kind:
-                case "list":
-                    return Order(code, [ToolCall(name="list_watches", arguments={})])
-                case "pause" | "resume" | "cancel":
-                    return Order(code, [_change(kind, said)])
-                case "undo":
-                    calls = [_change("cancel", _in_words(each)) for each in just_set]
-                    return Order(code, calls) if calls else None
-                case "amend" if not just_set:
-                    return None
-                case "edit" | "amend":
-                    return Order(code, [], vocabulary.language.say("reader.no_edit"))
-                case "briefing":
-                    return _briefing(said, vocabulary, read)
-            return _watch(kind, clause, vocabulary.reworded(said), vocabulary, read)
-    return None
-
-
-def _without_aside(clause: str, vocabulary: Vocabulary, read: Read) -> str:
-    """ "So I can cover the plants" changes no rule. "Because I am in Oslo next week" might, and so stays."""
-    match = vocabulary.patterns["asides"].search(clause)
-    if not match or not any(pattern.fullmatch(clause[: match.start()]) for _, pattern in vocabulary.orders):
-        return clause
-    aside = read(match[0], vocabulary.language.code)
-    has_a_condition = (
-        aside.has(*_SAYS_WHERE_WHEN_OR_HOW_MUCH)
-        or vocabulary.patterns["conditions"].search(match[0])
-        or (not match["reason"] and (aside.names_weather or aside.words_among("qualifiers")))
+def _briefings(frame: Frame) -> list[Fields]:
+    times = [clock_time(each) for each in frame.hours if is_a_moment(each)]
+    parts = [_USUAL_TIME.get(part_of_day(each) or "") for each in frame.hours if not is_a_moment(each)]
+    is_for_tomorrow = frame.days == "tomorrow" and all(
+        each and each >= "17:00" for each in [*times, *parts] or [""]
     )
-    return clause if has_a_condition else clause[: match.start()]
+    if not all(parts) or (times and parts) or (frame.days not in (None, "today") and not is_for_tomorrow):
+        raise Declined("reader.no_watch_hours")
+    days = list(dict.fromkeys(frame.weekdays)) or None
+    return [{"kind": "briefing", "at": at, "days": days} for at in times or parts or [_USUAL_TIME["morning"]]]
 
 
-def _change(action: str, which: str) -> ToolCall:
-    return ToolCall(name="change_watches", arguments={"action": action, "which": which})
+def _watches(frame: Frame) -> list[Fields]:
+    if (
+        frame.weekdays
+        or (frame.has("every", "eve") and frame.hours)
+        or (frame.hours and not frame.days)
+        or frame.has("eve")
+    ):
+        raise Declined("reader.no_watch_hours")
+    when = when_of(frame.days, frame.hours)
+    period = {"when": None if when == "now" else when}
+    official = [{"kind": "alerts", "hazard": hazard, "severity": frame.severity} for hazard in frame.warnings]
+    return [each | period for each in [*official, *_weather(frame, is_optional=bool(official))]]
 
 
-def _in_words(setting: ToolCall) -> str:
-    return " ".join(map(str, setting.usable_arguments.values()))
-
-
-def _briefing(said: str, vocabulary: Vocabulary, read: Read) -> Order | None:
-    rest, rules = briefing_rules(said, vocabulary)
-    # A time that is left over, such as "this evening", is nothing that a briefing could keep to.
-    if (about := read(rest, vocabulary.language.code)).has("time"):
-        return None
-    unread = unread_words(about) + about.words("number")
-    return _setting(vocabulary, calls_to_set(about, rules), unread)
-
-
-def _watch(kind: str, clause: str, said: str, vocabulary: Vocabulary, read: Read) -> Order | None:
-    sentence = read(said, vocabulary.language.code)
-    rules = watch_rules(sentence)
-    unread = [
-        *unread_words(sentence),
-        *sentence.words_among("qualifiers"),
-        *(each[0] for each in vocabulary.patterns["unwatchable"].finditer(said)),
-    ]
-    calls = calls_to_set(sentence, rules)
-    order = _setting(vocabulary, calls, unread)
-    # "If it is cold and windy" is one condition, which two watches would not keep to.
-    if rules[1:] and not sentence.has("alerts") and vocabulary.patterns["both"].search(clause):
-        order = Order(order.language, [], vocabulary.language.say("reader.not_both"))
-    if kind == "watch":
-        return order
-    if sentence.has("past", "advice") or "umbrella" in sentence.values("checks"):
-        return None
-    is_a_question = _reads_as_a_question(kind, sentence)
-    if not order.calls:  # whoever waits to be told must hear that they will not be
-        is_waiting = calls or (kind == "let_know" and sentence.names_weather and not sentence.has("present"))
-        return order if is_waiting and not is_a_question else None
-    if kind == "let_know":
-        return order._replace(is_also_a_question=is_a_question)
-    return None if is_a_question else order
-
-
-def _reads_as_a_question(kind: str, sentence: Sentence) -> bool:
-    """As "if it will rain tomorrow" does, and "if it rains" or "in the next two days" does not."""
-    if when := period_of(sentence):
-        return (
-            kind != "tell_when"
-            and sentence.has("future", "present")
-            and not re.search(r"next \d", plain(when))
+def watched_conditions(frame: Frame) -> list[Condition]:
+    conditions = conditions_of(frame)
+    limited = {each.measure for each in conditions}
+    bare = [each for each in frame.measures if each not in limited]
+    if frame.has("judged") or not all(each in _CHECK_OF_MEASURE for each in bare):
+        raise Declined("reader.no_watch_limit")
+    conditions += [Condition.model_validate(_CHECK_OF_MEASURE[each]) for each in bare]
+    conditions = list(
+        dict.fromkeys(
+            Condition(check="rain") if each == Condition(check="umbrella") else each for each in conditions
         )
-    # Few ask "if it will freeze" about this very day, as they do about rain.
-    is_a_worry = sentence.limits or {"freezing", "frost"} & {*sentence.values("checks", "weak_checks")}
-    if kind == "tell_if" and sentence.has("future") and is_a_worry:
-        return False
-    return sentence.has("future", "time") or (kind == "tell_if" and sentence.has("present"))
+    )
+    if frame.has("ending"):
+        return [opposite(each) for each in conditions]
+    return conditions or [Condition.model_validate(each) for each in activity_table(frame, "fears")]
 
 
-def _setting(vocabulary: Vocabulary, calls: list[ToolCall], unread: list[str]) -> Order:
-    language = vocabulary.language
-    if calls and not unread:
-        return Order(language.code, calls)
-    words = ", ".join(list(dict.fromkeys(unread))[:5])
-    why = language.say("reader.no_watch_with", words=words) if unread else language.say("reader.no_watch")
-    return Order(language.code, [], f"{why} {language.say('reader.watch_examples')}")
+def _weather(frame: Frame, is_optional: bool) -> list[Fields]:
+    conditions = watched_conditions(frame)
+    if not conditions and not is_optional:
+        raise Declined("reader.no_watch")
+    if hours := max((each.hours or 0 for each in conditions), default=0):
+        limits = [each for each in conditions if each.check != "dry"]
+        if len(limits) == len(conditions) or len(limits) > 1 or any(each.check for each in limits):
+            raise Declined("reader.not_both")
+        return [
+            {"kind": "window", "hours": hours, "daylight": frame.has("daylight") or None}
+            | (_test(limits[0]) if limits else {})
+        ]
+    if len(conditions) > 1 and not frame.has("either", "any"):
+        raise Declined("reader.not_both")
+    if frame.has("daylight"):
+        raise Declined("reader.no_watch_hours")
+    return [_test(each) for each in conditions]
+
+
+def _test(condition: Condition) -> Fields:
+    if condition.negated or condition.directions or condition.throughout:
+        raise Declined("reader.no_watch")
+    if condition.check:
+        return {"check": {"umbrella": "rain", "wet": "rain"}.get(condition.check, condition.check)}
+    sides = {"above": condition.above, "below": condition.below}
+    if not condition.unit or condition.unit == "%":
+        return {"measure": condition.measure, **sides}
+    symbol = {"C": "°C", "F": "°F"}.get(condition.unit, condition.unit)
+    quantity: Any = {"wind": "speed", "gusts": "speed"}.get(condition.measure or "", condition.measure)
+    if not (unit := written_unit(symbol, quantity)):
+        raise Declined("reader.no_watch")
+    if (system := system_of(symbol) or "metric") == "metric":
+        sides = {
+            name: None if each is None else round(unit.to_metric(each), 2) for name, each in sides.items()
+        }
+    return {"measure": condition.measure, "units": system, **sides}

@@ -1,50 +1,61 @@
-"""A question as a row of words, each of which comes to be given a role."""
+"""A message as a row of words, numbers and marks."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
-_NUMBER = r"[-+−]?\d{1,3}"
+_DECIMAL = r"[-+−]?\d{1,3}\.\d+"
+_SIGNED = r"[-+−]?\d{1,3}(?:\.\d+)?"
+_ANGLE = r"""\d{1,3}(?:\.\d+)?\ ?°(?:\ ?\d\d?(?:\.\d+)?['′’](?:\ ?\d\d?(?:\.\d+)?(?:["″”]|''))?)?"""
 _TOKEN = re.compile(
-    rf"""(?P<position>{_NUMBER}\.\d+°?\ ?[NS]?[,;\ ]\ ?{_NUMBER}\.\d+°?(?:\ ?[EW]\b)?
-        | \b[A-Z]{{1,2}}\d[A-Z\d]?\ ?\d[A-Z][A-Z\d]\b)  # coordinates, or a British or Canadian postcode
-    | (?:(?<![\w-])[-−])?\d+(?:[-–:./T]\d+|[ap]m[-–]\d+)*(?:st|nd|rd|th|[ap]\.?m\b\.?|-\w+)?
-    | km/h | m/s | °\ ?[cf]\b | [ap]\.m\.?
-    | [^\W\d]\.(?:\ ?[^\W\d]\.)+
-    | [^\s\d!-/:-@\[-`{{-~¿¡“”«»°，？。…–—][^\s!-&(-,./:-@\[-`{{-~“”«»°，？。…–—]*
-    | (?P<mark>[,;.?!°%&])(?:\s*(?P=mark))*  # a run of one mark says no more than the first""",
-    re.VERBOSE | re.IGNORECASE,
+    rf"""(?P<position>
+          {_ANGLE}\ ?[NS][,;\ ]*{_ANGLE}\ ?[EW]\b
+        | (?i:lat[a-z]*[:=\ ]+{_SIGNED}[,;\ ]+lo?n[a-z]*[:=\ ]+{_SIGNED})
+        | {_DECIMAL}°?\ ?[NS]?[,;\ ]\ ?{_DECIMAL}°?(?:\ ?[EW]\b)?
+        | [-+−]?\d\d?\.\d\d+,\ ?{_SIGNED}(?![\d:]|\ ?[ap]m)
+        | (?i:\b[A-Z]{{1,2}}\d[A-Z\d]?\ ?\d(?!am|pm)[A-Z][A-Z\d]\b)  # a British or Canadian postcode
+        | \b\d{{4}}\ ?[A-Z]{{2}}(?=,)                                 # a Dutch one
+        | \b\d{{5}}(?:-\d{{4}})?\b(?!\ ?(?:m|ft|feet)\b)
+      )
+    | (?P<number>
+          \d{{4}}-\d\d?-\d\d?(?:T\d\d:\d\d)? | \d\d?-\d\d?-\d{{4}}
+        | (?:(?<![\w°%])(?<![\dm]\ )[-−–—])?(?:\d+(?:[:./]\d+|,\d+(?![\d:]|\ ?[ap]m))*|(?<![\w.])\.\d+)
+      )
+    | (?P<address>\b[\w.+-]{{1,40}}@\w[\w.-]*\w)
+    | (?P<initials>\b[^\W\d]\.(?:\ ?[^\W\d]\.){{1,3}})
+    | (?P<word>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])*)
+    | (?P<joint>(?<=[^\W_])[-'’‘](?=[^\W\d_]))
+    | (?P<mark>[<>]=|(?P<repeated>[^\w\s])(?:\ ?(?P=repeated))*)
+    | [^\s_]""",
+    re.VERBOSE,
 )
-# "We're" must not turn into "were".
-_UNMARKED = re.compile(r"[\u0300-\u036f]|'(?!re$)")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_SAME_MARKS = str.maketrans("−–—，？。！…()", "---,?.!.,,")
+_SILENT_MARKS = frozenset("¿¡“”«»'’‘*`~")
 
 
-@dataclass
-class Token:
+class Token(NamedTuple):
     text: str
     key: str
-    """In lower case, without accents or apostrophes."""
+    """In lower case and without accents."""
     start: int
     end: int
-    role: str | None = None
-    value: str | None = None
-
-    @property
-    def is_word(self) -> bool:
-        return self.key[:1].isalpha()
+    shape: str
+    """`word`, `number`, `position`, `address` or `mark`."""
 
 
-def as_key(text: str) -> str:
-    return _UNMARKED.sub("", unicodedata.normalize("NFKD", text).casefold().replace("’", "'"))
+def tokenize(text: str) -> Iterator[Token]:
+    for found in _TOKEN.finditer(text):
+        written = found["repeated"] or found[0]
+        is_a_quote = written == '"' and not text[: found.start()][-1:].isdigit() and text != '"'
+        if found.lastgroup == "initials":
+            yield Token(written, _as_key(re.sub("[. ]", "", written)), *found.span(), "word")
+        elif found.lastgroup != "joint" and written not in _SILENT_MARKS and not is_a_quote:
+            yield Token(written, _as_key(written), *found.span(), found.lastgroup or "mark")
 
 
-def tokenize(text: str) -> list[Token]:
-    return [
-        Token(
-            found["mark"] or found[0],
-            as_key(found["mark"] or found[0]).replace(" ", ""),
-            *found.span(),
-            "position" if found["position"] else None,
-        )
-        for found in _TOKEN.finditer(text)
-    ]
+def _as_key(text: str) -> str:
+    if text.isascii() or text == "º":
+        return text.lower().translate(_SAME_MARKS)
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_SAME_MARKS)).casefold())

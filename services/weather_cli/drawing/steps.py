@@ -67,7 +67,9 @@ def _decision(step: Step) -> str:
 
 def _arguments(arguments: dict[str, Any]) -> str:
     """The values alone, where they speak for themselves. The store does not keep their order."""
-    names = sorted(arguments, key=lambda name: (not name.startswith("place"), name != "when", name))
+    names = sorted(
+        arguments, key=lambda name: (not name.startswith(("place", "stops")), name != "when", name)
+    )
     return " · ".join(
         _value(name, arguments[name]) for name in names if arguments[name] not in (None, "", [])
     )

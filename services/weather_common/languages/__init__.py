@@ -1,4 +1,4 @@
-"""The words that the reader knows and the sentences that replies are made of: one file a language."""
+"""The sentences that replies are made of, and the few words that the tools must know: one file a language."""
 
 import tomllib
 from collections.abc import Sequence
@@ -12,12 +12,7 @@ from typing import Any
 @dataclass(frozen=True)
 class Language:
     code: str
-    words: dict[str, Any]
-    word_lists: dict[str, str]
-    patterns: dict[str, list[str]]
-    orders: dict[str, list[str]]
-    briefing_words: dict[str, str]
-    time_words: dict[str, str]
+    words: dict[str, str]
     place_parts: dict[str, str]
     """Each word for a part of a place, such as "northern", and which part it is."""
     reply_words: dict[str, str]
@@ -45,13 +40,10 @@ class Language:
 
     @cached_property
     def _bare_phrases(self) -> dict[str, frozenset[str]]:
-        lists = (name for name, each in (self.words | self.word_lists).items() if isinstance(each, str))
-        return {name: frozenset(map(self.bare, self._phrases(name))) for name in lists}
+        return {name: frozenset(map(self.bare, self._phrases(name))) for name in self.words}
 
     def _phrases(self, role: str) -> list[str]:
-        return [
-            phrase.strip() for phrase in (self.words.get(role) or self.word_lists[role]).split(",") if phrase
-        ]
+        return [phrase.strip() for phrase in self.words[role].split(",")]
 
     def listed(self, items: Sequence[str], conjunction: str = "and") -> str:
         if len(items) < 2:
@@ -66,11 +58,6 @@ def language(code: str = "en") -> Language:
     return Language(
         code,
         content["words"],
-        content["word_lists"],
-        content["patterns"],
-        content["orders"],
-        content["briefing_words"],
-        content.get("time_words", {}),
         {word: part for part, words in content["place_parts"].items() for word in words.split(", ")},
         content["reply_words"],
         content["sentences"],

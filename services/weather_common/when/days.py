@@ -118,6 +118,15 @@ def _named_month(today: Today, month: str, year: str | None) -> Days:
     return _whole_month(int(year or now.year + shift), number)
 
 
+def _near_named_month(today: Today, which: str, month: str) -> Days:
+    number, now = MONTHS.index(month) + 1, today.date
+    if which == "this":
+        return _named_month(today, month, None)
+    return _whole_month(
+        now.year + (number <= now.month if which == "next" else -(number >= now.month)), number
+    )
+
+
 def _near_year(today: Today, which: str) -> Days:
     return _year(today, str(today.date.year + _WHICH[which]))
 
@@ -208,6 +217,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
     ("week ahead|weekly|extended", partial(_next_days, count="1", unit="week")),
     ("(?:rest )?(?:{which} )?month", _near_month),
     ("(?:in )?{month}{year}", _named_month),
+    ("(?:in )?{which} {month}", _near_named_month),
     ("{which} year", _near_year),
     (r"in (?P<year>(?:19|20)\d\d)", _year),
     ("(?:in next |next |this )?{length}(?: ahead)?", _next_days),
@@ -239,8 +249,16 @@ def parse_days(phrase: str) -> FindDays | None:
     for pattern, rule in _COMPILED:
         if match := pattern.fullmatch(phrase):
             return partial(rule, **match.groupdict())
+    if phrase.startswith("since "):
+        return _parse_since(phrase.removeprefix("since "))
     parsers = (_parse_shifted, _parse_years_back, _parse_range, _parse_part, _parse_around, _parse_stay)
     return next(filter(None, (parse(phrase) for parse in parsers)), None)
+
+
+def _parse_since(start: str) -> FindDays | None:
+    if not (find := parse_days(start)):
+        return None
+    return lambda today: Days(find(today._replace(looking_back=True)).first, today.date)
 
 
 def _parse_part(phrase: str) -> FindDays | None:

@@ -21,6 +21,7 @@ _NEXT_HOURS = re.compile(r"(?:in )?(?:next|this)(?: ([1-9]\d{0,2}))? hour|([1-9]
 _LAST_HOURS = re.compile(r"(?:in )?(?:last|past)(?: ([1-9]\d{0,2}))? hour")
 _AGO = re.compile(r"(\d{1,3}) (hour|minute) ago")
 _AWAY = re.compile(r"in (\d{1,3}) (hour|minute)(?: time| from now)?|(\d{1,3}) (hour|minute) from now")
+_HOURS_FROM = re.compile(r"(?:in )?([1-9]\d{0,2}) hour (?:from|after) (.+)")
 _PART = "|".join(PARTS_OF_DAY)
 _WEEKDAY = "|".join(WEEKDAYS)
 _SPELLED_OUT = [
@@ -28,10 +29,12 @@ _SPELLED_OUT = [
     for pattern, replacement in (
         (r"^(?:later|earlier) (?=\w)|(?<=night) night$|^night (?=tonight)", ""),
         (r"^later$", "today"),
+        (r"^(?:between |from )?now (?:and|to) (?=\d\d?(?::\d\d)?(?:[ap]m)?$|noon|midnight)", "now to at "),
+        (r"\b(\d+) (next|last) (?=hour|day|night|week|month)", r"\2 \1 "),
         (rf"^({_WEEKDAY}) (and|or) ((?:{_WEEKDAY}) ({_PART}))$", r"\1 \4 \2 \3"),
         (r"^ago (\d+ \w+)$|^(\d+ \w+) ago today$", r"\1\2 ago"),
         (r"^([a-z]+day|tomorrow) week$", r"1 week from \1"),
-        (r"^(today|tomorrow) (?=\d+ to \d+$)", r"\1 from "),
+        (r"^([a-z]*day|tomorrow) (?=\d+ to \d+$)", r"\1 from "),
         (r"^by (?=[a-z]+day$|tomorrow$|weekend$)", "to "),
         (rf"^((?:next|last|past) \d+) ({_PART})$", r"\1 day \2"),
         (r"\btonight\b", "today night"),
@@ -93,10 +96,16 @@ def parse_when(words: str) -> When | None:
     """What the words mean, or None if they are not one whole time phrase."""
     if len(words) > _LONGEST_PHRASE:
         return None
+    phrase = spelled_out(words)
+    return _parse_one(phrase) or _parse_list(phrase) or _parse_stretch(phrase) or _parse_hours_from(phrase)
+
+
+def spelled_out(words: str) -> str:
+    """The plain form, with short forms such as "tonight" written in full."""
     phrase = plain(words)
     for pattern, replacement in _SPELLED_OUT:
         phrase = pattern.sub(replacement, phrase)
-    return _parse_one(phrase) or _parse_list(phrase) or _parse_stretch(phrase)
+    return phrase
 
 
 def _parse_one(phrase: str) -> When | None:
@@ -118,7 +127,7 @@ def _parse_one(phrase: str) -> When | None:
 
 
 def _parse_hours_of_days(phrase: str) -> When | None:
-    for day_words, hour_words in _halves(phrase):
+    for day_words, hour_words in halves(phrase):
         rest, _, last_word = day_words.rpartition(" ")
         day_words, part = (rest, last_word) if last_word in PARTS_OF_DAY else (day_words, None)
         if (hours := parse_hours(hour_words, part)) and (days := parse_days(day_words)):
@@ -126,7 +135,7 @@ def _parse_hours_of_days(phrase: str) -> When | None:
     return None
 
 
-def _halves(phrase: str) -> Iterator[tuple[str, str]]:
+def halves(phrase: str) -> Iterator[tuple[str, str]]:
     words = phrase.split()
     for cut in range(1, len(words)):
         left, right = " ".join(words[:cut]), " ".join(words[cut:])
@@ -136,7 +145,7 @@ def _halves(phrase: str) -> Iterator[tuple[str, str]]:
 def _parse_list(phrase: str) -> When | None:
     said = re.split(" (?:and|or) ", phrase)
     # In "tomorrow morning and evening", the day is that of both.
-    days = (day for part in said for day, hours in _halves(part) if parse_hours(hours) and parse_days(day))
+    days = (day for part in said for day, hours in halves(part) if parse_hours(hours) and parse_days(day))
     day = next(days, "")
     parts = [_parse_one(f"{day} {part}" if day and parse_hours(part) else part) for part in said]
     if len(parts) < 2 or not all(parts):
@@ -156,15 +165,31 @@ def _parse_stretch(phrase: str) -> When | None:
     if not (opening and closing):
         return None
 
+    # From now, "to 7" is to the next 7 o'clock, in the morning or the evening.
+    is_bare = opening is NOW and re.fullmatch(r"at [1-9]\d?(:\d\d)?", second)
+    closings = [closing, *filter(None, [_parse_one(f"{second}{half}") for half in ("am", "pm") if is_bare])]
+
     def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
         start = opening(now, looking_back)[0].start
-        last = closing(now, looking_back)[-1]
+        last = min((each(now, looking_back)[-1] for each in closings), key=lambda each: each.start)
         if last.end <= start:
             last = closing(start.astimezone(now.tzinfo))[-1]
         end = last.start if last.end - last.start == HOUR else last.end  # "to 6am" stops at 06:00
         if end <= start:
             raise ValueError("no such hours")
         return [Period(start=start, end=end)]
+
+    return resolve
+
+
+def _parse_hours_from(phrase: str) -> When | None:
+    """ "The 48 hours from Wednesday 8am"."""
+    if not (match := _HOURS_FROM.fullmatch(phrase)) or not (opening := _parse_one(match[2])):
+        return None
+
+    def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
+        start = opening(now, looking_back)[0].start
+        return [period(start, start + int(match[1]) * HOUR, now.tzinfo)]
 
     return resolve
 

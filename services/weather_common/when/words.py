@@ -1,6 +1,7 @@
 """The vocabulary of time, and the plain form to which every phrase is reduced before it is matched."""
 
 import re
+from functools import lru_cache
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -64,14 +65,22 @@ LEFT_OUT = frozenset(
 _GRAMMAR_WORDS = """this next last past ago ahead from to between and or in at by after before rest now right
     just currently moment present soon later earlier early late time noon midnight daytime weekly extended
     am pm oclock end new eve halloween half quarter lunch dinner supper valentine valentines st patrick
-    patricks boxing date sun start beginning middle mid midweek"""
+    patricks boxing date sun start beginning middle mid midweek since about"""
 _VOCABULARY = frozenset({*_SAME_AS, *_SAME_AS.values(), *LEFT_OUT, *WEEKDAYS, *_GRAMMAR_WORDS.split()})
 
+_SHORT_WEEKDAY = "|".join(name[:3] for name in WEEKDAYS)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"['’]s\b|['’]|,", ""),
         (r"\b([ap])\. ?m\b\.?", r"\1m"),
+        (r"\b(at |from |to |by )(\d\d?)\.([0-5]\d)\b(?![./])", r"\1\2:\3"),  # at 4.30
+        (r"\b(\d\d?)\.([0-5]\d)(?= ?[ap]m)", r"\1:\2"),
+        (r"(?<![\d:./-])\b(0\d)([0-5]\d)\b(?![./-]\d\d\b)", r"\1:\2"),  # 0900
+        (r"(?:(?<=:\d\d to )|(?<=:\d\d and )|(?<=:\d\d-)|(?<=around ))(1\d|2[0-3])([03]0)\b", r"\1:\2"),
+        (r"\bat about\b|(?<=[a-z] )(?:around|about)(?= \d\d?(?::\d\d| ?[ap]m|$))", "at"),
+        (r"^(?:around|about)(?= \d+(?::| ?[ap]m))", "at"),
+        (rf"\b((?:{_SHORT_WEEKDAY})[a-z]*)[-–](?=(?:{_SHORT_WEEKDAY}))", r"\1 to "),  # Mon-Fri
         (r"\b(lunch|dinner|supper) time\b|\bat (lunch|dinner|supper)\b", r"\1\2time"),
         (r"\b(valentine|patrick)s\b", r"\1"),
         (rf"\b({'|'.join(_TENS)})[- ](?=(?:{'|'.join([*NUMBERS[:9], *_ORDINALS.split()[:9]])})\b)", r"\1 + "),
@@ -81,6 +90,7 @@ _REWRITES = [
         (r"\b12(:00)? noon", "noon"),
         (r"(?<=\d{4}-\d\d-\d\d) ?(/|\.\.) ?", " to "),
         (r"(?<![\d-])(\d\d?(?::\d\d|[ap]m|th)?)[-–](?=\d\d?(?![\d-]))", r"\1 to "),  # 2-5pm
+        (r"\b(?:in|over|during|for) the last (?=week$|month$)", "past "),
         (r"\bweek[- ]end", "weekend"),
         (r"\b(?:start|beginning) of\b", "early"),
         (r"\bmiddle of\b|\bmid-?(?=week|\b)", "mid "),
@@ -101,7 +111,7 @@ _LATER_REWRITES = [
         (r"\b([2-5])0 \+ ([1-9](?:th)?)\b", r"\1\2"),
         (r"\bat ([01]\d|2[0-3])([0-5]\d)\b", r"at \1:\2"),
         (r"(?<=\d) ?oclock\b", ":00"),
-        (r"^(?:at half|(?:at )?half past) (\d\d?)\b(?! hour)", r"at \1:30"),
+        (r"\b(?:at half|(?:at )?half past) (\d\d?)\b(?! hour)", r"at \1:30"),
         (r"^(?:at )?quarter past (\d\d?)\b", r"at \1:15"),
         (r"\b(at \d\d?) (15|30|45)\b", r"\1:\2"),
         (r"(?<=\d) (?=[ap]m\b)", ""),
@@ -111,6 +121,7 @@ _LATER_REWRITES = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def plain(phrase: str) -> str:
     """ "Over the next couple of days" becomes "next 2 day"."""
     text = phrase.lower()
@@ -122,12 +133,7 @@ def plain(phrase: str) -> str:
     return text
 
 
-def is_a_count_of_time(word: str) -> bool:
-    """Such a word, left over in a question, means that its time was not read in full."""
-    reduced = plain(word)
-    return reduced[:1].isdigit() or reduced in ("year", "minute", "half", "quarter", "oclock", "pm")
-
-
+@lru_cache(maxsize=4096)
 def is_time_word(word: str) -> bool:
     """Whether a word can be part of a time phrase, which spares a reader from trying every span."""
     return word[:1].isdigit() or all(each in _VOCABULARY for each in plain(word).split())

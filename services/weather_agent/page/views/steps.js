@@ -81,12 +81,13 @@ function partsOf(step) {
   ];
 }
 
-const rank = (name) => `${/^place/.test(name) ? 0 : name === "when" ? 1 : 2}${name}`;
+const rank = (name) => `${/^(place|stops)/.test(name) ? 0 : name === "when" ? 1 : 2}${name}`;
 
 function inBrief(values) {
   const words = ([name, value]) => {
     if (typeof value === "string") return value;
-    if (Array.isArray(value) && value.every((each) => typeof each === "string")) return value.join(", ");
+    if (Array.isArray(value)) return value.map((each) => words([name, each])).join(", ");
+    if (value && typeof value === "object") return inBrief(value);
     return value === true ? name : value != null && `${name} ${JSON.stringify(value)}`;
   };
   // The store does not keep the order of keys, and a row should read the same after a reload.

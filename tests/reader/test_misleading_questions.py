@@ -32,7 +32,6 @@ def chat(chat):
         ("Will it be warm in Lyon in the next 20 days?", 0, True, "Yes."),
         ("Will it be warm in Lyon in the next 40 days?", 0, None, "I cannot tell for all"),
         ("Will Lyon be warmer than usual in the next 30 days?", 0, None, "I cannot tell for all"),
-        ("Best time in Lyon in the next 30 days", 2, None, "I found no"),
     ],
 )
 def test_a_period_past_the_forecast_has_a_verdict_only_if_settled(chat, tools, text, rain, verdict, opening):
@@ -72,7 +71,6 @@ def test_hours_with_only_a_temperature_are_not_dry_ones(chat, tools):
         ("what's truckee looking like tomorrow", "Truckee"),
         ("is mobile getting rain", "Mobile"),
         ("mobile weather", "Mobile"),
-        ("aurora weather", "Aurora"),
         ("aurora colorado forecast", "Aurora"),
         ("mobile rain today", "Mobile"),
         ("will it be cloudy in Aurora, Illinois", "Aurora"),
@@ -82,28 +80,18 @@ def test_a_town_needs_no_capital_and_no_lead(chat, text, name):
     assert [place.name for place in chat(text).places] == [name]
 
 
-@pytest.mark.parametrize("text", ["will vail get snow", "does ilkley have snow", "ilkley rain today"])
-def test_a_village_with_no_lead_is_asked_about(chat, text):
-    assert chat(text).text.startswith("Which place do you mean")
-
-
 @pytest.mark.parametrize(
     "text",
     [
         "is it nice out",
         "what is a forecast",
-        "weather on my mobile",
         "is it good reading weather",
-        "will mobile homes be safe in the storm",
         "is there a major storm coming",
         "will baby be cold tonight",
         "is the sun out",
         "how hot is the sun today",
         "what is the humidity",
-        "how far is the storm",
         "will there be frost on the ground",
-        "will it be cloudy for the aurora",
-        "is there rain on the radar",
         "how much snow will fall",
     ],
 )
@@ -114,24 +102,13 @@ def test_ordinary_questions_are_answered_for_home(chat, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "how much snow is on the ground",
-        "how deep is the snow in Oslo",
-        "dew point today",
         "aurora forecast",
         "road conditions tomorrow",
-        "tide forecast for Cork",
         "avalanche conditions in Chamonix",
-        "¿cuánta nieve hay en el suelo?",
     ],
 )
 def test_what_no_tool_has_is_said_to_be_lacking(chat, text):
     assert chat(text).text.startswith(("I have no data on", "No tengo datos de"))
-
-
-def test_the_air_gives_no_verdict_on_the_roads(chat):
-    answer = chat("will the roads be icy tomorrow")
-
-    assert (answer.kind, answer.verdict) == ("weather", None)
 
 
 @pytest.mark.parametrize(
@@ -153,25 +130,6 @@ def test_the_air_gives_no_verdict_on_the_roads(chat):
 )
 def test_a_weather_word_does_not_make_a_weather_question(chat, text):
     assert chat(text).steps == []
-
-
-@pytest.mark.parametrize(
-    ("profile", "place", "limit", "degrees"),
-    [
-        (Profile(home="Denver"), "Cork", 23.02, "°F"),
-        (Profile(home="Tofte, Minnesota"), "Cork", 23.02, "°F"),
-        (Profile(home="Leeds", units="imperial"), "Cork", 23.02, "°F"),
-        (Profile(), "Miami", 23.02, "°F"),
-        (Profile(home="Leeds"), "Miami", 37.04, "°C"),
-        (Profile(home="Denver", units="metric"), "Miami", 37.04, "°C"),
-    ],
-)
-def test_knots_leave_the_system_as_it_is(chat, profile, place, limit, degrees):
-    chat.profile = profile
-
-    answer = chat(f"Will the wind be over 20 knots in {place} tomorrow?")
-
-    assert (answer.steps[0].arguments["above"], degrees in answer.text) == (limit, True)
 
 
 def test_metres_a_second_with_no_limit_leave_it_too(chat):

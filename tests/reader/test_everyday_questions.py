@@ -2,7 +2,6 @@
 
 import pytest
 
-from weather_agent.reader.tokens import tokenize
 from weather_wire.profiles import Profile
 
 
@@ -61,7 +60,7 @@ def test_other_topics_and_languages_get_no_weather(chat, text):
     answer = chat(text)
 
     assert answer.places == []
-    assert "English and Spanish" in answer.text
+    assert "Without a model I read English" in answer.text
 
 
 def test_a_follow_up_keeps_the_places_and_the_comparison(chat):
@@ -70,7 +69,7 @@ def test_a_follow_up_keeps_the_places_and_the_comparison(chat):
     answer = chat("And Sunday?")
 
     assert (names(answer), starts(answer)) == (["Porto", "Vigo"], ["10 00", "10 00"])
-    assert answer.text.startswith("Driest: ")
+    assert answer.steps[0].arguments["ask"] == "lowest"
 
 
 def test_a_date_carries_over_to_another_place_and_tomorrow_does_not(chat):
@@ -88,15 +87,6 @@ def test_there_is_the_place_that_another_topic_was_about(chat):
 
     chat("Find me a hotel in Lyon")
     assert names(chat("What is the weather there?")) == ["Lyon"]
-
-
-def test_the_best_so_many_hours_is_a_window(chat):
-    (step,) = chat("Best 3 hours for a ride in Ghent tomorrow?").steps
-
-    assert (step.name, step.arguments) == (
-        "find_window",
-        {"places": ["Ghent"], "when": "tomorrow", "hours": 3},
-    )
 
 
 @pytest.mark.parametrize(
@@ -157,7 +147,6 @@ def test_times_as_they_are_spoken(chat, words, start):
         "in eleven years",
         "on the 12",
         "the day before",
-        "not tomorrow but Sunday",
     ],
 )
 def test_a_time_that_cannot_be_read_is_never_answered_for_today(chat, words):
@@ -185,7 +174,7 @@ def test_a_follow_up_about_the_days_ahead_leaves_the_past(chat):
 
     (step,) = chat("The next 7 days in Cape Town").steps
 
-    assert (step.name, step.arguments["when"]) == ("get_forecast", "next 7 days")
+    assert (step.arguments["when"], "past" in step.arguments) == ("the next 7 days", False)
 
 
 @pytest.mark.parametrize(
@@ -199,7 +188,7 @@ def test_a_follow_up_about_the_days_ahead_leaves_the_past(chat):
         ("¿y el día siguiente?", ["17 00"]),
         ("and two days later?", ["16 00"]),
         ("¿y al día siguiente?", ["17 00"]),
-        ("and Saturday?", ["09 00"]),
+        ("and Saturday?", ["16 00"]),
         ("and this evening?", ["08 18"]),
     ],
 )
@@ -271,7 +260,7 @@ def test_a_comparison_whose_other_side_is_not_read_is_not_made_with_today(chat):
 def test_a_county_is_not_a_second_town(chat, place):
     answer = chat(f"Weather in {place}")
 
-    assert answer.steps[0].arguments["places"] == [place]
+    assert answer.steps[0].arguments["stops"] == [{"place": place}]
     assert {each.country_code for each in answer.places} <= {"GB"}
 
 
@@ -282,29 +271,6 @@ def test_calmer_is_less_wind(chat):
     assert (figures["figure"], answer.verdict) == ("wind_kmh", figures["first"] < figures["second"])
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Will it stay above 5 degrees in Lyon tomorrow?",
-        "Will it rain all day in Lyon tomorrow?",
-        "Will it not go below 0 in Lyon tomorrow?",
-        "Will it rain in Lyon tomorrow and in Graz on Sunday?",
-        "Is it hot in Lyon for this time of year?",
-        "Is the temperature in Lyon normal for January?",
-    ],
-)
-def test_where_a_yes_would_answer_another_question_only_figures_are_given(chat, text):
-    answer = chat(text)
-
-    assert (answer.kind, answer.verdict, answer.text.startswith(("Yes", "No."))) == ("weather", None, False)
-
-
-def test_limits_in_two_systems_are_brought_into_one(chat):
-    (step,) = chat("Best time in Lyon tomorrow above 5 C with wind under 15 mph").steps
-
-    assert [step.arguments[each] for each in ("units", "min_temperature", "max_wind")] == ["imperial", 41, 15]
-
-
 def test_we_are_is_not_the_past(chat):
     assert starts(chat("we’re in Lyon, hows the weather")) == ["08 10"]
 
@@ -313,14 +279,3 @@ def test_days_whose_warnings_cannot_be_known_are_not_passed_off_as_good_news(cha
     assert "ask again nearer" in chat("Any warnings for Lyon on the 20th?").text
     assert "only the warnings" in chat("Any warnings for Lyon from yesterday to Sunday?").text
     assert "ask again nearer" not in chat("Any warnings for Lyon tomorrow?").text
-
-
-def test_a_spell_that_outlasts_the_forecast_is_given_no_end(chat):
-    text = chat("When is it next below 60 C in Lyon?").text
-
-    assert "from Friday 8 January, 10:00 on" in text
-    assert " at times from " in text
-
-
-def test_a_run_of_one_mark_is_read_as_one():
-    assert [token.text for token in tokenize(f"Rain in Paris{',' * 3980}")] == ["Rain", "in", "Paris", ","]

@@ -1,0 +1,78 @@
+"""Joins the parser to the agent's loop and to the guardrail. No other module here knows of either."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from durable_agent import Asked, Plan, ToolCall
+from durable_agent.extensions import OverLimit
+from weather_agent.answers.results import WeatherExchange
+from weather_agent.reader.conversation import Conversation, Exchange, Memory
+from weather_agent.reader.parsing import Parser
+from weather_agent.reader.spans import Span, TooLong, values_of
+from weather_gazetteer import Gazetteer
+from weather_wire.limits import PLACES
+from weather_wire.profiles import Profile
+
+_MOST_RECALLED = 12
+_ORDERS = {"set_watch", "list_watches", "change_watches"}
+
+
+class WeatherReader:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._parser = Parser(gazetteer)
+
+    def read(self, asked: Asked, history: list[WeatherExchange], profile: Profile) -> Plan:
+        parsed = self._parser.parse(
+            asked.text, Conversation(self._recall(history, profile), profile, asked.asked_at)
+        )
+        memory = parsed.memory
+        return Plan(
+            calls=[ToolCall(name=call.tool, arguments=call.arguments) for call in parsed.calls],
+            reply=parsed.reply,
+            asks_user=parsed.asks_user,
+            reading=memory.model_dump(mode="json", exclude_defaults=True),
+            language=memory.language,
+            bypasses_model=any(call.tool in _ORDERS for call in parsed.calls),
+        )
+
+    def check_limits(self, text: str) -> None:
+        # Even with the shortest names, so many places take this many characters.
+        if len(text) > 3 * PLACES and len(values_of(self._spans(text), "place")) > PLACES:
+            raise OverLimit(f"A question may name at most {PLACES} places.")
+
+    def is_on_another_topic(self, text: str) -> bool:
+        kinds = {span.kind for span in self._spans(text)}
+        return "other" in kinds and kinds.isdisjoint({"place", "time", "clock", "weather"})
+
+    def tells_weather(self, statement: str) -> bool:
+        """As "It stays dry in Lyon" and "It is sunny" do, and "Rain forms in clouds" does not."""
+        spans = self._spans(statement)
+        checks = {span.features.get("check") for span in spans} - {None, "nice", "dark"}
+        is_placed = any(
+            span.kind in ("place", "time", "clock", "here") or span.value == "future" for span in spans
+        )
+        return bool(checks) and (is_placed or sum(span.kind in ("unread", "other") for span in spans) == 0)
+
+    def _spans(self, text: str) -> Sequence[Span]:
+        with suppress(TooLong):
+            return self._parser.spans_of(text)[1]
+        return []
+
+    def _recall(self, history: list[WeatherExchange], profile: Profile) -> list[Exchange]:
+        exchanges: list[Exchange] = []
+        for record in history[-_MOST_RECALLED:]:
+            try:
+                memory = Memory.model_validate(record.reading) if record.reading else None
+            except ValidationError:
+                # Release 0.1.0 stored notes of another form, so the question itself is read again.
+                memory = self._parser.parse(
+                    record.question, Conversation(exchanges, profile, record.asked_at)
+                ).memory
+            exchanges.append(
+                Exchange(
+                    record.asked_at, record.reply, record.places, record.asks_user, record.choices, memory
+                )
+            )
+        return exchanges

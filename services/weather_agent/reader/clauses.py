@@ -1,0 +1,156 @@
+"""Groups a message's spans into requests. Most messages make one, however many sentences they take."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from weather_agent.reader.spans import Span
+
+_SUBJECTS = {"condition", "measure", "ending", "compare", "peak", "alerts", "hazard", "pollen"}
+_PREFERENCES = {"home", "naming", "forgetting", "settings"}
+_OPENERS = {"ask", "notify", "manage", "chance"}
+_NO_OPENERS = {"next", "last", "total", "average", "best", "compare"}
+_SAID_IN_A_REASON = {
+    "check",
+    "measure",
+    "not",
+    "tense",
+    "can",
+    "stay",
+    "too",
+    "trend",
+    "weather",
+    "ending",
+    "need",
+}
+_OF_THE_WEATHER = {
+    "check",
+    "measure",
+    "weather",
+    "side",
+    "alerts",
+    "hazard",
+    "pollen",
+    "notify",
+    "manage",
+    "watch",
+    "briefing",
+}
+_HARMLESS = {
+    "context",
+    "not",
+    "too",
+    "enough",
+    "ending",
+    "trend",
+    "back",
+    "set",
+    "save",
+    "as",
+    "need",
+    "switch",
+    "window",
+    "tense",
+}
+_KEPT_OF_A_REMARK = {"place", "vague_place", "unread", "other", "lacking", "activity", "thing", "context"}
+
+
+def without_background(spans: Sequence[Span]) -> list[Span]:
+    """Everyday words may say why the user asks. In a clause about the weather, they could change it."""
+    clauses: list[list[Span]] = [[]]
+    for span in _without_reasons(spans):
+        if span.kind in ("stop", "comma", "reason", "notify") or (
+            span.kind == "ask" and span.value not in _NO_OPENERS
+        ):
+            clauses.append([])
+        clauses[-1].append(span)
+    return [span for clause, after in pairwise([*clauses, []]) for span in _as_things(clause, after)]
+
+
+def _as_things(clause: list[Span], after: list[Span]) -> list[Span]:
+    if _has(clause, _OF_THE_WEATHER) or not _has(clause, {"context", "thing", "activity"}):
+        return clause
+    # The "not" of "I do not ride if it is cold" bears on the next clause.
+    harmless = (
+        {"context"}
+        if _has([*clause, *after[:1]], {"place", "time", "clock", "number", "unit", "ask"})
+        else _HARMLESS
+    )
+    return [
+        Span.of("thing", "", each.text, each.position) if each.kind in harmless else each for each in clause
+    ]
+
+
+def _without_reasons(spans: Sequence[Span]) -> list[Span]:
+    """The weather in "so the pipes don't freeze" says why the user asks, and is no second condition."""
+    in_reason, is_inside = set(), False
+    for span in spans:
+        is_inside = span.kind == "reason" or (is_inside and span.kind not in {"stop", "comma", *_OPENERS})
+        if is_inside:
+            in_reason.add(span.position)
+    has_figure = any(span.kind == "number" and span.position in in_reason for span in spans)
+    has_own_subject = any(
+        span.kind in ("check", "measure", "weather", "side") and span.position not in in_reason
+        for span in spans
+    )
+    dropped = _SAID_IN_A_REASON if has_own_subject and not has_figure else set()
+    return [span for span in spans if not (span.position in in_reason and span.kind in dropped)]
+
+
+def requests_in(spans: Sequence[Span]) -> list[list[Span]]:
+    """A clause is a request of its own if both it and the request before it ask about some weather."""
+    stated = [span for span in spans if span.kind in _PREFERENCES]
+    requests: list[list[Span]] = [[]]
+    for clause in _clauses([span for span in spans if span.kind not in _PREFERENCES]):
+        current = requests[-1]
+        is_about_it = all(
+            len(span.features) == 1 and span.kind == "ending" for span in clause if span.kind in _SUBJECTS
+        )
+        if not _opens(clause) or (is_about_it and not _has(clause, {"weather"})):
+            current += clause
+        elif _is_a_request(current) and (_has(current, {"weather"}) or _has(current, _SUBJECTS)):
+            requests.append(clause)
+        else:
+            requests[-1] = [*_as_background(current, _has(clause, _SUBJECTS)), *clause]
+    return [stated] * bool(stated) + requests
+
+
+def _clauses(spans: Sequence[Span]) -> Iterator[list[Span]]:
+    words = [span for span in spans if span.kind not in ("filler", "follow")]
+    starts = {
+        span.position
+        for before, span in pairwise(words)
+        if before.kind == "stop" or (before.kind in ("comma", "and") and _opens([span]))
+    }
+    clause: list[Span] = []
+    for span in spans:
+        if span.position in starts:
+            yield clause
+            clause = []
+        clause.append(span)
+    yield clause
+
+
+def _as_background(spans: list[Span], is_other_subject: bool) -> list[Span]:
+    """ "It rained a lot." before a question is a remark. "I need it dry." is a part of the question."""
+    if (
+        not _has(spans, _SUBJECTS)
+        or _has(spans, {"need", "can"})
+        or any({"side", "not"} & {*each.features} for each in spans)
+    ):
+        return spans
+    if any(span.kind == "tense" and span.value != "future" for span in spans):
+        return [span for span in spans if span.kind in _KEPT_OF_A_REMARK]
+    is_unclear = is_other_subject and _has(spans, {"is"})
+    return [span._replace(kind="unread") if is_unclear and span.kind in _SUBJECTS else span for span in spans]
+
+
+def _is_a_request(spans: Sequence[Span]) -> bool:
+    return _opens(spans) or any(span.kind == "stop" and span.value == "?" for span in spans)
+
+
+def _opens(spans: Sequence[Span]) -> bool:
+    return any(span.kind in _OPENERS and span.value not in _NO_OPENERS for span in spans)
+
+
+def _has(spans: Sequence[Span], kinds: set[str]) -> bool:
+    return any(span.kind in kinds for span in spans)

@@ -1,0 +1,94 @@
+"""From a frame's tests to the query's conditions, working out the measure that a bare limit is on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from weather_agent.reader.frames import Declined, Frame, Test
+from weather_agent.reader.lexicon import data_file
+from weather_wire.query import Condition
+
+_UPWARDS = ("above", "at_least")
+
+
+def shown_measures(frame: Frame) -> list[str]:
+    """Those that are named, and those that the tests are on."""
+    of_check = data_file("grammar")["checks"]
+    tested = (
+        each.measure or ("wind" if each.direction else of_check.get(each.check)) for each in frame.tests
+    )
+    return list(dict.fromkeys([*frame.measures, *filter(None, tested)]))
+
+
+def activity_table(frame: Frame, column: str) -> list[Any]:
+    """The column of the activity that says most: "spray" in "Can I spray before I leave?"."""
+    rows = [data_file("grammar")["activities"][each] for each in frame.activities]
+    return max((row.get(column, []) for row in rows), key=len, default=[])
+
+
+def settle_measures(frame: Frame, just_asked: Sequence[str]) -> None:
+    """A bare limit is on a measure at hand that its unit allows, or else on its unit's usual one."""
+    before: Test | None = None
+    for test in (each for each in frame.tests if each.number is not None):
+        allowed = data_file("grammar")["units"].get(test.unit, "").split()
+        at_hand = [*_continued(frame, before, test), *frame.measures, *just_asked]
+        if test.unit or test.side == "cap":
+            at_hand += activity_table(frame, "shows")
+        possible = [each for each in at_hand if each in (allowed or _limitable())]
+        if not test.measure and not possible and test.unit in ("in", "m", "ft", "km", "mi", "%"):
+            raise Declined("reader.limit_of_what", test.text)
+        test.measure = test.measure or next(iter([*possible, *allowed, "temperature"]))
+        if (test.unit and test.measure not in allowed) or test.measure not in _limitable():
+            raise Declined("reader.limit_of_what", test.text)
+        if before and before.measure == test.measure:  # "above 30 or below 5 °C"
+            before.unit, test.unit = before.unit or test.unit, test.unit or before.unit
+        before = test
+
+
+def _continued(frame: Frame, before: Test | None, test: Test) -> list[str]:
+    """The measure of the limit before, unless the two clash, as in "wind under 10 and above 50"."""
+    if not before or not before.measure or before.number is None or test.number is None:
+        return []
+    rises = test.side in _UPWARDS
+    is_a_range = (before.side in _UPWARDS) != rises and (test.number < before.number) == rises
+    return [before.measure] if is_a_range or frame.has("either") or test.unit else []
+
+
+def _limitable() -> set[str]:
+    return {"uv", "air_quality", "sunshine", *" ".join(data_file("grammar")["units"].values()).split()}
+
+
+def conditions_of(frame: Frame, throughout: bool = False) -> list[Condition]:
+    directions = tuple(test.direction for test in frame.tests if test.direction and not test.is_negated)
+    conditions = [
+        Condition.model_validate(
+            {
+                **(_limit(test) if test.number is not None else {"check": test.check}),
+                "directions": test.direction and ((test.direction,) if test.is_negated else directions),
+                "negated": test.is_negated,
+                "throughout": True if test.stays or test.side == "cap" or throughout else None,
+                "hours": test.hours or frame.duration,
+                "then": test.follows and test is not frame.tests[0],
+            }
+        )
+        for test in frame.tests
+    ]
+    return list(dict.fromkeys(conditions))
+
+
+def opposite(condition: Condition) -> Condition:
+    if condition.check in ("rain", "wet") and not condition.negated:
+        return Condition(check="dry", hours=condition.hours)
+    return condition.model_copy(update={"negated": not condition.negated, "throughout": None})
+
+
+def _limit(test: Test) -> dict[str, Any]:
+    side, number = test.side, test.number or 0
+    if side == "reach":  # "Will it hit -5?" is about the cold.
+        side = "at_most" if test.measure in ("temperature", "feels_like") and number <= 0 else "at_least"
+    if test.low is not None and test.low > number > 0:  # "10-4" are hours that were not read as such
+        raise Declined("reader.limit_of_what", test.text)
+    if test.low is not None:
+        sides = dict(zip(("above", "below"), sorted((test.low, number)), strict=True))
+    else:
+        sides = {"above" if side in _UPWARDS else "below": number}
+    return {"measure": test.measure, "unit": test.unit, "inclusive": side not in ("above", "below"), **sides}

@@ -1,0 +1,94 @@
+"""The facts of a request, and the decisions that data/decisions.toml makes on them."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+from weather_agent.reader.conditions import activity_table, shown_measures
+from weather_agent.reader.frames import Frame
+from weather_agent.reader.lexicon import data_file
+from weather_common.when import parse_when
+from weather_common.when.parts import is_a_moment
+from weather_common.when.words import MONTHS, plain
+
+_AMOUNTS = ("rain", "precipitation", "snow", "sunshine", "evapotranspiration")
+_A_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
+_DATE = re.compile(rf"\d(th|[-/]\d)|{'|'.join(MONTHS)}")
+
+
+class Facts(set[str]):
+    def fits(self, pattern: str) -> bool:
+        return any(
+            all(not self.isdisjoint(wanted) or not unwanted <= self for wanted, unwanted in terms)
+            for terms in _compiled(pattern)
+        )
+
+    def decide(self, table: str) -> str:
+        lines = (line.split("->") for line in data_file("decisions")[table])
+        return next(str(result).strip() for pattern, result in lines if self.fits(pattern))
+
+
+@cache
+def _compiled(pattern: str) -> list[list[tuple[set[str], set[str]]]]:
+    """For each term of each alternative: the facts that satisfy it, and those whose absence does."""
+    alternatives = ([term.split(",") for term in each.split()] for each in pattern.split("|"))
+    return [
+        [({*term}, {each[1:] for each in term if each[0] == "!"}) for term in terms] for terms in alternatives
+    ]
+
+
+def facts_of(frame: Frame) -> Facts:
+    # The parts of a frame can be taken over from the last one, and so its marks may no longer tell of them.
+    parts = _parts(frame)
+    facts = Facts(each for each in frame.marks if each.partition(":")[0] not in parts)
+    for kind, values in parts.items():
+        facts.update(fact for each in values if each for fact in (kind, f"{kind}:{each}"))
+    facts.update(name for name, is_so in _worked_out(frame).items() if is_so)
+    for name, pattern in data_file("decisions")["facts"].items():
+        facts.update([name] * facts.fits(pattern))
+    return facts
+
+
+def _parts(frame: Frame) -> dict[str, list[str | None]]:
+    return {
+        **{"ask": [*frame.asks], "length": [frame.length], "by": [frame.by], "peak": [frame.peak]},
+        **{"compare": [frame.direction], "than_time": [frame.than], "activity": [*frame.activities]},
+        **{"check": [test.check for test in frame.tests], "measure": [*frame.measures]},
+    }
+
+
+def _worked_out(frame: Frame) -> dict[str, object]:
+    tests, shown, days = frame.tests, shown_measures(frame), plain(frame.days or "")
+    grammar, checks = data_file("grammar"), {test.check for test in frame.tests}
+    is_one_of_two = checks in map(set, grammar["alternatives"]) or "advice" in frame.measures
+    return {
+        **{"tests": tests, "one_test": len(tests) == 1, "many_tests": tests[1:]},
+        **{"measures": frame.measures, "many_measures": shown[1:], "amount": {*shown[:1]} & {*_AMOUNTS}},
+        **{"stops": frame.stops, "two_stops": len(frame.stops) == 2, "many_stops": frame.stops[1:]},
+        **{"days": days, "hours": frame.hours, "time_given": frame.has_time, "duration": frame.duration},
+        **{
+            "today": days in ("", "today", "later"),
+            "listed_days": " or " in days,
+            "dated": _DATE.search(days),
+        },
+        "itinerary": any(stop.when for stop in frame.stops),
+        "many_days": count_days(frame.days) > 1,
+        "bygone": frame.has("tense:past") or re.search("last|past|yesterday|ago|since", days),
+        "moment": len(frame.hours) == 1 and is_a_moment(frame.hours[0]),
+        "limit": any(test.number is not None for test in tests),
+        "negated": any(test.is_negated for test in tests),
+        "timed": frame.duration or any(test.hours for test in tests),
+        "showable": checks <= {None, *grammar["checks"]},
+        "alternatives": frame.has("either") and is_one_of_two,
+        "has_needs": activity_table(frame, "needs"),
+    }
+
+
+def count_days(days: str | None) -> int:
+    """About how many days the words cover, whatever the day is today."""
+    with suppress(ValueError, OverflowError):
+        if when := parse_when(days or ""):
+            periods = when(_A_MONDAY)
+            return round((periods[-1].end - periods[0].start) / timedelta(days=1))
+    return 1

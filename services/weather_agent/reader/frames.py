@@ -1,0 +1,94 @@
+"""What a message says, as typed parts. A frame is stored with its exchange, for a follow-up to change."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from weather_wire.query import Stop
+
+Intent = Literal["ask", "watch", "briefing", "prefer", "list", "pause", "resume", "cancel", "change"]
+ABOUT_WEATHER = ("ask", "watch", "briefing")
+
+
+class Declined(Exception):
+    """The message is not answered. `sentence` is the key of the reply, which may quote `words`."""
+
+    def __init__(self, sentence: str, words: str = "") -> None:
+        super().__init__(sentence)
+        self.sentence, self.words = sentence, words
+
+
+class Test(BaseModel):
+    """A condition as it was said, which may leave its measure or its unit to be worked out."""
+
+    text: str = ""
+    check: str | None = None
+    direction: str | None = None
+    measure: str | None = None
+    side: str | None = None
+    number: float | None = None
+    low: float | None = None
+    """The other end of a range."""
+    unit: str | None = None
+    is_negated: bool = False
+    stays: bool = False
+    hours: int | None = None
+    follows: bool = False
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.check or self.direction) or self.number is not None
+
+
+class Frame(BaseModel):
+    intent: Intent = "ask"
+    marks: set[str] = set()
+    """The kinds of the spans that it was made from, and some of their values, as in `tense:past`."""
+
+    stops: list[Stop] = []
+    height_m: float | None = None
+    days: str | None = None
+    hours: list[str] = []
+    weekdays: list[str] = []
+    shift: str | None = None
+    """How its days count from those of the question before, as in "day after"."""
+
+    tests: list[Test] = []
+    measures: list[str] = []
+    activities: list[str] = []
+    hazards: list[str] = []
+    severity: str | None = None
+    figure: Test | None = None
+    """One that is no limit by itself, as in "What about 25?"."""
+    duration: int | None = None
+    """In hours."""
+
+    asks: set[str] = set()
+    length: str | None = None
+    """What is counted or chosen among, as in "which days"."""
+    by: str | None = None
+    peak: str | None = None
+    direction: str | None = None
+    than: str | None = None
+    base: float | None = None
+    units: dict[str, str] = {}
+
+    home: str | None = None
+    names: dict[str, list[str]] = {}
+    forget: str | None = None
+    which: str = ""
+    """The words that say which watch is meant."""
+    gap: str | None = None
+    """Words for a place or a time that must be asked about."""
+
+    def has(self, *marks: str) -> bool:
+        return not self.marks.isdisjoint(marks)
+
+    @property
+    def warnings(self) -> list[str | None]:
+        """The hazards whose official warnings are meant. None stands for every hazard."""
+        return [*self.hazards] or [None] * self.has("alerts")
+
+    @property
+    def has_time(self) -> bool:
+        return bool(self.days or self.hours or self.shift or any(stop.when for stop in self.stops))

@@ -1,0 +1,147 @@
+"""From a message in its conversation to tool calls, or else to a reply that says why there are none."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice, permutations
+
+from weather_agent.reader.clauses import requests_in, without_background
+from weather_agent.reader.conversation import Conversation
+from weather_agent.reader.facts import facts_of
+from weather_agent.reader.follow_ups import complete
+from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
+from weather_agent.reader.framing import frame_of
+from weather_agent.reader.gaps import in_region, with_gap_filled
+from weather_agent.reader.lexicon import Lexicon, data_file, lexicons
+from weather_agent.reader.replies import Parsed, carried_out, declined, offer, reply
+from weather_agent.reader.rules import apply_grammar
+from weather_agent.reader.scanner import Scanner
+from weather_agent.reader.spans import Span, TooLong, values_of
+from weather_agent.reader.tokens import Token, tokenize
+from weather_agent.reader.words import Words
+from weather_gazetteer import Gazetteer
+from weather_wire.query import Stop
+
+MOST_TOKENS = 100
+_MOST_REQUESTS = 4
+_HELP = ("model", "phone", "watches", "sources", "export", "help")
+
+
+class Parser:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._lexicons = lexicons()
+        # A message is read when it arrives, and again in each turn.
+        self.spans_of = lru_cache(maxsize=256)(self._spans_of)
+
+    def parse(self, text: str, conversation: Conversation) -> Parsed:
+        question = conversation.open_question
+        code = conversation.language
+        try:
+            code, spans = self.spans_of(text, code, tuple(conversation.profile.places), bool(question))
+            if question and (filled := with_gap_filled(question, spans, self._gazetteer)):
+                return carried_out(filled, conversation.language)
+            return _small_talk(spans, code, conversation) or self._request(spans, code, conversation)
+        except TooLong:
+            return reply(code, "reader.too_long")
+
+    def _spans_of(
+        self, text: str, likelier: str = "en", saved: tuple[str, ...] = (), expects_place: bool = False
+    ) -> tuple[str, list[Span]]:
+        """The code of the message's language, and its spans as the grammar has combined them."""
+        if len(tokens := list(islice(tokenize(text), MOST_TOKENS + 1))) > MOST_TOKENS:
+            raise TooLong
+        known = {each: _words_known(each, tokens) + (each.code == likelier) / 2 for each in self._lexicons}
+        first, *others = sorted(known, key=lambda each: -known[each])
+        # In a few words, a name such as "Rio de Janeiro" can outweigh the rest.
+        rivals = [each for each in others if known[each] > max(1, known[first] - 2) and len(tokens) < 12]
+        readings = []
+        for lexicon in (first, *rivals):
+            spans = Scanner(Words(text, tokens, lexicon, self._gazetteer), saved).scan(expects_place)
+            readings.append((lexicon.code, apply_grammar(without_background(spans))))
+            if all(span.kind != "unread" for span in spans):
+                return readings[-1]
+        return readings[0]
+
+    def _request(self, spans: Sequence[Span], code: str, conversation: Conversation) -> Parsed:
+        if len(requests := [each for each in requests_in(spans) if _says_something(each)]) > _MOST_REQUESTS:
+            raise TooLong
+        framed = [frame_of(each) for each in requests]
+        frames, unread = [frame for frame, _ in framed], [span for _, own in framed for span in own]
+        _share_setting(frames)
+        self._correct_region(frames, conversation)
+        try:
+            frames = [complete(frame, conversation) for frame in frames]
+            if (offered := conversation.open_offer) and frames[0].has(
+                "partial"
+            ):  # it follows up a part of a question
+                spans = [*(Span.of("weather", "", each, 0) for each in offered.understood), *spans]
+                unread += [Span.of("unread", "", each, 0) for each in offered.unread]
+            if unread:
+                return offer(frames, spans, unread, code)
+            return carried_out(frames, code)
+        except Declined as reason:
+            return declined(reason, frames, unread, code)
+
+    def _correct_region(self, frames: Sequence[Frame], conversation: Conversation) -> None:
+        """After the weather for Portland, "I meant Maine" is about the Portland there."""
+        frame, last = frames[-1], conversation.last
+        if last and len(last.places) == len(frame.stops) == 1 and frame.has("meant", "talk:no"):
+            meant = in_region(last.places[0].name, frame.stops[0].place or "", self._gazetteer)
+            frame.stops = [Stop(place=meant)] if meant else frame.stops
+
+
+def _words_known(lexicon: Lexicon, tokens: Sequence[Token]) -> int:
+    """Whole phrases count, so that "la" and "a" do not decide between languages by themselves."""
+    keys, known, position = [token.key for token in tokens], 0, 0
+    while position < len(keys):
+        found = lexicon.phrases.longest_at(keys, position) or lexicon.time_words.longest_at(keys, position)
+        end = found[0] if found else position + 1
+        is_a_name = (
+            position > 0 and tokens[position].text.istitle() and not lexicon.is_a_time_word(keys[position])
+        )
+        if (found or lexicon.is_a_time_word(keys[position])) and not is_a_name:
+            known += sum(token.shape == "word" for token in tokens[position:end])
+        position = end
+    return known
+
+
+def _says_something(spans: Sequence[Span]) -> bool:
+    idle = data_file("grammar")["uses"]["idle"].split()
+    return any(span.kind not in idle for span in spans)
+
+
+def _share_setting(frames: list[Frame]) -> None:
+    """In "Will it rain in Lyon tomorrow? How cold will it be?", both questions have that place and day."""
+    is_stated = frames[0].intent == "prefer" and len(frames) > 1
+    if is_stated and facts_of(frames[1]).fits("!subject !weather !notify !manage !time_given !stops"):
+        frames[0].units |= frames.pop(1).units  # "I live in Austin and prefer Celsius"
+    for frame, other in permutations(frames, 2):
+        stated = [other.home] if other.home else [each for own in other.names.values() for each in own]
+        if frame.intent in ABOUT_WEATHER and not frame.stops and not frame.has("here", "vague_place"):
+            frame.stops, frame.gap = (
+                other.stops or [Stop(place=name) for name in stated],
+                frame.gap or other.gap,
+            )
+            frame.marks |= other.marks & {"vague_place", "apart", "vague_time", "summit", "here"}
+        if frame.intent == other.intent == "ask" and not frame.has_time and not frame.has("tense:now"):
+            frame.days, frame.hours = other.days, other.hours
+        frame.units = other.units | frame.units if frame.intent != "prefer" else frame.units
+
+
+def _small_talk(spans: Sequence[Span], code: str, conversation: Conversation) -> Parsed | None:
+    talk, last = values_of(spans, "talk"), conversation.last
+    if "help" in talk and any(
+        span.kind in ("condition", "measure", "weather", "activity", "place", "time") for span in spans
+    ):
+        talk.remove("help")  # "Help, will it rain?"
+    if asked := [each for each in _HELP if each in talk]:
+        return reply(code, f"reader.about.{asked[0]}")
+    if _says_something(spans):
+        return None
+    if "yes" in talk and (offered := conversation.open_offer):
+        return carried_out(offered.frames, offered.language)
+    if "again" in talk and last and last.memory and last.memory.frames and not last.memory.unread:
+        return carried_out(last.memory.frames, last.memory.language)
+    if "no" in talk or "thanks" in talk or "yes" in talk:
+        return reply(code, "reader.thanks" if "thanks" in talk else "reader.all_right")
+    return reply(code, "reader.about.help" if "hello" in talk else "reader.other")

@@ -1,0 +1,101 @@
+"""Puts the places and the times of a request into its frame."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from weather_agent.reader.frames import Frame
+from weather_agent.reader.spans import Span, values_of
+from weather_common.when import parse_when
+from weather_common.when.parts import days_and_hours, is_a_moment, weekdays_in, within_parts
+from weather_common.when.words import WEEKDAYS
+from weather_wire.query import Stop
+
+_TIMES = ("time", "clock")
+
+
+def add_setting(frame: Frame, spans: Sequence[Span]) -> list[Span]:
+    """Returns the spans that do not fit with the others, such as a second day with no "and" before it."""
+    frame.weekdays = [day for each in values_of(spans, "weekdays") for day in each.split("_")]
+    if frame.intent == "briefing" or (frame.intent == "watch" and frame.has("every", "weekdays")):
+        spans = _without_weekdays(frame, spans)
+    if itinerary := _itinerary(spans):
+        frame.stops = itinerary
+        return []
+    frame.stops = [Stop(place=name) for name in values_of(spans, "place")]
+    # A word that happens to name a town is no second place, unless something joins it to the first.
+    is_unjoined = frame.stops[1:] and not frame.has("and", "or", "comma", "to", "than")
+    strays = [span for span in spans if is_unjoined and "unled" in span.features][:1]
+    frame.stops = [stop for stop in frame.stops if stop.place not in values_of(strays, "place")]
+    times = [span for span in spans if span.kind in _TIMES]
+    if not (joined := _joined(times, frame.has("back", "until"), frame.has("and", "or", "comma"))):
+        frame.days, frame.hours = _joined(times[:1], False, False) or (None, [])
+        return [*strays, *times[1:]]
+    frame.days, frame.hours = joined
+    return [*strays, *_with_end(frame, spans)]
+
+
+def when_of(days: str | None, hours: Sequence[str]) -> str | None:
+    """The days and the hours as one phrase again, or None if the time grammar cannot take them so."""
+    if days == "today" and [*hours] == ["night"]:
+        return "tonight"
+    if len(hours) == 1 and hours[0].startswith("by "):  # "Will it rain by 5?" is about the time until then.
+        is_today = days in (None, "today")
+        return f"now to at {hours[0][3:]}" if is_today else f"{days} before {hours[0][3:]}"
+    phrase = " ".join(filter(None, [days, " and ".join(hours)]))
+    return phrase if parse_when(phrase) else None
+
+
+def _joined(times: Sequence[Span], is_a_trip: bool, is_a_list: bool) -> tuple[str | None, list[str]] | None:
+    parts = [days_and_hours(span.value) for span in times]
+    days = list(dict.fromkeys(each for each, _ in parts if each))
+    hours = within_parts([each for _, own in parts for each in own])
+    if len(days) < 2:
+        return next(iter(days), None), hours
+    whole = [span.value for span in times if span.kind == "time"]
+    loose = within_parts([each for own_days, own in parts if not own_days for each in own])
+    joints = [" to "] * is_a_trip + [" "] + [" and "] * is_a_list
+    phrase = next((each for joint in joints if parse_when(each := joint.join(whole))), None)
+    return (phrase, loose) if phrase else None
+
+
+def _with_end(frame: Frame, spans: Sequence[Span]) -> list[Span]:
+    """ "Until 5" is the time from now to then."""
+    if not (ends := [span for span in spans if span.kind == "until"]) or " to " in (frame.days or ""):
+        return []
+    if len(frame.hours) == 1 and is_a_moment(frame.hours[0]):
+        frame.hours = ["by " + frame.hours[0].removeprefix("at ")]
+        return []
+    return ends
+
+
+def _without_weekdays(frame: Frame, spans: Sequence[Span]) -> list[Span]:
+    """In what recurs, "Monday to Thursday" are days of every week."""
+    kept = []
+    for span in spans:
+        days, hours = days_and_hours(span.value) if span.kind == "time" else (None, [])
+        if named := weekdays_in(days or ""):
+            frame.weekdays += [WEEKDAYS[each][:3] for each in named]
+            kept += [Span.of("clock", each, span.text, span.position) for each in hours]
+        else:
+            kept.append(span)
+    return kept
+
+
+def _itinerary(spans: Sequence[Span]) -> list[Stop]:
+    """The stops, if places and times take turns: "Rome on the 10th and Venice on the 14th"."""
+    setting = (span for span in spans if span.kind in ("place", *_TIMES))
+    runs = [list(run) for _, run in groupby(setting, key=lambda span: span.kind == "place")]
+    shared = runs.pop(0) if len(runs) % 2 and runs[0][0].kind != "place" else []
+    if len(runs) < 4 or len(runs) % 2:
+        return []
+    places, times = (runs[::2], runs[1::2]) if runs[0][0].kind == "place" else (runs[1::2], runs[::2])
+    joined = [each for run in [shared, *times] if (each := _joined(run, False, True))]
+    if len(joined) <= len(times) or len({span.value for run in places for span in run}) < 2:
+        return []
+    # A stop with only an hour is on the day of the stop before it, or else on the first day that is named.
+    day = next((days for days, _ in joined if days), None)
+    stops = []
+    for run, (days, hours) in zip(places, joined[1:], strict=True):
+        day = days or day
+        stops += [Stop(place=span.value, when=when_of(day, hours)) for span in run]
+    return stops if all(stop.when for stop in stops) else []

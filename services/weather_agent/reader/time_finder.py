@@ -1,0 +1,74 @@
+"""Finds the time phrases in a message, by trying runs of words on the time grammar."""
+
+import re
+from collections.abc import Iterator
+
+from weather_agent.reader.spans import Span
+from weather_agent.reader.words import Words
+from weather_common.when import is_time_word, parse_when
+from weather_common.when.parts import days_and_hours, is_a_moment, weekdays_in
+from weather_common.when.words import LEFT_OUT, plain
+
+_LONGEST_PHRASE = 14
+_COST_OF_A_WORD = 2
+# "3 hours" is a length, and it is for the grammar to say of what.
+_LENGTH = re.compile(r"\d+ (hour|day|night|week|month)")
+_DANGLING = frozenset({*LEFT_OUT, "and", "or", "to", "at", "in", "from", "a", "an", "about", ",", "-", ""})
+_FIGURES = re.compile(r"\b(between|from) \d\d? (and|to) \d\d?\b(?!:)")
+_AWAY = re.compile(r"in \d+ (hour|day)")
+
+
+def time_at(words: Words, start: int, beyond: int) -> tuple[int, Span] | None:
+    """The longest time phrase from here, and where it ends, if that is past `beyond`."""
+    for end, phrase in reversed(list(_runs(words, start))):
+        if end <= beyond or phrase.rpartition(" ")[2] in _DANGLING or _ends_in_a_figure(words, end):
+            continue
+        words.budget.spend(_COST_OF_A_WORD * (end - start))
+        for pattern, replacement in words.lexicon.time_rewrites:
+            phrase = pattern.sub(replacement, phrase)
+        if not _LENGTH.fullmatch(plain(phrase)) and parse_when(phrase):
+            return end, _as_span(phrase, words.written(start, end), start)
+    return None
+
+
+def _runs(words: Words, start: int) -> Iterator[tuple[int, str]]:
+    """Each run of words from here that could be part of a time: where it ends, and its English."""
+    position, phrase = start, ""
+    while position < min(len(words), start + _LONGEST_PHRASE) and (found := _word_at(words, position)):
+        gap = words.gap_before(position) if phrase else ""
+        is_joined = gap == "" or (gap == "-" and words.lexicon.is_time_grammars_own)
+        position, phrase = found[0], phrase + (gap if is_joined else " ") + found[1]
+        yield position, phrase
+
+
+def _word_at(words: Words, position: int) -> tuple[int, str] | None:
+    key, shape = words.keys[position], words.tokens[position].shape
+    if found := words.lexicon.time_words.longest_at(words.keys, position):
+        return found
+    # A comma is part of a date in "May 3, 2024", but otherwise parts two times.
+    is_in_a_date = key == "," and re.fullmatch(r"\d{4}", "".join(words.keys[position + 1 :][:1]))
+    is_notation = (shape == "number" and key[0] != "-") or key == "-" or is_in_a_date
+    # "All day" says "throughout", which a period does not.
+    is_english = words.lexicon.is_time_grammars_own and shape == "word" and words.kinds[position] != "all"
+    return (position + 1, key) if is_notation or (is_english and is_time_word(key)) else None
+
+
+def _ends_in_a_figure(words: Words, end: int) -> bool:
+    """As "at 10" does before "mph"."""
+    following = words.lexicon.phrases.longest_at(words.keys, end)
+    has_unit = following and following[1][0][0] in ("unit", "degrees", "length", "size")
+    return words.kinds[end - 1] == "number" and bool(has_unit)
+
+
+def _as_span(words: str, written: str, position: int) -> Span:
+    days, hours = days_and_hours(words)
+    marks = {
+        "figures": _FIGURES.search(plain(words)),
+        "at_a_time": any(map(is_a_moment, hours)),
+        "bounded": days and not weekdays_in(days) and plain(days) not in ("today", "tomorrow"),
+        "stretch": re.search(r"next \d", plain(words)),
+        "away": _AWAY.fullmatch(plain(words)),
+        "one_day": plain(words) in ("in 1 day", "in 24 hour"),
+    }
+    features = {name: "" for name, is_so in marks.items() if is_so}
+    return Span.of("time" if days else "clock", words, written, position, **features)
