@@ -22,6 +22,7 @@ from weather_agent.watches import workflows
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.overdue import PlaceDeadlines
+from weather_agent.watches.quiet_hours import QuietHours
 from weather_agent.watches.records import WATCH_PLACE, PlaceInput
 from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.service import WatchService
@@ -70,7 +71,8 @@ def _set_up(runtime: Runtime) -> None:
 
 
 def _add_watches(runtime: Runtime, settings: Settings, channels: ChannelService) -> WatchService:
-    open_work, notices = runtime.open_work, Notices(runtime.state)
+    open_work = runtime.open_work
+    notices = Notices(runtime.state, QuietHours(runtime.profiles, runtime.tool_apps).held_until)
     watches = Watches(runtime.state, notices, open_work, settings.most_watches)
     sender = NoticeSender(
         watches,

@@ -144,7 +144,8 @@ class Rule(BaseModel, extra="forbid"):
     def _stated_conditions(self) -> tuple[Condition, ...]:
         listed = tuple(self.conditions or ())
         if self.has_limit:
-            measure = self.measure or "temperature"
+            # In the shorthand, a limit on rain has always counted all that falls.
+            measure = "precipitation" if self.measure == "rain" else self.measure or "temperature"
             limit = Condition(measure=measure, above=self.above, below=self.below, unit=self.unit)
             return (limit, *listed)
         return (Condition(check=self.check), *listed) if self.check else listed

@@ -73,7 +73,7 @@ def watching(tools):
 
 def test_120_watches_are_all_checked_and_all_listed_newest_first(watching):
     for number in range(120):
-        watching.add(place="Lyon", above=60 + number)
+        watching.add(place="Lyon", measure="gusts", above=100 + number)
     watching.after()
 
     first = watching.run(watching.service.newest("local"))

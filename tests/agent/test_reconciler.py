@@ -246,7 +246,7 @@ def test_the_terminal_and_the_doctor_show_an_overdue_watch(watching, tools):
 
 def test_a_paused_watch_is_never_overdue(watching, tools):
     watching.add(place="Lyon", above=60)
-    watching.run(watching.service.set_paused("local", "1", True))
+    watching.change("1", paused=True)
     tools.now += 86_400
 
     assert (restarts_of(watching), watching.listed()[0].status) == ([], "paused")

@@ -146,7 +146,7 @@ def test_a_restart_or_a_second_replica_tells_nothing_twice(watching, tools):
 
 def test_a_place_stored_by_the_first_release_is_polled_until_a_check_finds_no_need(watching, tools):
     watching.add(kind="alerts", place="Tulsa")
-    watching.add(place="Dallas", above=200)
+    watching.add(place="Dallas", above=60)
     for key, row in watching.state.rows.items():
         for place in row.value["places"].values() if key == "watched-places" else [row.value]:
             place.pop("watchers", None)

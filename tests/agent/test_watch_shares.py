@@ -49,7 +49,7 @@ def test_one_users_hanging_checks_leave_a_slot_for_anothers(tools, monkeypatch):
     run, other_was_checked = tools.toolbox.run, asyncio.Event()
 
     async def hang_unless_lyon(name, request):
-        if request.arguments["briefs"][0].place.name == "Lyon":
+        if request.arguments["requests"][0].spec.place.name == "Lyon":
             other_was_checked.set()
         await other_was_checked.wait()
         return await run(name, request)

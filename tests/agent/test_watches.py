@@ -1,20 +1,13 @@
 """When a watch speaks and when it keeps silent. It is 09:00 UTC on Friday 8 January 2027."""
 
 import itertools
-from datetime import UTC, date, datetime, timedelta
-from types import SimpleNamespace
-from zoneinfo import ZoneInfo
 
 import pytest
 
 from durable_agent.errors import Outage
 from durable_agent.tools.toolbox import AskUser, ToolError
-from durable_agent.wire.questions import Source
 from tests.support.servers import Reply
 from tests.support.watching import Watching
-from weather_tools.fetching.endpoint import Fetched
-from weather_tools.sources.chain import Gathered
-from weather_tools.weather.readings import Condition, Forecast, Reading
 
 HOUR, DAY = 3_600, 86_400
 
@@ -157,10 +150,10 @@ def test_a_watch_that_could_never_speak_is_refused(watching):
 def test_a_paused_watch_is_silent_and_is_checked_on_resuming(watching, tools):
     tools.switch(weather={"temperature_c": 9})
     watch = watching.add(place="Lyon", check="frost")
-    watching.run(watching.service.set_paused("local", watch.id, True))
+    watching.change(watch.id, paused=True)
 
     assert kinds_through(watching, "temperature_c", [2]) == [[]]
-    watching.run(watching.service.set_paused("local", watch.id, False))
+    watching.change(watch.id, paused=False)
     assert kinds(watching.news()) == ["triggered"]
 
 
@@ -258,52 +251,3 @@ def test_watches_on_a_place_share_one_fetch_and_many_places_stretch_the_interval
     watching.after()
     watching.after()
     assert len(tools.asked("forecast")) == 20
-
-
-def test_a_year_of_checks_gives_exactly_the_expected_notices(tools):
-    zone, start = ZoneInfo("Pacific/Auckland"), tools.now
-    first = date(2027, 1, 12)
-    frosty = {first + timedelta(days) for days in range(360) if days % 17 in (0, 1)}
-    turns_bitter, dark = first + timedelta(34), (start + 100 * DAY, start + 100.5 * DAY)
-
-    def temperature(at):
-        hour = datetime.fromtimestamp(at, zone)
-        if hour.date() not in frosty or not 2 <= hour.hour < 7:
-            return 9
-        if hour.date() == turns_bitter and at - tools.now < 20 * HOUR:
-            return -5
-        return 1.5 if tools.now // (6 * HOUR) % 2 else 2.5  # each new forecast crosses the limit
-
-    def gather(needs):
-        times = range(int(tools.now // HOUR - 24) * HOUR, int(tools.now) + 4 * DAY, HOUR)
-        forecast = Forecast(hours=[Reading(at, Condition.CLEAR, temperature(at)) for at in times])
-        used = [Fetched(forecast, Source(name="Test", url="", fetched_at=datetime.now(UTC)), False)]
-        is_dark = dark[0] < tools.now < dark[1] and not any(need.extra_fields for need in needs.values())
-        return {place: Gathered() if is_dark else Gathered(forecast, used) for place in needs}
-
-    async def year():
-        while tools.now < start + 365 * DAY:
-            tools.now += await watching.check() + 1
-
-    tools.world.sources = SimpleNamespace(gather=gather)
-    tools.reply("", Reply(b"", 404))
-    with Watching(tools, watch_seconds=3 * HOUR) as watching:
-        watching.add(place="Dunedin, New Zealand", check="frost")
-        watching.add(
-            kind="briefing", place="Dunedin, New Zealand", at="6:30", days=["mon", "tue", "wed", "thu", "fri"]
-        )
-        watching.run(year())
-        notices = watching.news()
-
-    def texts(kind):
-        return [each.text for each in notices if each.kind == kind]
-
-    nights = [text.split(", 02:00")[0].split(" ", -1)[-2:] for text in texts("triggered")]
-    assert nights == [[str(day.day), f"{day:%B}"] for day in sorted(frosty)]
-    assert [f"{turns_bitter.day} {turns_bitter:%B}" in text for text in texts("worsened")] == [True]
-    assert (len(texts("failing")), len(texts("recovered"))) == (1, 1)
-    weekdays = [day for days in range(1, 366) if (day := date(2027, 1, 8) + timedelta(days)).weekday() < 5]
-    briefed = [f"{each.at.astimezone(zone):%F %H:%M}" for each in notices if each.kind == "briefing"]
-    assert briefed == [f"{day} 06:30" for day in weekdays]
-    assert len({each.id for each in notices}) == len(notices)
-    assert max(len(str(row.value)) for key, row in watching.state.rows.items() if "watch-" in key) < 2_500

@@ -2,12 +2,18 @@
 
 import asyncio
 from contextlib import ExitStack
+from datetime import UTC, datetime
+from types import SimpleNamespace
+from zoneinfo import ZoneInfo
 
 from durable_agent.store.open_work import OpenWork
+from durable_agent.store.profiles import Profiles
+from durable_agent.wire.questions import Source
 from tests.support.state import MemoryState
 from weather_agent.channels.service import ChannelService
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.quiet_hours import QuietHours
 from weather_agent.watches.records import PlaceInput
 from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.service import WatchService
@@ -16,7 +22,12 @@ from weather_agent.watches.warning_poller import WarningPoller
 from weather_agent.watches.workflows import Delivery
 from weather_settings.channels import Channels
 from weather_settings.settings import Settings
+from weather_tools.fetching.endpoint import Fetched
+from weather_tools.sources.chain import Gathered
+from weather_tools.weather.readings import Condition, Forecast, Reading
+from weather_wire.profiles import Profile
 from weather_wire.rules import Rule
+from weather_wire.watches import WatchChange
 
 
 class Engine:
@@ -44,8 +55,9 @@ class Watching(ExitStack):
         super().__init__()
         self.tools, self.state, self.engine = tools, MemoryState(), Engine()
         self.run = self.enter_context(asyncio.Runner()).run
-        self._notices, self._seen = Notices(self.state), 0
-        self.open_work = OpenWork(self.state)
+        self.open_work, self._seen = OpenWork(self.state), 0
+        self.profiles = Profiles(self.state, self.open_work)
+        self._notices = Notices(self.state, QuietHours(self.profiles, tools.toolbox).held_until)
         self.watches = Watches(self.state, self._notices, self.open_work, most_each=1_000)
         environment = {f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()}
         given = Settings.parse(environment)
@@ -55,15 +67,24 @@ class Watching(ExitStack):
         self.service = WatchService(self.watches, self.checks, self.open_work, self.engine)
         self.poller = WarningPoller(self.checks)
 
+    def prefer(self, **profile):
+        self.run(self.profiles.change("local", lambda _: Profile(**profile)))
+
+    def call(self, key="", user="local"):
+        return self.tools.call(key=key, user=user, profile=Profile.of(self.run(self.profiles.get(user))))
+
     def add(self, key="", user="local", **rule):
-        return self.run(self.service.add(Rule(**rule), self.tools.call(key=key, user=user)))[0]
+        return self.run(self.service.add(Rule(**rule), self.call(key=key, user=user)))[0]
+
+    def change(self, watch_id="1", **change):
+        return self.run(self.service.change(watch_id, WatchChange(**change), self.call()))
 
     def listed(self):
         return self.run(self.service.newest("local")).watches
 
     async def check(self):
         """Does what each place's workflow does when it wakes, and gives the seconds until the next must."""
-        places = await self.watches.places()
+        places = await self.watches.places.all()
         inputs = [PlaceInput(place=key, run=each.run) for key, each in places.items()]
         waits = await asyncio.gather(*map(self.checks.check_place, inputs))
         return min(waits, default=900)
@@ -91,3 +112,21 @@ class Watching(ExitStack):
         notices = [each for page in pages for each in page.notices][::-1]
         self._seen += len(notices)
         return notices
+
+
+def script_weather(tools, reading_at, is_down=lambda: False):
+    """Every forecast is mild and dry, apart from the fields that `reading_at(place, hour)` gives."""
+    usual = {"temperature_c": 9, "precipitation_mm": 0, "snowfall_cm": 0, "wind_kmh": 20, "gusts_kmh": 25}
+
+    def forecast_for(place):
+        zone, first = ZoneInfo(place.timezone), int(tools.now // 3_600 - 24) * 3_600
+        hours = (datetime.fromtimestamp(at, zone) for at in range(first, first + 5 * 86_400, 3_600))
+        readings = [
+            Reading(each.timestamp(), Condition.CLEAR, **usual | reading_at(place, each)) for each in hours
+        ]
+        forecast, source = Forecast(hours=readings), Source(name="Test", url="", fetched_at=datetime.now(UTC))
+        return Gathered(forecast, [Fetched(forecast, source, False)])
+
+    tools.world.sources = SimpleNamespace(
+        gather=lambda needs: {place: Gathered() if is_down() else forecast_for(place) for place in needs}
+    )

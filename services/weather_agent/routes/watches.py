@@ -6,21 +6,25 @@ from fastapi import APIRouter, Query, Request, Response
 
 from durable_agent.extensions import DirectTools, User, documented_body, read_body
 from weather_agent.watches.notice_store import Notices
+from weather_agent.watches.search import Search
 from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.service import WatchService
-from weather_wire.rules import Rule
+from weather_wire.rules import Rule, RuleKind
 from weather_wire.watches import NoticeList, Trial, Watch, WatchChange, WatchList
 
 Cursor = Annotated[int | None, Query(ge=1)]
+Words = Annotated[str, Query(max_length=200)]
 
 
 def watch_routes(service: WatchService, tools: DirectTools) -> APIRouter:
     routes = APIRouter(prefix="/v1/watches", tags=["Watches"])
 
     @routes.get("")
-    async def list_watches(user: User, cursor: Cursor = None) -> WatchList:
-        """Newest first."""
-        return await service.newest(user, cursor)
+    async def list_watches(
+        user: User, cursor: Cursor = None, place: Words = "", kind: RuleKind | None = None, search: Words = ""
+    ) -> WatchList:
+        """Newest first. `search` takes words for a place, a subject or a status, such as "frost York"."""
+        return await service.newest(user, cursor, search=Search(place, kind, search))
 
     already = {"model": Watch, "description": "The user has this watch already"}
 
@@ -37,8 +41,8 @@ def watch_routes(service: WatchService, tools: DirectTools) -> APIRouter:
 
     @routes.patch("/{id}", openapi_extra=documented_body(WatchChange))
     async def change_watch(id: str, request: Request, user: User) -> Watch:
-        """Pauses or resumes it."""
-        return await service.set_paused(user, id, bool((await read_body(request, WatchChange)).paused))
+        """Changes its rule, pauses it or resumes it. What it has told already is not told again."""
+        return await service.change(id, await read_body(request, WatchChange), await tools.call_for(user))
 
     @routes.delete("/{id}", status_code=204)
     async def cancel_watch(id: str, user: User) -> None:

@@ -8,10 +8,11 @@ from pydantic import Field, ValidationError
 from durable_agent import ToolError, tool, wire
 from durable_agent.extensions import Profiles, ToolApps
 from weather_agent.tools.saved_places import find_labels
+from weather_agent.watches.service import WatchService
 from weather_common.languages import Language, language
 from weather_common.unit_choices import combined
 from weather_wire.limits import NAMED_PLACES, PLACES
-from weather_wire.profiles import Name, Profile, UnitChoice, Units
+from weather_wire.profiles import HourRange, Name, Profile, UnitChoice, Units
 from weather_wire.tools import Call, ToolResult
 
 
@@ -19,12 +20,14 @@ from weather_wire.tools import Call, ToolResult
 async def set_preferences(
     profiles: Profiles,
     apps: ToolApps,
+    watches: WatchService,
     call: Call,
     units: UnitChoice | Units | None = None,
     home: Name | None = None,
     name: Annotated[Name | None, Field(description='The user\'s name for `places`, such as "work"')] = None,
     places: Annotated[Sequence[Name], Field(max_length=PLACES)] = (),
-    forget: Annotated[Name | None, Field(description='"home", "units" or a name')] = None,
+    quiet_hours: HourRange | None = None,
+    forget: Annotated[Name | None, Field(description='"home", "units", "quiet hours" or a name')] = None,
 ) -> ToolResult:
     """Saves what the user asks to have remembered. With no arguments, says what is saved."""
     words = language(call.language)
@@ -32,7 +35,7 @@ async def set_preferences(
         raise ToolError("`name` and `places` go together.")
     if name and words.means_home(name):
         home, name, places = places[0], None, ()
-    if not (units or home or name or forget):
+    if not (units or home or name or quiet_hours or forget):
         return ToolResult(text=" ".join(_describe(call.profile, words)) or words.say("profile.empty"))
 
     # Looked up as they will be later: a home with nothing around it, and other places around the home.
@@ -46,6 +49,7 @@ async def set_preferences(
             units=_with_units(kept.units, units),
             home=home or kept.home,
             places=kept.places | named,
+            quiet_hours=quiet_hours or kept.quiet_hours,
             keep_days=kept.keep_days,
         )
 
@@ -54,13 +58,31 @@ async def set_preferences(
     except ValidationError:
         raise ToolError(words.say("profile.too_many", limit=NAMED_PLACES)) from None
     saved = _describe(
-        Profile(units=units, home=next(iter(homes), None), places={name: labels} if name else {}), words
+        Profile(
+            units=units,
+            home=next(iter(homes), None),
+            places={name: labels} if name else {},
+            quiet_hours=quiet_hours,
+        ),
+        words,
     )
     lines = [words.say("profile.saved", what=" ".join(saved))] if saved else []
+    if name:
+        lines += await _move_watches(watches, name, call, Profile.of(await profiles.get(call.user)))
     if forget:
         was_there = before is None or _without(Profile.of(before), forget, words) != Profile.of(before)
         lines.append(words.say("profile.forgotten" if was_there else "profile.unknown", name=forget))
     return ToolResult(text="\n".join(lines), leads=lines)
+
+
+async def _move_watches(watches: WatchService, name: str, call: Call, profile: Profile) -> list[str]:
+    """A watch on "my sites" is on the sites that the user has now."""
+    words = language(call.language)
+    try:
+        moved = await watches.follow_group(name, call.model_copy(update={"profile": profile}))
+    except ToolError as error:
+        return [words.say("watch.not_moved", name=name, reason=error)]
+    return [words.say("watch.done.change", id=each.id, rule=each.text) for each in moved]
 
 
 def _with_units(
@@ -78,6 +100,7 @@ def _without(profile: Profile, name: str | None, words: Language) -> Profile:
         return profile
     return Profile(
         keep_days=profile.keep_days,
+        quiet_hours=None if name.lower().replace("_", " ") == "quiet hours" else profile.quiet_hours,
         units=None if words.means(name, "units_word") else profile.units,
         home=None if words.means_home(name) else profile.home,
         places={
@@ -94,6 +117,7 @@ def _describe_units(units: Units | UnitChoice | None, words: Language) -> list[s
 
 
 def _describe(profile: Profile, words: Language) -> list[str]:
+    hours = (profile.quiet_hours or "").split("-")
     return [
         *_describe_units(profile.units, words),
         *([words.say("profile.home", place=profile.home)] if profile.home else []),
@@ -101,4 +125,5 @@ def _describe(profile: Profile, words: Language) -> list[str]:
             words.say("profile.named", name=name, place=each if isinstance(each, str) else words.listed(each))
             for name, each in profile.places.items()
         ),
+        *([words.say("watch.quiet_hours", start=hours[0], end=hours[1])] if hours[1:] else []),
     ]

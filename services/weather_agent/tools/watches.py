@@ -1,28 +1,32 @@
 """Setting, listing and changing watches, in a conversation or through MCP."""
 
-import re
-from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from durable_agent import AskUser, ToolError, tool
 from durable_agent.extensions import NotFound, OverLimit
+from weather_agent.watches.quiet_hours import end_of_quiet
+from weather_agent.watches.search import Search, matching, meaningful_words, telling_words
 from weather_agent.watches.service import WatchService
 from weather_common.languages import Language, language
 from weather_gazetteer import fold
+from weather_wire.profiles import Name
 from weather_wire.rules import Rule
 from weather_wire.tools import Call, ToolResult
-from weather_wire.watches import Watch
+from weather_wire.watches import Watch, WatchChange
 
 MOST_LISTED = 20
 
 
+Which = Annotated[str, Field(max_length=200, description='Its number, its place or subject, or "all"')]
+
+
 @tool(reads_only=False)
 async def set_watch(service: WatchService, call: Call, rule: Rule) -> ToolResult:
-    """Only if the user asks to be told later: watches a place for `check` or a limit, for a dry window or
-    for official alerts, or briefs them on it regularly."""
+    """Only if the user asks to be told later: watches places for `conditions` or official alerts, or briefs
+    the user regularly."""
     words = language(call.language)
     try:
         watch, is_new = await service.add(rule, call)
@@ -31,59 +35,83 @@ async def set_watch(service: WatchService, call: Call, rule: Rule) -> ToolResult
     except NotFound:  # cancelled since this call first ran
         return ToolResult(text=words.say("watch.none"))
     lines = [words.say("watch.set" if is_new else "watch.already", id=watch.id, rule=watch.text)]
-    if watch.last_result:
-        lines.append(words.say("watch.so_far", result=_result(watch)))
-    elif watch.next_check and rule.kind == "briefing":
-        lines.append(words.say("watch.first", time=_moment(watch.next_check, words)))
+    lines += _what_follows(watch, call, "watch.first")
     notes = await service.notes(call.user, words)
     data = {"watch": watch.model_dump(mode="json")}
-    return ToolResult(text="\n".join([*lines, *notes]), leads=lines, notes=notes, data=data)
+    return ToolResult(
+        text="\n".join([*lines, *notes]), leads=lines, notes=notes, data=data, quotes_others=_quotes([watch])
+    )
 
 
 @tool(reads_only=True)
-async def list_watches(service: WatchService, call: Call) -> ToolResult:
+async def list_watches(service: WatchService, call: Call, which: Which = "") -> ToolResult:
     """The user's watches and briefings."""
     words = language(call.language)
-    listed = await service.newest(call.user, words=words)
+    listed = await service.newest(call.user, words=words, search=Search(text=which))
     shown = listed.watches[:MOST_LISTED]
     lines = [_described(each, words) for each in reversed(shown)]
     lines += [words.say("watch.more")] * (len(shown) < len(listed.watches))
-    text = "\n".join([*lines, *listed.notes]) if shown else words.say("watch.none")
-    return ToolResult(text=text, data={"watches": [each.model_dump(mode="json") for each in shown]})
+    none = "watch.none_found" if telling_words(which, words) else "watch.none"
+    text = "\n".join([*lines, *listed.notes]) if shown else words.say(none)
+    data = {"watches": [each.model_dump(mode="json") for each in shown]}
+    return ToolResult(text=text, data=data, quotes_others=_quotes(shown))
 
 
 @tool(reads_only=False)
 async def change_watches(
     service: WatchService,
     call: Call,
-    action: Literal["pause", "resume", "cancel"],
-    which: Annotated[
-        str, Field(max_length=200, description='Its number, its place or subject, or "all"')
-    ] = "",
+    action: Literal["pause", "resume", "cancel", "change"],
+    which: Which = "",
+    until: Annotated[Name | None, Field(description="pause: the day that it resumes")] = None,
+    rule: Annotated[dict[str, Any] | None, Field(description="change: set_watch's fields to replace")] = None,
 ) -> ToolResult:
-    """Pauses, resumes or cancels watches and briefings."""
+    """Changes, pauses, resumes or cancels watches and briefings."""
     words = language(call.language)
+    if bool(rule) != (action == "change") or (until and action != "pause"):
+        raise ToolError('`rule` goes with "change", and `until` with "pause".')
     ids = await service.watches.chosen_by(call.user, call.key)
     ids = ids or await service.watches.chosen_by(
-        call.user, call.key, await _choose(service, call.user, which, words)
+        call.user, call.key, await _choose(service, call.user, which, words, is_one_day_allowed=bool(rule))
     )
-    lines = []
+    change = WatchChange(paused=None if rule else action == "pause", until=until, rule=rule)
+    lines, failures = [], []
     for watch_id in ids or []:
-        rule = ""
-        with suppress(NotFound):
-            if action == "cancel":
-                rule = (await service.cancel(call.user, watch_id)).text
-            else:
-                rule = (await service.set_paused(call.user, watch_id, action == "pause")).text
-        lines.append(words.say(f"watch.done.{action}", id=watch_id, rule=rule).strip(" :"))
-    lines = lines if len(lines) <= MOST_LISTED else [words.say("watch.done.many", count=len(lines))]
-    return ToolResult(text="\n".join(lines), leads=lines)
+        try:
+            lines += await _apply(service, call, action, watch_id, change)
+        except NotFound:  # cancelled since this call first ran
+            lines.append(words.say("watch.done.cancel", id=watch_id, rule="").strip())
+        except ToolError as error:
+            if ids == [watch_id]:
+                raise
+            failures.append(words.say("watch.not_changed", id=watch_id, reason=error))
+    if len(ids or []) > MOST_LISTED:
+        lines = [words.say("watch.done.many", count=len(ids or []) - len(failures))]
+    lines += failures[:MOST_LISTED]
+    changed = await service.all_of(call.user, ids) if rule else []
+    return ToolResult(text="\n".join(lines), leads=lines, quotes_others=_quotes(changed))
 
 
-async def _choose(service: WatchService, user: str, which: str, words: Language) -> list[str]:
+async def _apply(
+    service: WatchService, call: Call, action: str, watch_id: str, change: WatchChange
+) -> list[str]:
+    """Does it to one watch, and reads the result back."""
+    words = language(call.language)
+    if action == "cancel":
+        watch = await service.cancel(call.user, watch_id)
+    else:
+        watch = await service.change(watch_id, change, call)
+    done = words.say(f"watch.done.{action}", id=watch.id, rule=watch.text)
+    if action == "change" and watch.status != "paused":
+        return [done, *_what_follows(watch, call, "watch.next_briefing")]
+    return [done, *([_status(watch, words)] if action == "change" or change.until else [])]
+
+
+async def _choose(
+    service: WatchService, user: str, which: str, words: Language, is_one_day_allowed: bool
+) -> list[str]:
     """Never guesses between several: a wrong watch cancelled is a warning that never comes."""
-    said = [each for each in fold(which).split() if not words.means(each, "watch_fillers")]
-    wanted = [each for each in said if each != "all" and not words.means(each, "every_one")]
+    said, wanted = meaningful_words(which, words), telling_words(which, words)
     ids = await service.watches.ids_of(user)
     if not ids:
         raise AskUser(words.say("watch.none"))
@@ -91,51 +119,69 @@ async def _choose(service: WatchService, user: str, which: str, words: Language)
         return ids
     if wanted and set(wanted) <= set(ids):
         return list(dict.fromkeys(wanted))
-    watches = (page := await service.newest(user)).watches
-    while page.next:
-        watches += (page := await service.newest(user, int(page.next))).watches
-    # A number that is no watch's id must not find the watch with that figure in it.
-    matching = [] if "".join(wanted).isdigit() else _matching(watches, wanted, words)
-    # "Stop briefing me on Saturday" is about one of its days, and is no reason to cancel the others.
+    watches = await service.all_of(user)
+    found = [] if "".join(wanted).isdigit() else matching(watches, wanted, words)
+    means_all = said != wanted and ("both" not in said or len(found) == 2)
+    is_partial = not is_one_day_allowed and any(_names_a_part(each, wanted, words) for each in found)
+    if found and not is_partial and (len(found) == 1 or means_all):
+        return [each.id for each in found]
+    offered = [f"{each.id}. {each.text}" for each in (found or watches)[-MOST_LISTED:]]
+    question = "watch.only_whole" if is_partial else "watch.which" if found else "watch.no_such"
+    raise AskUser("\n".join([words.say(question), *offered]))
+
+
+def _names_a_part(watch: Watch, wanted: list[str], words: Language) -> bool:
+    """ "Stop briefing me on Saturday" is about one of its days, and is no reason to cancel the others."""
     names_a_day = any(word.removesuffix("s") in map(fold, words.entry("time.weekdays")) for word in wanted)
-    is_partial = names_a_day and any(len(each.rule.days or ()) > 1 for each in matching)
-    means_all = said != wanted and ("both" not in said or len(matching) == 2)
-    if matching and not is_partial and (len(matching) == 1 or means_all):
-        return [each.id for each in matching]
-    offered = [f"{each.id}. {each.text}" for each in reversed((matching or watches)[:MOST_LISTED])]
-    raise AskUser("\n".join([words.say("watch.which" if matching else "watch.no_such"), *offered]))
+    named = [each for each in watch.places if not set(fold(each.name).split()).isdisjoint(wanted)]
+    days = watch.rule.days or watch.rule.weekdays or ()
+    return (names_a_day and len(days) > 1) or 0 < len(named) < len(watch.places)
 
 
-def _matching(watches: list[Watch], wanted: list[str], words: Language) -> list[Watch]:
-    """ "The frost alert" is a watch for official frost warnings if there is one, and else one for frost."""
-    loosely = [each for each in wanted if not words.means(each, "alerts")]
-    return [each for each in watches if _matches(each, wanted, words)] or [
-        each for each in watches if each.rule.kind != "briefing" and _matches(each, loosely, words)
-    ]
+def _quotes(watches: list[Watch]) -> bool:
+    """The last result of these kinds can hold the words of an official warning."""
+    return any(each.last_result and each.rule.kind in ("alerts", "briefing") for each in watches)
 
 
-def _matches(watch: Watch, wanted: list[str], words: Language) -> bool:
-    about = [watch.text, watch.place.asked, *map(str, watch.rule.model_dump(exclude_none=True).values())]
-    if watch.rule.at:
-        about.append(words.say("watch.morning" if watch.rule.at.zfill(5) < "12:00" else "watch.evening"))
-    return all(re.search(rf"\b{re.escape(word.removesuffix('s'))}", fold(" ".join(about))) for word in wanted)
+def _what_follows(watch: Watch, call: Call, first_briefing: str) -> list[str]:
+    words, at, quiet = language(call.language), watch.rule.at, call.profile.quiet_hours
+    lines = []
+    if watch.last_result and watch.rule.kind != "briefing":
+        lines.append(words.say("watch.so_far", result=_result(watch)))
+    elif watch.next_check and watch.rule.kind == "briefing":
+        lines.append(words.say(first_briefing, time=_moment(watch.next_check, words)))
+    if at and quiet and (end := end_of_quiet(quiet, datetime.strptime(f"{at}+0000", "%H:%M%z"))):
+        lines.append(words.say("watch.in_quiet_hours", time=f"{end:%H:%M}"))
+    return lines
 
 
 def _described(watch: Watch, words: Language) -> str:
     parts = [f"{watch.id}. {watch.text}"]
     if watch.status != "active":
-        parts.append(words.say(f"watch.status.{watch.status}"))
+        parts.append(_status(watch, words))
     if watch.last_check:
-        result = _result(watch).partition("\n")[0]
+        result = " ".join(_result(watch).splitlines()[: len(watch.places)])
         parts.append(words.say("watch.last", time=_moment(watch.last_check, words), result=result))
-    if watch.next_check:
+    if watch.next_check and not watch.paused_until:
         parts.append(words.say("watch.next", time=_moment(watch.next_check, words)))
     return " ".join(parts)
 
 
+def _status(watch: Watch, words: Language) -> str:
+    if not (until := watch.paused_until):
+        return words.say(f"watch.status.{watch.status}")
+    weekday, month = (
+        words.entry("time.weekdays")[until.weekday()],
+        words.entry("time.months")[until.month - 1],
+    )
+    day = words.say("time.day", weekday=weekday, day=until.day, month=month)
+    moment = words.say("time.moment", day=day, time=f"{until:%H:%M}") if until.hour or until.minute else day
+    return words.say("watch.paused_until", time=moment)
+
+
 def _result(watch: Watch) -> str:
-    """Without the place, which the rule before it has named."""
-    return (watch.last_result or "").removeprefix(f"{watch.place.label}: ")
+    """Without the place, if the rule before it has named only that one."""
+    return (watch.last_result or "").removeprefix("" if watch.places[1:] else f"{watch.place.label}: ")
 
 
 def _moment(moment: datetime, words: Language) -> str:

@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 
 from durable_agent.extensions import FairLimiter, ToolApps
 from durable_agent.wire import ToolRequest
+from weather_agent.watches.endings import Endings
 from weather_agent.watches.metrics import watch_checks
-from weather_agent.watches.news import ended_unchecked, take_in
+from weather_agent.watches.notices import apply_finding
 from weather_agent.watches.records import PlaceInput, PlaceRecord, Watchers, WatchRecord, place_key
-from weather_agent.watches.schedule import Schedule
+from weather_agent.watches.schedule import Schedule, horizon_of
 from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.store import Seen, Watches
 from weather_agent.watches.warning_progress import WarningProgress
 from weather_settings.settings import Settings
-from weather_wire.findings import Finding, Findings
+from weather_wire.findings import CheckRequest, Finding, Findings
 from weather_wire.tools import Call
 from weather_wire.watches import Notice
 
@@ -26,7 +27,6 @@ log = logging.getLogger(__name__)
 WATCHES_AT_ONCE = 200
 # After an outage every place is due at once, and questions must still get through.
 PLACES_AT_ONCE = 4
-MISSED_SECONDS = 3_600
 
 
 @dataclass(frozen=True)
@@ -41,81 +41,93 @@ class Checks:
     # Their own, so that a new warning never waits behind forecasts.
     _warning_slots: FairLimiter = field(default_factory=partial(FairLimiter, PLACES_AT_ONCE))
 
+    @cached_property
+    def _endings(self) -> Endings:
+        return Endings(self.watches, self.sender)
+
     async def schedule(self) -> Schedule:
         is_default = "watch_seconds" not in self.settings.model_fields_set
-        return Schedule(self.settings.watch_seconds, is_default, await self.watches.places())
+        return Schedule(self.settings.watch_seconds, is_default, await self.watches.places.all())
 
     async def check_place(self, watched: PlaceInput) -> float | None:
         """The seconds until it is next needed, or None once the place has no watches."""
-        if not (place := await self.watches.place(watched.place)) or place.run != watched.run:
+        if not (place := await self.watches.places.get(watched.place)) or place.run != watched.run:
             return None
         times, watchers = [], Watchers.of([])
         async with self._slots.slot(_share_of(place)):
             schedule = await self.schedule()
-            async for found in self._in_batches(place):
+            async for found in self._in_batches(watched.place, place):
                 times += await self._check(found, schedule)
                 watchers = watchers.including(each.record for each in found)
             if watchers != place.watchers:
-                await self.watches.note_watchers(watched.place, place.watches, watchers)
+                await self.watches.places.note_watchers(watched.place, place.watches, watchers)
         # Never longer than the interval, in case the `go` for a new briefing is lost.
         return max(0, min([schedule.seconds, *(each - self.clock() for each in times)]))
 
     async def check_warnings(self, where: str, digest: str) -> None:
         """Checks the place's watches on warnings now, since a poll has found that those changed."""
-        if not (place := await self.watches.place(where)):
+        if not (place := await self.watches.places.get(where)):
             return
         # Warnings use none of the allowance, so the list of all places need not be read.
         schedule = Schedule(self.settings.watch_seconds, may_stretch=False, places={})
         async with self._warning_slots.slot(_share_of(place)):
-            async for found in self._in_batches(place):
+            async for found in self._in_batches(where, place):
                 await self._check(
-                    [each for each in found if each.record.brief.rule.kind == "alerts"], schedule, digest
+                    [each for each in found if each.record.spec.rule.kind == "alerts"], schedule, digest
                 )
 
     async def check(self, keys: Sequence[str], schedule: Schedule) -> list[float]:
         """Does whatever is due for these watches of one place, and returns when each needs more."""
         return await self._check(await self.watches.read(keys), schedule)
 
-    async def _in_batches(self, place: PlaceRecord) -> AsyncIterator[list[Seen]]:
+    async def _in_batches(self, where: str, place: PlaceRecord) -> AsyncIterator[list[Seen]]:
         for start in range(0, len(place.watches), WATCHES_AT_ONCE):
-            yield await self.watches.read(place.watches[start : start + WATCHES_AT_ONCE])
+            found = await self.watches.read(place.watches[start : start + WATCHES_AT_ONCE])
+            # A watch may have been moved to another place since the list was read.
+            yield [each for each in found if place_key(each.record.spec.place) == where]
 
     async def _check(self, found: list[Seen], schedule: Schedule, digest: str | None = None) -> list[float]:
         """With the digest of a poll, it checks the watches that have not seen those warnings instead."""
         if self.settings.ephemeral:
             return []
         now = self.clock()
+        found = await self._end_pauses(found, now)
 
         def is_due(watch: WatchRecord) -> bool:
-            if watch.is_paused or _has_ended(watch, now):
+            if watch.is_paused or watch.has_ended(now):
                 return False
             return watch.warnings_digest != digest if digest else (schedule.due_at(watch) or now + 1) <= now
 
-        def update(finding: Finding, watch: WatchRecord) -> list[Notice]:
-            return take_in(watch, finding, now) if is_due(watch) else []
-
-        def was_missed(watch: WatchRecord) -> bool:
-            return (
-                _has_ended(watch, now)
-                and (schedule.due_at(watch) or now) < (watch.ends_at or 0) - MISSED_SECONDS
-            )
-
-        def own_up(watch: WatchRecord) -> list[Notice]:
-            return ended_unchecked(watch, now) if was_missed(watch) else []
+        def update(checked: WatchRecord, finding: Finding, watch: WatchRecord) -> list[Notice]:
+            return apply_finding(watch, finding, now) if is_due(watch) and watch.spec == checked.spec else []
 
         due = [each for each in found if is_due(each.record)]
         findings = await self._findings(due, schedule, now) if due else []
-        changes = [(seen, partial(update, finding)) for seen, finding in zip(due, findings, strict=True)]
-        missed = [(seen, own_up) for seen in found if was_missed(seen.record)]
-        checked = await self.watches.change_each([*changes, *missed])
+        checked = await self.watches.change_each(
+            [(seen, partial(update, seen.record, each)) for seen, each in zip(due, findings, strict=True)]
+        )
         self._note(due, findings)
         latest = {each.record.key: each.record for each in found} | {each.key: each for each in checked}
         return await self._follow_up(latest.values(), schedule, now)
 
+    async def _end_pauses(self, found: list[Seen], now: float) -> list[Seen]:
+        def is_over(watch: WatchRecord) -> bool:
+            return watch.paused_until is not None and watch.paused_until <= now and not watch.has_ended(now)
+
+        def resume(watch: WatchRecord) -> list[Notice]:
+            if watch.paused_until and is_over(watch):
+                watch.resume(watch.paused_until - 1)  # a briefing that is due at that very moment is sent
+            return []
+
+        if not (over := [(each, resume) for each in found if is_over(each.record)]):
+            return found
+        await self.watches.change_each(over)
+        return await self.watches.read([each.record.key for each in found])
+
     def _note(self, checked: list[Seen], findings: list[Finding]) -> None:
         for seen, finding in zip(checked, findings, strict=True):
-            if seen.record.brief.rule.kind == "alerts":
-                self.warnings.saw(place_key(seen.record.brief.place), finding.warnings_digest)
+            if seen.record.spec.rule.kind == "alerts":
+                self.warnings.saw(place_key(seen.record.spec.place), finding.warnings_digest)
         for has_data, count in Counter(each.has_data for each in findings).items():
             watch_checks.add(count, {"has_data": has_data})
 
@@ -125,28 +137,30 @@ class Checks:
         for watch in watches:
             if watch.unsent:
                 await self.sender.dispatch(watch)
-            if _has_ended(watch, now):
-                await self.watches.remove(watch.user, watch.id)
+            if watch.has_ended(now):
+                await self._endings.finish(watch.user, watch.id, schedule, now)
             else:
                 times += filter(None, [schedule.due_at(watch), watch.ends_at])
         return times
 
     async def _findings(self, due: list[Seen], schedule: Schedule, now: float) -> list[Finding]:
-        keys = [each.record.brief.model_dump_json() for each in due]
-        briefs = dict(zip(keys, (each.record.brief for each in due), strict=True))
-        where = place_key(due[0].record.brief.place)
+        requests = [_request(each.record, now) for each in due]
+        # Equal watches of different users are checked once.
+        keys = [each.model_dump_json() for each in requests]
+        distinct = dict(zip(keys, requests, strict=True))
+        where = place_key(due[0].record.spec.place)
         call = Call(user="", key=where, asked_at=datetime.fromtimestamp(now, UTC))
         result = await self.apps.run(
-            "check_watches", ToolRequest(arguments={"briefs": [*briefs.values()]}, call=call)
+            "check_watches", ToolRequest(arguments={"requests": [*distinct.values()]}, call=call)
         )
         if result.error:
             log.warning("Could not check %s: %s", where, result.text)
             return [Finding(text=result.text, has_data=False)] * len(due)
         reply = Findings.model_validate(result.data)
         if where in schedule.places and reply.allowance_used > schedule.places[where].allowance_used:
-            await self.watches.note_allowance(where, reply.allowance_used)
-        by_brief = dict(zip(briefs, reply.findings, strict=True))
-        return [by_brief[key] for key in keys]
+            await self.watches.places.note_allowance(where, reply.allowance_used)
+        by_request = dict(zip(distinct, reply.findings, strict=True))
+        return [by_request[key] for key in keys]
 
 
 def _share_of(place: PlaceRecord) -> str:
@@ -154,5 +168,8 @@ def _share_of(place: PlaceRecord) -> str:
     return ",".join(sorted(place.watchers.users))
 
 
-def _has_ended(watch: WatchRecord, now: float) -> bool:
-    return watch.ends_at is not None and watch.ends_at <= now
+def _request(watch: WatchRecord, now: float) -> CheckRequest:
+    spec = watch.spec
+    if spec.rule.metadata:  # it is the owner's, and has no bearing on the weather
+        spec = spec.model_copy(update={"rule": spec.rule.model_copy(update={"metadata": None})})
+    return CheckRequest(spec=spec, horizon=horizon_of(watch, now), wants_clear=bool(watch.told))

@@ -1,6 +1,7 @@
 """Each user's notices, numbered in the order made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
 
 from durable_agent.extensions import MOST_KEYS, KeyedLocks, State, Stored, Write, retry_on_conflict
 from durable_agent.wire import PAGE_ITEMS
@@ -8,20 +9,26 @@ from weather_agent.watches.records import NoticeRecord, NoticesHead, notice_key,
 from weather_wire.watches import Notice, NoticeList
 
 NOTICES_KEPT = 1_000
-# Each also deletes an old one, and the count and the watch change in the same transaction.
-NOTICES_AT_ONCE = (MOST_KEYS - 2) // 2
+# Each also deletes an old one, and the count, the watch and the outages change in the same transaction.
+NOTICES_AT_ONCE = (MOST_KEYS - 3) // 2
+
+Hold = Callable[[Notice], Awaitable[datetime | None]]
+"""Until when a notice is to be kept from its owner's channels."""
 
 
 class Notices:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, hold: Hold | None = None) -> None:
         self._state = state
+        self._hold = hold
         self._locks = KeyedLocks()
 
     async def add(
-        self, notices: Sequence[Notice], title: str, along_with: Callable[[list[int]], Write]
+        self, notices: Sequence[Notice], title: str, along_with: Callable[[list[int]], list[Write]]
     ) -> None:
-        """In one transaction with the write that `along_with` makes of their numbers."""
+        """In one transaction with the writes that `along_with` makes of their numbers."""
         user = notices[0].user
+        if self._hold:
+            notices = [each.model_copy(update={"held_until": await self._hold(each)}) for each in notices]
         async with self._locks[user]:
             (head,) = await self._state.read([notices_key(user)])
             count = NoticesHead.model_validate(head.value or {}).count
@@ -35,7 +42,7 @@ class Notices:
             )
             await self._state.write(
                 [
-                    along_with(numbers),
+                    *along_with(numbers),
                     Write(head, NoticesHead(count=numbers[-1])),
                     *(Write(Stored(notice_key(user, each.notice.number)), each) for each in records),
                     *(Write(each, None) for each in old),

@@ -30,7 +30,7 @@ class PlaceDeadlines:
 
     async def _due_at(self, watched: PlaceInput, schedule: Schedule) -> float | None:
         self._overdue.pop(watched.instance, None)
-        place, now = await self._checks.watches.place(watched.place), self._checks.clock()
+        place, now = await self._checks.watches.places.get(watched.place), self._checks.clock()
         if not place or place.run != watched.run:
             return None
         if self._checks.settings.ephemeral:  # such a stack checks no watches

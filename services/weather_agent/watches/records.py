@@ -1,11 +1,13 @@
-"""The stored records of watches and notices. Like those in `records.py`, they are a file format."""
+"""The stored records of watches and notices. They are a file format."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from durable_agent.extensions import Job, Record, digest
-from weather_wire.findings import Brief, Span
+from weather_common.unit_choices import combined
+from weather_wire.findings import Span, WatchSpec
 from weather_wire.questions import Place
 from weather_wire.watches import Notice
 
@@ -13,10 +15,18 @@ WATCH_PLACE = "watch_place"
 WATCHED_PLACES_KEY = "watched-places"
 # Enough to share a place's cost fairly, and few enough to keep the list of all places small.
 USERS_LISTED = 8
+FAILING_AFTER = 3
+# Release 0.1.0 stored shorter ones, made from the wording of a rule.
+FINGERPRINT_LENGTH = 16
 
 
-def watch_key(user: str, watch_id: str) -> str:
-    return f"watch-{digest(user, watch_id)}"
+def watch_key(user: str, watch_id: str, position: int = 0) -> str:
+    """A watch has one record for each of its places, so that each is checked with its own place."""
+    return f"watch-{digest(user, watch_id)}{f'-{position}' if position else ''}"
+
+
+def outages_key(user: str) -> str:
+    return f"outages-{digest(user)}"
 
 
 def users_watches_key(user: str) -> str:
@@ -30,6 +40,28 @@ def user_tag(user: str) -> str:
 
 def place_key(place: Place) -> str:
     return f"place-{digest(f'{place.latitude},{place.longitude}', place.area.code if place.area else '')}"
+
+
+def fingerprint(specs: Sequence[WatchSpec]) -> str:
+    """The same for two watches that would give the same notices, however their rules were written."""
+    spec, units = specs[0], combined(specs[0].units)
+    rule, query = spec.rule, spec.rule.query()
+    usual = {"temperature": units.temperature, "wind": units.wind, "gusts": units.wind, "rain": units.rain}
+    conditions = tuple(
+        each.model_copy(update={"unit": usual.get(each.measure, f"{units.temperature} {units.rain}")})
+        if each.measure and not each.unit
+        else each
+        for each in query.conditions
+    )
+    days = sorted(set(rule.days_to_tell)) if rule.at else []
+    return digest(
+        *sorted(place_key(each.place) for each in specs),
+        repr(query.model_copy(update={"conditions": conditions, "weekdays": sorted(query.weekdays)})),
+        repr([rule.kind.replace("window", "weather"), rule.severity, rule.hazard, rule.ahead_hours, days]),
+        (rule.at or "").zfill(5),
+        json.dumps(rule.metadata, sort_keys=True),
+        *(f"{each.start.timestamp()}-{each.end.timestamp()}" for each in spec.periods),
+    )[:FINGERPRINT_LENGTH]
 
 
 def notices_key(user: str) -> str:
@@ -56,10 +88,11 @@ class PlaceInput(BaseModel):
         return Job.of(WATCH_PLACE, self.instance, self)
 
 
-class Told(Span):
+class KnownEvent(Span):
     """An event that the owner knows of."""
 
     kind: str
+    """As in `Event`. Empty for a forecast's event that release 0.1.0 stored."""
     level: float
     checks_clear: int = 0
     checks_milder: int = 0
@@ -68,22 +101,31 @@ class Told(Span):
     tracking_numbers: list[str] = []
 
 
-class WatchRecord(Record):
-    """Its times are Unix times."""
+class WatchRecord(Record, validate_by_name=True, serialize_by_alias=True):
+    """A watch at one of its places. Its times are Unix times."""
 
     id: str
     user: str
-    brief: Brief
+    position: int = 0
+    """Among the watch's places."""
+    spec: WatchSpec = Field(validation_alias="brief", serialization_alias="brief")
     created_at: float
     is_paused: bool = False
+    paused_until: float | None = None
     checked_at: float | None = None
+    had_data_at: float | None = None
     result: str | None = None
     misses: int = 0
     """Checks in a row that got no data."""
-    told: list[Told] = []
+    told: list[KnownEvent] = []
     warnings_digest: str | None = None
     """Of its place's warnings at the last check."""
     briefed_until: float = 0
+    """For a watch with a time to tell: nothing more is owed for the times up to this."""
+    has_fired: bool | None = None
+    """None if release 0.1.0 stored it."""
+    is_closed: bool = False
+    """Whether its owner has been told all there is to tell of its end."""
     notices: int = 0
     unsent: list[int] = []
     """The numbers of stored notices whose delivery may not have been started."""
@@ -92,21 +134,39 @@ class WatchRecord(Record):
 
     @property
     def key(self) -> str:
-        return watch_key(self.user, self.id)
+        return watch_key(self.user, self.id, self.position)
 
     @property
     def ends_at(self) -> float | None:
-        return self.brief.periods[-1].end.timestamp() if self.brief.periods else None
+        return self.spec.ends_at or (self.spec.periods[-1].end.timestamp() if self.spec.periods else None)
+
+    @property
+    def is_failing(self) -> bool:
+        return self.misses >= FAILING_AFTER
+
+    def has_ended(self, now: float) -> bool:
+        return self.ends_at is not None and self.ends_at <= now
+
+    def resume(self, at: float) -> None:
+        """It is checked at once, and owes no briefing for the pause."""
+        if self.is_paused:
+            self.checked_at, self.briefed_until = None, max(at, self.briefed_until)
+        self.is_paused, self.paused_until = False, None
 
 
 class UsersWatches(Record):
     last_number: int = 0
     watches: dict[str, str] = {}
-    """Each id, and a digest of what it watches for."""
+    """Each id, and its `fingerprint`."""
+    place_counts: dict[str, int] = {}
+    """For the watches that have more than one place."""
     changed_by: dict[str, list[str]] = {}
     """The keys of the last tool calls, and the ids that each acted on."""
     call_order: list[str] = []
     """Those keys, oldest first. Dapr does not keep the order of an object's keys."""
+
+    def keys_of(self, user: str, watch_id: str) -> list[str]:
+        return [watch_key(user, watch_id, each) for each in range(self.place_counts.get(watch_id, 1))]
 
 
 class Watchers(BaseModel):
@@ -122,7 +182,7 @@ class Watchers(BaseModel):
         return cls(wants_warnings=False).including(watches)
 
     def including(self, watches: Iterable[WatchRecord]) -> "Watchers":
-        added = [(user_tag(each.user), each.brief.rule.kind) for each in watches]
+        added = [(user_tag(each.user), each.spec.rule.kind) for each in watches]
         on_forecasts = (user for user, kind in added if kind in ("weather", "window"))
         return Watchers(
             users=list(dict.fromkeys([*self.users, *(user for user, _ in added)]))[:USERS_LISTED],

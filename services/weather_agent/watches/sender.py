@@ -12,6 +12,7 @@ from weather_agent.watches.records import NoticeRecord, WatchRecord, notice_key
 from weather_agent.watches.store import Watches
 from weather_agent.watches.workflows import (
     BACKOFF,
+    BROKER,
     DELIVER_NOTICE,
     LONGEST_BACKOFF_SECONDS,
     STALE_SECONDS,
@@ -20,8 +21,6 @@ from weather_agent.watches.workflows import (
 )
 from weather_wire import topics
 from weather_wire.watches import Notice
-
-BROKER = "pubsub"
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,16 @@ class NoticeSender:
     channels: ChannelService
     expects_broker_later: bool = False
 
+    async def dispatch_all(self, records: Sequence[WatchRecord]) -> None:
+        for record in (each for each in records if each.unsent):
+            await self.dispatch(record)
+
     async def dispatch(self, watch: WatchRecord) -> None:
         """The watch keeps its notices' numbers until this is through, so after a crash it is done again."""
         channels = [BROKER, *(each.key for each in await self.channels.of(watch.user))]
         for key in (notice_key(watch.user, number) for number in watch.unsent):
-            delivery = Delivery(notice=key, channels=channels)
+            held_until = _held_until(stored) if (stored := await self.notices.find(key)) else None
+            delivery = Delivery(notice=key, channels=channels, held_until=held_until)
             await self.open_work.add(Job.of(DELIVER_NOTICE, key, delivery))
             await self.workflows.ensure_started(DELIVER_NOTICE, key, delivery)
 
@@ -85,10 +89,15 @@ class NoticeSender:
                 raise
 
 
+def _held_until(record: NoticeRecord) -> float | None:
+    return record.notice.held_until.timestamp() if record.notice.held_until else None
+
+
 def _next_attempt(record: NoticeRecord) -> float | None:
     """Under exponential backoff, each wait is a fixed share of the time that has been waited so far."""
-    made_at = record.notice.at.timestamp()
-    if record.failed_at is None:
+    is_published = BROKER in record.sent_to
+    made_at = (is_published and _held_until(record)) or record.notice.at.timestamp()
+    if record.failed_at is None or record.failed_at < made_at:
         return made_at
     age = record.failed_at - made_at
     return (

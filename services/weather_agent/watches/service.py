@@ -1,24 +1,24 @@
-"""Where every way in sets, lists, pauses and cancels watches."""
+"""Where every way in sets, lists, changes and cancels watches."""
 
 import asyncio
 import logging
 from dataclasses import dataclass
-from datetime import datetime
-from zoneinfo import ZoneInfo
+from typing import Any
 
 from durable_agent import wire
 from durable_agent.extensions import GO, NotFound, OpenWork, Outage, Workflows, raise_for
 from durable_agent.wire import PAGE_ITEMS, ToolRequest
+from weather_agent.watches.changes import changed_arguments, end_of_pause, with_specs
 from weather_agent.watches.checks import Checks
-from weather_agent.watches.news import FAILING_AFTER
-from weather_agent.watches.overdue import is_overdue
-from weather_agent.watches.records import PlaceInput, WatchRecord, place_key, watch_key
+from weather_agent.watches.records import PlaceInput, WatchRecord, place_key
 from weather_agent.watches.schedule import Schedule
+from weather_agent.watches.search import Search
 from weather_agent.watches.store import Watches
+from weather_agent.watches.views import as_watch
 from weather_common.languages import Language, language
-from weather_wire.findings import Brief
+from weather_wire.findings import WatchSpec, WatchSpecs
 from weather_wire.rules import Rule
-from weather_wire.watches import Notice, Watch, WatchList, WatchStatus
+from weather_wire.watches import Watch, WatchChange, WatchList
 
 log = logging.getLogger(__name__)
 
@@ -32,67 +32,105 @@ class WatchService:
 
     async def add(self, rule: Rule, call: wire.Call) -> tuple[Watch, bool]:
         """The watch, checked once, and whether it is new. Raises ToolError for a rule that cannot be."""
-        request = ToolRequest(arguments=rule.model_dump(exclude_none=True), call=call)
-        brief = Brief.model_validate(raise_for(await self.checks.apps.run("prepare_watch", request)).data)
-        watch_id, is_new = await self.watches.add(call.user, brief, self.checks.clock(), call.key or None)
+        specs = await self._prepare({"rule": rule.model_dump(exclude_none=True)}, call)
+        watch_id, is_new = await self.watches.add(call.user, specs, self.checks.clock(), call.key or None)
         if not is_new and (await self.get(call.user, watch_id)).status == "paused":
-            return await self.set_paused(call.user, watch_id, False), False
-        return await self._set_going(call.user, watch_id), is_new
+            return await self.change(watch_id, WatchChange(paused=False), call), False
+        return await self._start(call.user, watch_id), is_new
 
     async def get(self, user: str, watch_id: str) -> Watch:
-        return _shown(await self._record(user, watch_id), await self.checks.schedule(), self.checks)
+        return as_watch(await self._records(user, watch_id), await self.checks.schedule(), self.checks)
 
-    async def newest(self, user: str, before: int | None = None, words: Language | None = None) -> WatchList:
-        ids = [each for each in reversed(await self.watches.ids_of(user)) if not before or int(each) < before]
-        schedule, page = await self.checks.schedule(), ids[:PAGE_ITEMS]
-        found = await self.watches.read([watch_key(user, each) for each in page])
+    async def all_of(self, user: str, ids: list[str] | None = None) -> list[Watch]:
+        """Oldest first, unless `ids` gives an order."""
+        schedule = await self.checks.schedule()
+        return [as_watch(each, schedule, self.checks) for each in await self.watches.records_of(user, ids)]
+
+    async def newest(
+        self,
+        user: str,
+        before: int | None = None,
+        words: Language | None = None,
+        search: Search | None = None,
+    ) -> WatchList:
+        words = words or language()
+        if search and search != Search():
+            ids = [each.id for each in search.among(await self.all_of(user), words)]
+        else:
+            ids = await self.watches.ids_of(user)
+        ids = [each for each in reversed(ids) if not before or int(each) < before]
         return WatchList(
-            watches=[_shown(each.record, schedule, self.checks) for each in found],
-            next=page[-1] if ids[PAGE_ITEMS:] else None,
-            notes=await self._notes(user, schedule, words or language()),
+            watches=await self.all_of(user, ids[:PAGE_ITEMS]),
+            next=ids[PAGE_ITEMS - 1] if ids[PAGE_ITEMS:] else None,
+            notes=await self.notes(user, words),
         )
 
     async def notes(self, user: str, words: Language) -> list[str]:
         return await self._notes(user, await self.checks.schedule(), words)
 
-    async def set_paused(self, user: str, watch_id: str, is_paused: bool) -> Watch:
-        def change(watch: WatchRecord) -> list[Notice]:
-            if watch.is_paused and not is_paused:  # it is checked at once, and owes no briefing for the pause
-                watch.checked_at, watch.briefed_until = None, self.checks.clock()
-            watch.is_paused = is_paused
-            return []
+    async def change(self, watch_id: str, change: WatchChange, call: wire.Call) -> Watch:
+        """Raises ToolError, and changes nothing, if the watch would be one that cannot be."""
 
-        await self.watches.change(watch_key(user, watch_id), change)
-        return await (self.get if is_paused else self._set_going)(user, watch_id)
+        async def changed(records: list[WatchRecord]) -> list[WatchRecord]:
+            now, words = self.checks.clock(), language(records[0].spec.language)
+            if change.rule:
+                in_its_language = call.model_copy(update={"language": words.code})
+                specs = await self._prepare(changed_arguments(records, change.rule), in_its_language)
+                records = with_specs(records, specs, now)
+            until = end_of_pause(records[0], change.until, call.asked_at, words) if change.until else None
+            for record in records:
+                if change.paused or until:
+                    record.is_paused, record.paused_until = True, until
+                elif change.paused is False:
+                    record.resume(now)
+            return records
+
+        await self.checks.sender.dispatch_all(await self._records(call.user, watch_id))
+        await self.watches.replace(call.user, watch_id, changed)
+        return await self._start(call.user, watch_id)
+
+    async def follow_group(self, name: str, call: wire.Call) -> list[Watch]:
+        """Moves the watches on a saved name to the places that the name now stands for."""
+        words = language(call.language)
+        return [
+            await self.change(each.id, WatchChange(rule={"places": each.rule.place_names}), call)
+            for each in await self.all_of(call.user)
+            if words.bare(name) in map(words.bare, each.rule.place_names)
+        ]
 
     async def cancel(self, user: str, watch_id: str) -> Watch:
-        watch = await self._record(user, watch_id)
-        if watch.unsent:
-            await self.checks.sender.dispatch(watch)
+        records = await self._records(user, watch_id)
+        await self.checks.sender.dispatch_all(records)
         await self.watches.remove(user, watch_id)
-        return _shown(watch, await self.checks.schedule(), self.checks)
+        return as_watch(records, await self.checks.schedule(), self.checks)
 
     async def wake_all(self) -> None:
         """For start-up, since the interval between checks may have been changed."""
         while not self.checks.settings.ephemeral:
             try:
-                for where, place in (await self.watches.places()).items():
+                for where, place in (await self.watches.places.all()).items():
                     await self._ensure_watched(PlaceInput(place=where, run=place.run), wake=True)
                 return
             except Outage as outage:
                 log.info("Watches wait for the stack: %s", outage)
                 await asyncio.sleep(1)
 
-    async def _set_going(self, user: str, watch_id: str) -> Watch:
-        watch, schedule = await self._record(user, watch_id), await self.checks.schedule()
-        if not (place := schedule.places.get(where := place_key(watch.brief.place))):
-            return await self.get(user, watch_id)
-        await self.checks.check([watch.key], schedule)
-        # Other watches fall due when the place's workflow is to wake anyway.
-        await self._ensure_watched(
-            PlaceInput(place=where, run=place.run), wake=watch.brief.rule.kind == "briefing"
-        )
+    async def _prepare(self, arguments: dict[str, Any], call: wire.Call) -> list[WatchSpec]:
+        result = await self.checks.apps.run("prepare_watch", ToolRequest(arguments=arguments, call=call))
+        return WatchSpecs.model_validate(raise_for(result).data).specs
+
+    async def _start(self, user: str, watch_id: str) -> Watch:
+        """Checks it at each of its places, and sees to it that each place has its workflow."""
+        records, schedule = await self._records(user, watch_id), await self.checks.schedule()
+        await asyncio.gather(*(self._start_at_place(each, schedule) for each in records))
         return await self.get(user, watch_id)
+
+    async def _start_at_place(self, watch: WatchRecord, schedule: Schedule) -> None:
+        if place := schedule.places.get(where := place_key(watch.spec.place)):
+            await self.checks.check([watch.key], schedule)
+            # Other watches fall due when the place's workflow is to wake anyway.
+            has_own_time = bool(watch.spec.rule.at or watch.paused_until or watch.ends_at)
+            await self._ensure_watched(PlaceInput(place=where, run=place.run), wake=has_own_time)
 
     async def _ensure_watched(self, watched: PlaceInput, wake: bool) -> None:
         job = watched.job()
@@ -101,10 +139,10 @@ class WatchService:
         if wake:
             await self.workflows.wake(watched.instance, GO)
 
-    async def _record(self, user: str, watch_id: str) -> WatchRecord:
-        if not (found := await self.watches.read([watch_key(user, watch_id)])):
+    async def _records(self, user: str, watch_id: str) -> list[WatchRecord]:
+        if not (found := await self.watches.records_of(user, [watch_id])):
             raise NotFound(f"There is no watch with the id {watch_id}.")
-        return found[0].record
+        return found[0]
 
     async def _notes(self, user: str, schedule: Schedule, words: Language) -> list[str]:
         notes = await self.checks.sender.channels.notes(user, words)
@@ -113,36 +151,3 @@ class WatchService:
         if self.checks.settings.ephemeral:
             notes.append(words.say("watch.not_running", option=" --sample" * self.checks.settings.sample))
         return notes
-
-
-def _status(watch: WatchRecord, schedule: Schedule, checks: Checks) -> WatchStatus:
-    now, where = checks.clock(), place_key(watch.brief.place)
-    if watch.is_paused:
-        return "paused"
-    if is_overdue(watch, schedule, now):
-        return "overdue"
-    if watch.misses >= FAILING_AFTER:
-        return "failing"
-    return (
-        "overdue" if watch.brief.rule.kind == "alerts" and checks.warnings.is_late(where, now) else "active"
-    )
-
-
-def _shown(watch: WatchRecord, schedule: Schedule, checks: Checks) -> Watch:
-    def local(moment: float | None) -> datetime | None:
-        zone = ZoneInfo(watch.brief.place.timezone)
-        return None if moment is None else datetime.fromtimestamp(round(moment, 3), zone)
-
-    return Watch(
-        id=watch.id,
-        user=watch.user,
-        text=watch.brief.text,
-        rule=watch.brief.rule,
-        place=watch.brief.place,
-        status=_status(watch, schedule, checks),
-        created_at=local(watch.created_at),
-        ends_at=local(watch.ends_at),
-        last_check=local(watch.checked_at),
-        last_result=watch.result,
-        next_check=local(schedule.due_at(watch)),
-    )

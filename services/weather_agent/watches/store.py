@@ -1,9 +1,9 @@
-"""Watches, and the lists that lead to them: each user's, each place's, and that of all watched places."""
+"""Watches, and each user's list of them."""
 
 import asyncio
-import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from durable_agent.extensions import (
@@ -14,31 +14,28 @@ from durable_agent.extensions import (
     Stored,
     Write,
     WriteRefused,
-    digest,
     retry_on_conflict,
 )
 from weather_agent.watches.notice_store import NOTICES_AT_ONCE, Notices
+from weather_agent.watches.outages import Outages
+from weather_agent.watches.place_lists import PlaceLists
 from weather_agent.watches.records import (
-    WATCHED_PLACES_KEY,
-    PlaceInput,
-    PlaceRecord,
+    FINGERPRINT_LENGTH,
     UsersWatches,
-    WatchedPlace,
-    WatchedPlaces,
-    Watchers,
     WatchRecord,
-    place_key,
+    fingerprint,
     users_watches_key,
     watch_key,
 )
-from weather_wire.findings import Brief
-from weather_wire.questions import Place
+from weather_wire.findings import WatchSpec
 from weather_wire.watches import Notice
 
 KEYS_REMEMBERED = 20
 
 Change = Callable[[WatchRecord], list[Notice]]
 """Changes the record that it is given, and returns any notices to store with it."""
+Replacement = Callable[[list[WatchRecord]], Awaitable[list[WatchRecord]]]
+"""From a watch's records to those that take their place. An empty list removes the watch."""
 
 
 class Seen(NamedTuple):
@@ -54,121 +51,83 @@ class Watches:
         self._most_each = most_each
         # The lists are shared, so this process changes them one at a time.
         self._listing = asyncio.Lock()
+        self._outages = Outages(state)
+        self.places = PlaceLists(state, self._listing)
 
     async def ids_of(self, user: str) -> list[str]:
         """Oldest first. Dapr gives an object's keys back sorted as text."""
-        (stored,) = await self._state.read([users_watches_key(user)])
-        return sorted(UsersWatches.model_validate(stored.value or {}).watches, key=int)
+        return sorted((await self._list_of(user))[1].watches, key=int)
 
     async def read(self, keys: Sequence[str]) -> list[Seen]:
         found = await self._state.read(keys)
         return [Seen(WatchRecord.model_validate(each.value), each) for each in found if each.value]
 
-    async def place(self, key: str) -> PlaceRecord | None:
-        (stored,) = await self._state.read([key])
-        return PlaceRecord.model_validate(stored.value) if stored.value else None
+    async def records_of(self, user: str, ids: Sequence[str] | None = None) -> list[list[WatchRecord]]:
+        """For each of these watches that exists, or for all of them, its record at each of its places."""
+        _, listed = await self._list_of(user)
+        ids = sorted(listed.watches, key=int) if ids is None else ids
+        found = await self.read([key for each in ids for key in listed.keys_of(user, each)])
+        return [list(own) for _, own in groupby((each.record for each in found), lambda each: each.id)]
 
-    async def places(self) -> dict[str, WatchedPlace]:
-        (stored,) = await self._state.read([WATCHED_PLACES_KEY])
-        return WatchedPlaces.model_validate(stored.value or {}).places
-
-    async def positions(self, keys: Sequence[str]) -> dict[str, Place]:
-        """Where each of these places is. Only its watches say so."""
-        places = [
-            PlaceRecord.model_validate(each.value) for each in await self._state.read(keys) if each.value
-        ]
-        firsts = await self.read([each.watches[0] for each in places])
-        return {place_key(each.record.brief.place): each.record.brief.place for each in firsts}
-
-    async def add(self, user: str, brief: Brief, now: float, call_key: str | None) -> tuple[str, bool]:
+    async def add(
+        self, user: str, specs: Sequence[WatchSpec], now: float, call_key: str | None
+    ) -> tuple[str, bool]:
         """Its id, and whether this call made it. The same call again, or the same rule, makes no second."""
-        where = place_key(brief.place)
-        what = digest(where, brief.text, *(each.start.isoformat() for each in brief.periods))[:12]
+        wanted = fingerprint(specs)
 
         async def attempt() -> tuple[str, bool]:
-            own, at_place = await self._state.read([users_watches_key(user), where])
-            listed = UsersWatches.model_validate(own.value or {})
+            own, listed = await self._list_of(user)
             if call_key in listed.changed_by:
                 return listed.changed_by[call_key][0], True
-            if same := next((each for each, other in listed.watches.items() if other == what), None):
+            await self._renew_fingerprints(user, listed)
+            if same := next((each for each, other in listed.watches.items() if other == wanted), None):
                 return same, False
             if len(listed.watches) >= self._most_each:
                 raise OverLimit(f"A user may have at most {self._most_each:,} watches. Cancel one first.")
             listed.last_number += 1
-            record = WatchRecord(
-                id=str(listed.last_number), user=user, brief=brief, created_at=now, briefed_until=now
-            )
-            listed.watches[record.id] = what
-            _remember(listed, call_key, [record.id])
-            place = PlaceRecord.model_validate(at_place.value or {"run": secrets.token_hex(4)})
-            before = place.watchers if at_place.value else None
-            place.watches.append(record.key)
-            place.watchers = before.including([record]) if before else Watchers.of([record])
-            writes = [Write(own, listed), Write(Stored(record.key), record), Write(at_place, place)]
-            writes += [] if place.watchers == before else [await self._relisted(where, place)]
-            async with self._open_work.adding(PlaceInput(place=where, run=place.run).job()) as job:
-                await self._state.write([*writes, job])
-            return record.id, True
+            watch_id = str(listed.last_number)
+            _remember(listed, call_key, [watch_id])
+            records = [new_record(user, watch_id, spec, now) for spec in specs]
+            await self._save(own, listed, watch_id, [], records)
+            return watch_id, True
 
         async with self._listing:
             return await retry_on_conflict(attempt)
 
-    async def remove(self, user: str, watch_id: str) -> WatchRecord | None:
-        async def attempt() -> WatchRecord | None:
-            for record, stored in await self.read([watch_key(user, watch_id)]):
-                where = place_key(record.brief.place)
-                own, at_place = await self._state.read([users_watches_key(user), where])
-                listed = UsersWatches.model_validate(own.value)
-                if not at_place.value or not listed.watches.pop(watch_id, None):
-                    return None  # another replica has just removed it
-                place = PlaceRecord.model_validate(at_place.value)
-                place.watches.remove(record.key)
-                writes = [
-                    Write(stored, None),
-                    Write(own, listed),
-                    Write(at_place, place if place.watches else None),
-                ]
-                await self._state.write(
-                    writes + ([] if place.watches else [await self._relisted(where, None)])
-                )
-                return record
-            return None
+    async def replace(self, user: str, watch_id: str, replacement: Replacement) -> list[WatchRecord]:
+        """Changes a watch at all its places in one transaction, and returns its records as they were."""
 
-        async with self._listing:
-            return await retry_on_conflict(attempt)
+        async def attempt() -> list[WatchRecord]:
+            keys = (await self._list_of(user))[1].keys_of(user, watch_id)
+            if not (old := await self.read(keys)):
+                return []
+            new = await replacement([each.record.model_copy(deep=True) for each in old])
+            async with self._listing:
+                own, listed = await self._list_of(user)
+                if watch_id not in listed.watches or listed.keys_of(user, watch_id) != keys:
+                    raise WriteRefused("Another writer has changed the watch.")
+                await self._save(own, listed, watch_id, old, new)
+            return [each.record for each in old]
+
+        return await retry_on_conflict(attempt)
+
+    async def remove(self, user: str, watch_id: str) -> list[WatchRecord]:
+        async def nothing(_: list[WatchRecord]) -> list[WatchRecord]:
+            return []
+
+        return await self.replace(user, watch_id, nothing)
 
     async def chosen_by(self, user: str, call_key: str, ids: list[str] | None = None) -> list[str] | None:
         """What a tool call chose to act on. A repeat of "cancel all" must spare what was set since."""
 
         async def attempt() -> list[str] | None:
-            (own,) = await self._state.read([users_watches_key(user)])
-            listed = UsersWatches.model_validate(own.value or {})
+            own, listed = await self._list_of(user)
             if ids and call_key not in listed.changed_by:
                 _remember(listed, call_key, ids)
                 await self._state.write([Write(own, listed)])
             return listed.changed_by.get(call_key)
 
         return await retry_on_conflict(attempt)
-
-    async def note_allowance(self, where: str, used: float) -> None:
-        async def attempt() -> None:
-            (stored,) = await self._state.read([WATCHED_PLACES_KEY])
-            watched = WatchedPlaces.model_validate(stored.value or {})
-            if where in watched.places:
-                watched.places[where].allowance_used = used
-                await self._state.write([Write(stored, watched)])
-
-        async with self._listing:
-            await retry_on_conflict(attempt)
-
-    async def note_watchers(self, where: str, keys: list[str], watchers: Watchers) -> None:
-        """Does nothing if the place's watches are no longer these, since its next check does it again."""
-        async with self._listing:
-            (stored,) = await self._state.read([where])
-            if stored.value and (place := PlaceRecord.model_validate(stored.value)).watches == keys:
-                place.watchers = watchers
-                with suppress(WriteRefused):
-                    await self._state.write([Write(stored, place), await self._relisted(where, place)])
 
     async def change(self, key: str, change: Change) -> WatchRecord | None:
         """A watch's memory of what it has told, and the notices that tell it, are stored as one."""
@@ -177,17 +136,18 @@ class Watches:
             if not (found := await self.read([key])):
                 return None
             ((record, stored),) = found
+            made, outage_writes = await self._outages.merge(record, change(record))
+            waiting = [*record.overflow, *made]
+            notices, record.overflow = waiting[:NOTICES_AT_ONCE], waiting[NOTICES_AT_ONCE:]
 
-            def owing(numbers: list[int]) -> Write:
+            def owing(numbers: list[int]) -> list[Write]:
                 record.unsent += numbers
-                return Write(stored, record)
+                return [Write(stored, record), *outage_writes]
 
-            news = [*record.overflow, *change(record)]
-            notices, record.overflow = news[:NOTICES_AT_ONCE], news[NOTICES_AT_ONCE:]
             if notices:
-                await self._notices.add(notices, record.brief.place.name, along_with=owing)
+                await self._notices.add(notices, record.spec.place.name, along_with=owing)
             else:
-                await self._state.write([Write(stored, record)])
+                await self._state.write(owing([]))
             return record
 
         record = await retry_on_conflict(attempt)
@@ -198,7 +158,7 @@ class Watches:
         return [record for batch in batches for record in await self._change_together(batch)]
 
     async def _change_together(self, changes: Sequence[tuple[Seen, Change]]) -> list[WatchRecord]:
-        """Most checks have no news, and those go in one write."""
+        """Most checks make no notice, and those go in one write."""
         quiet, others = [], []
         for seen, change in changes:
             record = WatchRecord.model_validate(seen.stored.value)
@@ -214,14 +174,43 @@ class Watches:
             saved += filter(None, [await self.change(key, change)])
         return saved
 
-    async def _relisted(self, where: str, place: PlaceRecord | None) -> Write:
-        (stored,) = await self._state.read([WATCHED_PLACES_KEY])
-        watched = WatchedPlaces.model_validate(stored.value or {})
-        if place:
-            watched.places.setdefault(where, WatchedPlace(run=place.run)).watchers = place.watchers
-        else:
-            watched.places.pop(where, None)
-        return Write(stored, watched)
+    async def _list_of(self, user: str) -> tuple[Stored, UsersWatches]:
+        (stored,) = await self._state.read([users_watches_key(user)])
+        return stored, UsersWatches.model_validate(stored.value or {})
+
+    async def _renew_fingerprints(self, user: str, listed: UsersWatches) -> None:
+        outdated = [each for each, stored in listed.watches.items() if len(stored) != FINGERPRINT_LENGTH]
+        for record, _ in await self.read([watch_key(user, each) for each in outdated]):
+            listed.watches[record.id] = fingerprint([record.spec])
+
+    async def _save(
+        self, own: Stored, listed: UsersWatches, watch_id: str, old: list[Seen], new: list[WatchRecord]
+    ) -> None:
+        """Writes a watch's records together with every list that leads to them."""
+        listed.watches.pop(watch_id, None)
+        listed.place_counts.pop(watch_id, None)
+        listed.watches |= {watch_id: fingerprint([each.spec for each in new])} if new else {}
+        listed.place_counts |= {watch_id: len(new)} if new[1:] else {}
+        records = {each.stored.key: Write(each.stored, None) for each in old}
+        for position, record in enumerate(new):
+            record.position = position
+            records[record.key] = Write(
+                old[position].stored if old[position:] else Stored(record.key), record
+            )
+        of_places, runs = await self.places.moves([each.record for each in old], new)
+        writes = [Write(own, listed), *records.values(), *of_places]
+        if not runs:
+            await self._state.write(writes)
+            return
+        # Two jobs can share a key of the index, so only one can be added in the transaction.
+        for each in runs[1:]:
+            await self._open_work.add(each.job())
+        async with self._open_work.adding(runs[0].job()) as job:
+            await self._state.write([*writes, job])
+
+
+def new_record(user: str, watch_id: str, spec: WatchSpec, now: float) -> WatchRecord:
+    return WatchRecord(id=watch_id, user=user, spec=spec, created_at=now, briefed_until=now, has_fired=False)
 
 
 def _remember(listed: UsersWatches, call_key: str | None, ids: list[str]) -> None:

@@ -55,9 +55,13 @@ class WarningPoller:
 
     async def _learn_places(self) -> None:
         watches = self._checks.watches
-        wanted = [where for where, each in (await watches.places()).items() if each.watchers.wants_warnings]
+        wanted = [
+            where for where, each in (await watches.places.all()).items() if each.watchers.wants_warnings
+        ]
         known = {where: self._places[where] for where in wanted if where in self._places}
-        self._places = known | await watches.positions([where for where in wanted if where not in known])
+        self._places = known | await watches.places.positions(
+            [where for where in wanted if where not in known]
+        )
         self._progress.follow(self._places, self._checks.clock())
 
     async def _poll_batch(self, keys: list[str]) -> None:

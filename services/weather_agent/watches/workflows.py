@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from dapr.ext.workflow import DaprWorkflowContext, RetryPolicy, TaskFailedError
@@ -14,6 +14,7 @@ from weather_agent.watches.records import PlaceInput
 CHECK_PLACE = "check_place"
 DELIVER_NOTICE = "deliver_notice"
 SEND_NOTICE = "send_notice"
+BROKER = "pubsub"
 
 # After two days a notice is no longer news. The attempts below last about that long.
 STALE_SECONDS = 2 * 86_400
@@ -35,6 +36,8 @@ class Sending(BaseModel):
 class Delivery(BaseModel):
     notice: str
     channels: list[str]
+    held_until: float | None = None
+    """The end of the owner's quiet hours. Only the broker, which is for programs, gets it before then."""
 
 
 def watch_place(context: DaprWorkflowContext, watched: PlaceInput) -> Generator[Any, Any, None]:
@@ -46,11 +49,15 @@ def watch_place(context: DaprWorkflowContext, watched: PlaceInput) -> Generator[
 
 
 def deliver_notice(context: DaprWorkflowContext, delivery: Delivery) -> Generator[Any, Any, None]:
-    sendings = (Sending(notice=delivery.notice, channel=each) for each in delivery.channels)
+    def start(channel: str) -> Any:
+        sending = Sending(notice=delivery.notice, channel=channel)
+        return context.call_activity(SEND_NOTICE, input=sending, retry_policy=UNTIL_STALE)
+
     # All are started before any is waited for, so that a dead channel holds up no other.
-    tasks: list[Any] = [
-        context.call_activity(SEND_NOTICE, input=each, retry_policy=UNTIL_STALE) for each in sendings
-    ]
-    for task in tasks:
+    held = [each for each in delivery.channels if delivery.held_until and each != BROKER]
+    tasks = [start(each) for each in delivery.channels if each not in held]
+    if held and delivery.held_until:
+        yield context.create_timer(datetime.fromtimestamp(delivery.held_until + 1, UTC))
+    for task in [*tasks, *map(start, held)]:
         with suppress(TaskFailedError):
             yield task

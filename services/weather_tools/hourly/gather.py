@@ -200,6 +200,7 @@ def _finish(inquiry: Inquiry, stop: _Stop) -> Hourly | None:
     inquiry.notes += [*hourly.beyond, *describe_heights(plan, voice)]
     for fetched in stop.used:
         inquiry.use(fetched)
+    hourly.sources, hourly.is_from_earlier = [each.source for each in stop.used], stop.is_from_earlier
     if stop.errors:
         inquiry.failed(hourly.place, stop.errors, "source.partly_failed")
     if stop.is_from_earlier:

@@ -6,6 +6,7 @@ from datetime import date
 from math import ceil
 from typing import Any
 
+from durable_agent.wire import Source
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
 from weather_wire.questions import Period, Place
@@ -66,6 +67,9 @@ class Hourly:
     local_names: Mapping[str, str] = field(default_factory=dict)
     elevation_m: float | None = None
     wind_level_m: int = 10
+    sources: list[Source] = field(default_factory=list)
+    is_from_earlier: bool = False
+    """Whether a source failed, and its reply of some hours ago stands in."""
     observed_at: float | None = None
     """When the current reading was made, if that was asked for. It stands in for the hour under way."""
 

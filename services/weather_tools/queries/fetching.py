@@ -18,7 +18,7 @@ from weather_wire.questions import Period
 _OF_AMOUNTS = ("total", "average", "highest", "lowest", "compare", "degree_days")
 # The sky tells a check nearly as much as these do. So a source that lacks them is no reason to ask another,
 # unless the query names them.
-_OPTIONAL = {"rain_chance", "precipitation", "snow", "feels_like"}
+OPTIONAL = {"rain_chance", "precipitation", "snow", "feels_like"}
 
 
 def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True) -> list[StopWeather]:
@@ -30,7 +30,7 @@ def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True
             inquiry,
             [wanted(stop) for stop in alike],
             sorted({name for stop in alike for name in _measures(stop)}),
-            optional=_OPTIONAL - {name for stop in alike for name in _named(stop)},
+            optional=OPTIONAL - {name for stop in alike for name in _named(stop)},
             wind_height_m=alike[0].query.wind_height_m,
             current=is_now,
             looking_back=is_past,

@@ -107,7 +107,7 @@ def _places(inquiry: Inquiry, query: Query) -> Iterator[tuple[Place, wire.Stop]]
 
 
 def _plan(inquiry: Inquiry, query: Query, place: Place, asked: wire.Stop, from_today: bool) -> Stop:
-    voice = _in_units_of_limits(inquiry.voice(place), query)
+    voice = in_units_of_limits(inquiry.voice(place), query)
     try:
         tests = tests_of(query, voice.unit_table)
     except WrongUnit as error:
@@ -134,7 +134,7 @@ def _plan(inquiry: Inquiry, query: Query, place: Place, asked: wire.Stop, from_t
     )
 
 
-def _in_units_of_limits(voice: Voice, query: Query) -> Voice:
+def in_units_of_limits(voice: Voice, query: Query) -> Voice:
     """Someone who gives a limit in knots wants the wind in knots, unless they say otherwise."""
     if not (limits := [each for each in query.conditions if each.measure and each.unit]):
         return voice

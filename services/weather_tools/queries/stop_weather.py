@@ -44,7 +44,7 @@ class StopWeather:
         """Every hour from the first part to the end of the last window that could start in one."""
         start = self.stop.parts[0].start.timestamp()
         end = (self.parts or self.stop.parts[:1])[-1].end.timestamp() + (self.stop.window.reach - 1) * HOUR
-        return _hours_of(self.hourly, self.stop.voice, start, end)
+        return hours_of(self.hourly, self.stop.voice, start, end)
 
     @cached_property
     def parts(self) -> list[Period]:
@@ -178,7 +178,7 @@ class StopWeather:
         return hours.where(hours["daylight"]) if self.stop.query.daylight else hours
 
 
-def _hours_of(hourly: Hourly, voice: Voice, start: float, end: float) -> Hours:
+def hours_of(hourly: Hourly, voice: Voice, start: float, end: float) -> Hours:
     times, place = hourly.times(start, end), hourly.place
 
     def read(name: str) -> list[Any]:

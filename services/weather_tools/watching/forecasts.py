@@ -1,95 +1,144 @@
-"""The events in a forecast, for a rule on the weather or on a window of dry hours."""
+"""The events in a forecast: the spells in which a watch's conditions hold."""
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
-from weather_common.when.phrases import period
-from weather_tools.watching.conditions import Judged, judge, topic_of
-from weather_tools.watching.wording import describe_condition
-from weather_tools.weather.outlooks import summarise
-from weather_tools.weather.readings import HOUR, Forecast, from_this_hour
-from weather_tools.wording.descriptions import describe_outlook
-from weather_tools.wording.voice import Voice
-from weather_wire.findings import Brief, Event, Finding, Span
-from weather_wire.questions import Period
+from weather_tools.evaluator.conditions import Test
+from weather_tools.evaluator.hours import Hours, known
+from weather_tools.evaluator.logic import Truth, all_of
+from weather_tools.evaluator.spells import Spell
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.watching.events import describe_event
+from weather_tools.watching.margins import clearly_fails, levels, subject
+from weather_tools.watching.selection import WatchQuery, Weather
+from weather_tools.weather.readings import HOUR
+from weather_wire.findings import ClearSpan, Event, Finding
 
-AHEAD_HOURS = 48
-# An event that has just come into sight is told whole, or it would seem to worsen as the rest came in.
-BEYOND_HOURS = 24
 APART_HOURS = 6
+TOTAL_HOURS = 24
 # Any source covers this much, so a gap in it is missing data and not just the end of the forecast.
 SURELY_COVERED_HOURS = 48
 LEAST_KNOWN = 0.75
 
 
-def spans_looked_at(brief: Brief, now: float) -> list[Span]:
-    start = from_this_hour(now)
-    if not brief.periods:
-        return [Span(start=start, end=now + HOUR * ((brief.rule.ahead_hours or AHEAD_HOURS) + BEYOND_HOURS))]
-    ahead = (each for each in brief.periods if each.end.timestamp() > now)
-    return [Span(start=max(start, each.start.timestamp()), end=each.end.timestamp()) for each in ahead]
+class _Found(NamedTuple):
+    truths: dict[float, Truth]
+    """For each hour that is watched, or in which a window could start."""
+    events: list[Event]
+    clear: list[ClearSpan]
 
 
-def as_period(start: float, end: float, voice: Voice) -> Period:
-    return period(datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC), voice.zone)
-
-
-def find_in_forecast(brief: Brief, forecast: Forecast, voice: Voice) -> Finding:
-    now, what = voice.now.timestamp(), describe_condition(voice, brief.rule)
-    spans = spans_looked_at(brief, now)
-    hours = [hour for span in spans for hour in forecast.hours_between(span.start, span.end)]
-    known = [each for each in judge(brief, hours) if each.holds is not None]
-    horizon = spans[-1].end - BEYOND_HOURS * HOUR * (not brief.periods) if spans else now
-
-    is_window = brief.rule.kind == "window"
-    # A window must lie ahead, where a frost that began this hour is still news.
-    holding = (each for each in known if each.holds and not (is_window and each.hour.at < now - HOUR / 4))
-    events = [
-        _event(brief, voice, run, what, is_open=not brief.periods and run[-1] is known[-1])
-        for run in _runs(holding, 1 if is_window else APART_HOURS)
-        if run[0].hour.at < horizon and len(run) >= (brief.rule.hours or 1)
-    ]
-    soon = now + SURELY_COVERED_HOURS * HOUR
-    expected = sum(max(0, min(span.end, soon) - span.start) // HOUR for span in spans)
-    has_data = sum(each.hour.at < soon for each in known) >= LEAST_KNOWN * expected
-    if events:
-        text = events[0].text
-    elif not has_data:
-        text = voice.say("cannot_tell")
-    elif known:
-        text = voice.say("watch.nothing", until=voice.moment(min(horizon, known[-1].hour.at + HOUR)))
-    else:
-        text = voice.say("watch.not_yet")
-    clear = _runs((each for each in known if each.is_clear), 1)
+def find_in_forecast(watch: WatchQuery, weather: Weather, wants_clear: bool) -> Finding:
+    hours = watch.allowed(weather.timeline)
+    # "Rain or gusts" is two things to tell, so that a gale is not kept quiet by the rain that was told.
+    is_each_alone = watch.query.any_condition and not watch.is_window
+    alternatives = [watch.only(test) for test in watch.tests] if is_each_alone else [watch]
+    found = [_find(each, weather, hours, wants_clear) for each in alternatives]
+    events = sorted((event for each in found for event in each.events), key=lambda event: event.start)
+    has_data = all(_has_data(each.truths, watch.voice.now.timestamp()) for each in found)
     return Finding(
-        text=text,
+        text=events[0].text if events else _nothing_found(watch, found[0].truths, has_data),
         has_data=has_data,
         events=events,
         apart_seconds=APART_HOURS * HOUR,
-        clear=[Span(start=run[0].hour.at, end=run[-1].hour.at + HOUR) for run in clear],
+        clear=[span for each in found for span in each.clear],
     )
 
 
-def _runs(hours: Iterable[Judged], most_apart: int) -> Iterator[list[Judged]]:
-    run: list[Judged] = []
-    for each in hours:
-        if run and each.hour.at - run[-1].hour.at > most_apart * HOUR:
-            yield run
-            run = []
-        run.append(each)
-    if run:
-        yield run
+def _find(watch: WatchQuery, weather: Weather, hours: Hours, wants_clear: bool) -> _Found:
+    views = [(test, _with_totals(watch, test, hours)) for test in watch.tests]
+    truths, spells = _windows(watch, weather.timeline, hours) if watch.is_window else _spells(views)
+    kind, last = ",".join(sorted(set(map(subject, watch.tests)))), _last_known(truths)
+    events = []
+    for spell in (each for each in spells if each.start < watch.horizon):
+        is_open = not watch.spec.periods and spell.end >= last + watch.window.length * HOUR
+        is_open &= not (watch.query.times or watch.query.weekdays)
+        event = describe_event(watch, weather, hours, spell, is_open)
+        event.kind, event.level = kind, 0 if watch.is_window else _level(views, truths, spell)
+        events.append(event)
+    return _Found(truths, events, list(_clear_spans(watch, views, kind)) if wants_clear else [])
 
 
-def _event(brief: Brief, voice: Voice, run: list[Judged], what: str, is_open: bool) -> Event:
-    start, end = run[0].hour.at, run[-1].hour.at + HOUR
-    found = as_period(start, end, voice)
-    outlook = summarise([each.hour for each in run])
-    text = voice.say(
-        "watch.found",
-        place=brief.place.label,
-        what=what,
-        when=voice.say("watch.from_on", time=voice.moment(start)) if is_open else voice.period(found),
-        weather=describe_outlook(voice, outlook, found, topic_of(brief).measure),
-    )
-    return Event(start=start, end=end, level=max(each.level for each in run), text=text)
+def _spells(views: Sequence[tuple[Test, Hours]]) -> tuple[dict[float, Truth], list[Spell]]:
+    """Hours that are close together make one spell, so each frosty night is its own."""
+    columns = [test.hourly(hours) for test, hours in views]
+    holding = map(all_of, zip(*columns, strict=True)) if columns[1:] else columns[0]
+    truths = dict(zip(views[0][1].times, holding, strict=True))
+    spells: list[Spell] = []
+    for at in (at for at, holds in truths.items() if holds):
+        is_joined = spells and at - spells[-1].end < APART_HOURS * HOUR
+        spells.append(Spell(spells.pop().start if is_joined else at, at + HOUR))
+    return truths, spells
+
+
+def _windows(watch: WatchQuery, timeline: Hours, hours: Hours) -> tuple[dict[float, Truth], list[Spell]]:
+    """A window must lie ahead, where a frost that began this hour is still worth telling."""
+    starts = watch.window.starts(timeline.between(timeline.times[0], watch.end))
+    soonest = watch.voice.now.timestamp() - HOUR / 4
+    truths = {at: starts[at] for at in watch.window.candidates(hours.times) if at >= soonest}
+    return truths, watch.window.spells([at for at, holds in truths.items() if holds])
+
+
+def _with_totals(watch: WatchQuery, test: Test, hours: Hours) -> Hours:
+    """An amount such as rain counts by the day: each wet hour gets the most of any 24 hours that it is in."""
+    measure = test.measure
+    if not measure or MEASURES[measure].over_time != "total" or watch.is_window:
+        return hours
+    if test.condition.check == "heavy_rain":  # that is a rate, and not an amount
+        return hours
+    amounts, first = hours[measure], hours.times[0] if hours else 0
+    positions = [round((at - first) / HOUR) for at in hours.times]
+    unbroken = [0.0] * (positions[-1] + TOTAL_HOURS if positions else 0)
+    for position, amount in zip(positions, amounts, strict=True):
+        unbroken[position] = amount or 0
+    running = [0, *accumulate(unbroken)]
+    ahead = [after - before for before, after in zip(running, running[TOTAL_HOURS:], strict=False)]
+    totals = [
+        amount and round(max(ahead[max(0, position - TOTAL_HOURS + 1) : position + 1]), 2)
+        for position, amount in zip(positions, amounts, strict=True)
+    ]
+    return Hours(hours.times, lambda name: totals if name == measure else hours[name])
+
+
+def _level(views: Sequence[tuple[Test, Hours]], truths: dict[float, Truth], spell: Spell) -> float:
+    parts = ((test, hours.between(*spell)) for test, hours in views)
+    holding = ((test, hours.where([truths[at] for at in hours.times])) for test, hours in parts)
+    return sum(max(known(levels(test, hours)), default=0) for test, hours in holding)
+
+
+def _clear_spans(watch: WatchQuery, views: Sequence[tuple[Test, Hours]], kind: str) -> Iterator[ClearSpan]:
+    first = [view for view, stage in zip(views, watch.window.stages, strict=True) if not stage.offset]
+    columns = [
+        [
+            is_clear and holds is False
+            for is_clear, holds in zip(clearly_fails(*view), view[0].hourly(view[1]), strict=True)
+        ]
+        for view in first
+    ]
+    clear = map(all if watch.query.any_condition else any, zip(*columns, strict=True))
+    for is_clear, run in groupby(zip(views[0][1].times, clear, strict=True), lambda each: each[1]):
+        if is_clear:
+            times = [at for at, _ in run]
+            yield ClearSpan(start=times[0], end=times[-1] + HOUR, kind=kind)
+
+
+def _last_known(truths: dict[float, Truth]) -> float:
+    return next((at for at in reversed(truths) if truths[at] is not None), 0)
+
+
+def _has_data(truths: dict[float, Truth], now: float) -> bool:
+    soon = [holds for at, holds in truths.items() if at < now + SURELY_COVERED_HOURS * HOUR]
+    return len(known(soon)) >= LEAST_KNOWN * len(soon)
+
+
+def _nothing_found(watch: WatchQuery, truths: dict[float, Truth], has_data: bool) -> str:
+    voice, last = watch.voice, _last_known(truths)
+    if not has_data:
+        return voice.say("cannot_tell")
+    if watch.horizon <= voice.now.timestamp():
+        return voice.say("watch.not_due")
+    if watch.spec.periods and not last:
+        return voice.say("watch.not_yet")
+    until = min(watch.horizon, last + watch.window.length * HOUR) if last else watch.horizon
+    return voice.say("watch.nothing", until=voice.moment(until))

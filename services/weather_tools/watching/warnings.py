@@ -11,33 +11,34 @@ from weather_tools.alerts.checking import Checked
 from weather_tools.fetching.endpoint import DAY
 from weather_tools.wording.alerts import describe_briefly, quote_details
 from weather_tools.wording.voice import Voice
-from weather_wire.findings import Brief, Event, Finding, Span
+from weather_wire.findings import ClearSpan, Event, Finding, WatchSpec
+from weather_wire.watches import OfficialWarning
 
 # A warning until 23:59 and the next from 00:00, published together, are one event.
 CONTINUOUS_SECONDS = 60
 _LEVEL_WORDS = re.compile(r"\b(?:yellow|orange|amber|red|minor|moderate|severe|extreme)\b")
 
 
-def find_in_warnings(brief: Brief, checked: Checked, voice: Voice) -> Finding:
+def find_in_warnings(spec: WatchSpec, checked: Checked, voice: Voice) -> Finding:
     now = voice.now.timestamp()
     kinds = defaultdict(list)
-    for alert in (checked.during(brief.periods) if brief.periods else checked).alerts:
-        if _is_wanted(alert, brief):
+    for alert in (checked.during(spec.periods) if spec.periods else checked).alerts:
+        if _is_wanted(alert, spec):
             kinds[" ".join(_LEVEL_WORDS.sub("", fold(alert.event)).split())].append(alert)
     events = [
-        _event(brief, voice, kind, group)
+        _event(spec, voice, kind, group)
         for kind, alike in kinds.items()
         for group in _overlapping(alike, now)
     ]
     if checked.status == "checked":
         text = events[0].text.partition("\n")[0] if events else voice.say("watch.no_warnings")
     else:
-        text = voice.say("alerts.not_checked", places=brief.place.name)
+        text = voice.say("alerts.not_checked", places=spec.place.name)
     return Finding(
         text=text,
         has_data=checked.status == "checked",
         events=events,
-        clear=[Span(start=0, end=now + 365 * DAY)] if checked.status == "checked" else [],
+        clear=[ClearSpan(start=0, end=now + 365 * DAY)] if checked.status == "checked" else [],
         warnings_digest=digest_of(checked),
     )
 
@@ -59,11 +60,11 @@ def _digests(ids: Iterable[str]) -> list[str]:
     return sorted({_digest(each) for each in ids if each})
 
 
-def _is_wanted(alert: Alert, brief: Brief) -> bool:
-    least = brief.rule.severity or "minor"
+def _is_wanted(alert: Alert, spec: WatchSpec) -> bool:
+    least = spec.rule.severity or "minor"
     # One whose level is not stated may be the worst of all.
     is_bad_enough = alert.severity == "unknown" or SEVERITIES.index(alert.severity) >= SEVERITIES.index(least)
-    return is_bad_enough and alert.is_of(brief.rule.hazard or "")
+    return is_bad_enough and alert.is_of(spec.rule.hazard or "")
 
 
 def _span(alert: Alert, now: float) -> tuple[float, float]:
@@ -82,17 +83,18 @@ def _overlapping(alike: list[Alert], now: float) -> list[list[Alert]]:
     return groups
 
 
-def _event(brief: Brief, voice: Voice, kind: str, group: list[Alert]) -> Event:
+def _event(spec: WatchSpec, voice: Voice, kind: str, group: list[Alert]) -> Event:
     starts, ends = zip(*(_span(each, voice.now.timestamp()) for each in group), strict=True)
     # Among equals the newest comes first, since it is the reason for a second notice.
     ordered = sorted(group, key=lambda each: (-SEVERITIES.index(each.severity), -(each.issued or 0)))
-    quoted = quote_details(voice, ordered if brief.place.area else ordered[:1])[:1]
+    quoted = quote_details(voice, ordered if spec.place.area else ordered[:1])[:1]
     return Event(
         start=min(starts),
         end=max(ends),
         kind=kind,
         level=SEVERITIES.index(ordered[0].severity),
-        text="\n".join([*describe_briefly(voice, brief.place, ordered), *quoted]),
+        text="\n".join([*describe_briefly(voice, spec.place, ordered), *quoted]),
+        warning=OfficialWarning(event=ordered[0].event, severity=ordered[0].severity),
         ids=_digests(each.id for each in group),
         replaces=_digests(old for each in group for old in each.replaces),
         tracking_numbers=_digests(number for each in group for number in each.tracking_numbers),

@@ -14,11 +14,13 @@ def describe_selection(voice: Voice, query: Query, periods: Sequence[Period], pa
     """ "Monday 4 January to Sunday 10 January, on weekdays, 07:00 to 09:00"."""
     is_listed = len(parts) <= MOST_LISTED and bool(query.times or query.weekdays)
     words = (
-        [voice.span(parts)]
-        if is_listed
-        else [voice.span(periods), *_days(voice, query), *_times(voice, query)]
+        [voice.span(parts)] if is_listed else [voice.span(periods), *describe_days_and_hours(voice, query)]
     )
     return ", ".join([*words, *[voice.say("query.in_daylight")] * query.daylight])
+
+
+def describe_days_and_hours(voice: Voice, query: Query) -> list[str]:
+    return [*_days(voice, query), *_times(voice, query)]
 
 
 def _days(voice: Voice, query: Query) -> list[str]:

@@ -1,0 +1,130 @@
+"""From a finding to the notices that are due. No I/O and no clock.
+
+Every event that a watch acts on leaves here as one `triggered` notice. Its id is stable, and it is stored in
+the transaction that remembers the event, so whatever is driven by stored notices happens once for each.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from durable_agent.extensions import digest
+from weather_agent.watches.records import FAILING_AFTER, WatchRecord
+from weather_agent.watches.schedule import last_time_to_tell, next_time_to_tell
+from weather_agent.watches.tracking import track_events
+from weather_common.languages import language
+from weather_common.when.phrases import period
+from weather_wire.findings import Event, Finding
+from weather_wire.watches import Notice, NoticeData, NoticeKind
+
+LATE_SECONDS = 120
+
+
+class Draft(NamedTuple):
+    kind: NoticeKind
+    text: str
+    events: Sequence[Event] = ()
+    late: bool = False
+
+
+def apply_finding(watch: WatchRecord, finding: Finding, now: float) -> list[Notice]:
+    """Brings the watch up to date, and returns the notices that are now due."""
+    of_health = [make_notice(watch, each, now) for each in _health(watch, finding, now)]
+    drafts = list((_briefing if watch.spec.rule.kind == "briefing" else _events)(watch, finding, now))
+    watch.checked_at, watch.result, watch.warnings_digest = now, finding.text, finding.warnings_digest
+    watch.has_fired = True if drafts else watch.has_fired
+    return [*of_health, *(make_notice(watch, each, now, finding) for each in drafts)]
+
+
+def make_notice(watch: WatchRecord, draft: Draft, now: float, finding: Finding | None = None) -> Notice:
+    watch.notices += 1
+    return Notice(
+        id=digest(watch.key, str(watch.created_at), str(watch.notices)),
+        user=watch.user,
+        watch=watch.id,
+        kind=draft.kind,
+        text=f"{draft.text}\n{finding.credit}".strip() if finding else draft.text,
+        at=_moment(now),
+        late=draft.late,
+        data=_data(watch, draft.events, finding),
+    )
+
+
+def _data(watch: WatchRecord, events: Sequence[Event], finding: Finding | None) -> NoticeData:
+    spec, zone = watch.spec, ZoneInfo(watch.spec.place.timezone)
+    found = [period(_moment(each.start), _moment(each.end), zone) for each in events]
+    periods = found or spec.periods
+    return NoticeData(
+        place=spec.place,
+        period=next(iter(periods), None),
+        periods=periods,
+        conditions=list(spec.rule.all_conditions),
+        figures=[figure for each in events for figure in each.figures],
+        warning=events[0].warning if events else None,
+        forecast=finding.forecast if finding else None,
+        metadata=spec.rule.metadata,
+    )
+
+
+def _health(watch: WatchRecord, finding: Finding, now: float) -> Iterator[Draft]:
+    words, was_failing = language(watch.spec.language), watch.is_failing
+    watch.misses, watch.had_data_at = (0, now) if finding.has_data else (watch.misses + 1, watch.had_data_at)
+    if was_failing and finding.has_data:
+        yield Draft("recovered", words.say("watch.recovered", id=watch.id, rule=watch.spec.text))
+    if watch.misses == FAILING_AFTER:
+        yield Draft(
+            "failing", words.say("watch.failing", id=watch.id, rule=watch.spec.text, reason=finding.text)
+        )
+
+
+def _briefing(watch: WatchRecord, finding: Finding, now: float) -> Iterator[Draft]:
+    if due := _take_time_to_tell(watch, finding, now):
+        late = _lateness(watch, "watch.late", due, now)
+        yield Draft("briefing", "\n".join([*late, finding.text]), finding.events, bool(late))
+
+
+def _events(watch: WatchRecord, finding: Finding, now: float) -> Iterator[Draft]:
+    late: list[str] = []
+    if watch.spec.rule.at and not watch.spec.periods:
+        if due := _take_time_to_tell(watch, finding, now):
+            # "Every evening, tell me if" is answered each evening, also on the second of two frosty nights.
+            watch.told, late = [], _lateness(watch, "watch.late_notice", due, now)
+        finding = _without_what_can_wait(watch, finding, now)
+    new, worse = track_events(watch, finding, now)
+    for events in _grouped(watch, new):
+        yield Draft("triggered", "\n".join([*late, *(each.text for each in events)]), events, bool(late))
+    for events in _grouped(watch, worse):
+        text = "\n".join(each.text for each in events)
+        yield Draft("worsened", language(watch.spec.language).say("watch.worse", text=text), events)
+
+
+def _without_what_can_wait(watch: WatchRecord, finding: Finding, now: float) -> Finding:
+    """A new watch keeps an event that lasts past its first time to tell for that time."""
+    first = next_time_to_tell(watch.spec, watch.created_at)
+    if now >= first:
+        return finding
+    return finding.model_copy(update={"events": [each for each in finding.events if each.end <= first]})
+
+
+def _grouped(watch: WatchRecord, events: list[Event]) -> list[list[Event]]:
+    """Each warning stands alone. A week of rain that is found at once is one notice, not five."""
+    return [[each] for each in events] if watch.spec.rule.kind == "alerts" else [events] * bool(events)
+
+
+def _take_time_to_tell(watch: WatchRecord, finding: Finding, now: float) -> float | None:
+    """The latest of the watch's times, if nothing has been told for it yet and now can be."""
+    due = last_time_to_tell(watch.spec, now)
+    if not finding.has_data or due <= watch.briefed_until:
+        return None
+    watch.briefed_until = due
+    return due
+
+
+def _lateness(watch: WatchRecord, sentence: str, due: float, now: float) -> list[str]:
+    clock = f"{datetime.fromtimestamp(due, ZoneInfo(watch.spec.place.timezone)):%H:%M}"
+    return [language(watch.spec.language).say(sentence, time=clock)] * (now - due > LATE_SECONDS)
+
+
+def _moment(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(timestamp, UTC)

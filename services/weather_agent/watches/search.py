@@ -1,0 +1,67 @@
+"""Finds a user's watches by place, by kind, or by the words that the user has for them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from weather_common.languages import Language
+from weather_gazetteer import fold
+from weather_wire.rules import RuleKind
+from weather_wire.watches import Watch
+
+
+class Search(NamedTuple):
+    place: str = ""
+    kind: RuleKind | None = None
+    text: str = ""
+
+    def among(self, watches: Sequence[Watch], words: Language) -> list[Watch]:
+        place = fold(words.bare(self.place)).split()
+        found = [
+            each for each in watches if self.kind in (None, each.rule.kind) and _has(_places(each), place)
+        ]
+        return matching(found, telling_words(self.text, words), words)
+
+
+def telling_words(text: str, words: Language) -> list[str]:
+    """Those that say which watches are meant: "frost" and "york" in "all my frost watches for York"."""
+    return [
+        each for each in meaningful_words(text, words) if each != "all" and not words.means(each, "every_one")
+    ]
+
+
+def meaningful_words(text: str, words: Language) -> list[str]:
+    return [each for each in fold(text).split() if not words.means(each, "watch_fillers")]
+
+
+def matching(watches: Sequence[Watch], wanted: list[str], words: Language) -> list[Watch]:
+    """ "The frost alert" is a watch for official frost warnings if there is one, and else one for frost."""
+    if "".join(wanted).isdigit():  # a number is an id, and must not find the watch with that figure in it
+        return [each for each in watches if each.id in wanted]
+    loosely = [each for each in wanted if not words.means(each, "alerts")]
+    return [each for each in watches if _has(_about(each, words), wanted)] or [
+        each for each in watches if each.rule.kind != "briefing" and _has(_about(each, words), loosely)
+    ]
+
+
+def _places(watch: Watch) -> list[str]:
+    names = (
+        name
+        for each in watch.places
+        for name in (each.label, each.asked, each.area.name if each.area else "")
+    )
+    return [*watch.rule.place_names, *filter(None, names)]
+
+
+def _about(watch: Watch, words: Language) -> Iterator[str]:
+    rule = watch.rule
+    yield from (watch.text, watch.status, rule.kind, rule.hazard or "", rule.when or "", *_places(watch))
+    yield from (f"{each.check or each.measure}" for each in rule.all_conditions)
+    yield from filter(None, [rule.measure, rule.at, *rule.days_to_tell])
+    if rule.at:
+        yield words.say("watch.morning" if rule.at.zfill(5) < "12:00" else "watch.evening")
+
+
+def _has(texts: Iterable[str], wanted: list[str]) -> bool:
+    about = fold(" ".join(texts))
+    return all(re.search(rf"\b{re.escape(word.removesuffix('s'))}", about) for word in wanted)
