@@ -33,10 +33,16 @@ if TYPE_CHECKING:
 async def serve_agent(agent: "Agent", settings: Settings) -> None:
     # Whatever can stop start-up comes before the worker, whose threads would keep the process alive.
     sidecar = Sidecar()
-    runtime = Runtime(agent, settings, sidecar, BatchedState(DaprState(sidecar)), Workflows())
+    try:
+        await _serve(Runtime(agent, settings, sidecar, BatchedState(DaprState(sidecar)), Workflows()))
+    finally:
+        await sidecar.close()
+
+
+async def _serve(runtime: Runtime) -> None:
     # There are two ports, so that no caller of the API can pose as the broker, whose `user` is trusted.
     apps: dict[socket, ASGIApp] = {
-        listen((settings.host, settings.port)): public_api(runtime),
+        listen((runtime.settings.host, runtime.settings.port)): public_api(runtime),
         listen(app_address()): create_subscriber(runtime.pubsub),
     }
     await asyncio.gather(serve(apps), _work(runtime))

@@ -2,8 +2,8 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Any
 
+from dapr.ext.fastapi import DaprApp
 from fastapi import FastAPI
 from pydantic import Base64Bytes, BaseModel
 
@@ -70,17 +70,11 @@ class PubSub:
 def create_subscriber(pubsub: PubSub) -> FastAPI:
     app = sidecar_facing_app()
 
-    @app.get("/dapr/subscribe")
-    async def subscriptions() -> list[dict[str, Any]]:
-        # Raw, or Dapr would drop a message that is not JSON before it could be read or rejected.
-        subscription = {
-            "topic": pubsub.interface.topic("questions"),
-            "route": "/questions",
-            "metadata": {"rawPayload": "true"},
-        }
-        return [{"pubsubname": PUBSUB, **subscription}]
+    # Raw, or Dapr would drop a message that is not JSON before it could be read or rejected.
+    subscribe = DaprApp(app).subscribe(
+        PUBSUB, pubsub.interface.topic("questions"), {"rawPayload": "true"}, "/questions"
+    )
 
-    @app.post("/questions")
     async def deliver(message: RawMessage) -> dict[str, str]:
         try:
             await pubsub.receive(message.data_base64)
@@ -89,4 +83,5 @@ def create_subscriber(pubsub: PubSub) -> FastAPI:
             return {"status": "RETRY"}
         return {"status": "SUCCESS"}
 
+    subscribe(deliver)
     return app
