@@ -30,7 +30,7 @@ check: .venv/installed
 	$(BIN)/lint-imports --no-logo
 
 # The tests that need no Dapr, in two halves side by side.
-FIRST_HALF := tests/agent tests/common
+FIRST_HALF := tests/agent tests/engine tests/common
 quick: .venv/installed
 	@$(MAKE) --no-print-directory --jobs 2 quick-first quick-rest
 

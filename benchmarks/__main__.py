@@ -5,12 +5,12 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import approvals, doors, fairness, http, stored, streams, terminal, tools, watches
+from benchmarks import approvals, fairness, http, interfaces, stored, streams, terminal, tools, watches
 from benchmarks.peers import contest
 from tests.support.stack import weather_up
 
 
-def faces(folder):
+def live_output(folder):
     with http.instant_model() as url, weather_up(folder, model="instant", model_url=url) as stack:
         streams.run(stack)
         terminal.run(stack)
@@ -18,8 +18,8 @@ def faces(folder):
 
 BENCHMARKS = {
     "peers": lambda _: contest.run(options),
-    "doors": doors.run,
-    "faces": faces,
+    "interfaces": interfaces.run,
+    "live_output": live_output,
     "fairness": fairness.run,
     "watches": watches.run,
     "tools": tools.run,

@@ -25,10 +25,10 @@ def _cycled(count):
     return list(itertools.islice(itertools.cycle(TEXTS), count))
 
 
-async def _waits(door, is_flooded=None):
+async def _waits(interface, is_flooded=None):
     """In milliseconds, of one question after another, for as long as `is_flooded` holds if it is given."""
     waits = []
-    async with door as ask:
+    async with interface as ask:
         for text in itertools.cycle(TEXTS):
             started = time.perf_counter()
             check(text, await ask(text, user="bystander"))
@@ -39,9 +39,9 @@ async def _waits(door, is_flooded=None):
 
 
 @asynccontextmanager
-async def _flooding(door, texts):
+async def _flooding(interface, texts):
     """Sends all the questions at once. Yields a function that tells whether any is still unanswered."""
-    async with door as ask:
+    async with interface as ask:
         flood = [asyncio.create_task(ask(text, user="flooder")) for text in texts]
         # The clients share this event loop, so they must be done sending before anything is timed.
         await asyncio.sleep(1)
@@ -54,26 +54,26 @@ async def _flooding(door, texts):
         print(f"| Only {len(answered):,} of the flood's {len(texts):,} questions were answered | | | | |")
 
 
-def _report(flood, door, waits):
-    print(f"| {flood} | {door} | {statistics.median(waits):,.0f} | {max(waits):,.0f} | {len(waits)} |")
+def _report(flood, interface, waits):
+    print(f"| {flood} | {interface} | {statistics.median(waits):,.0f} | {max(waits):,.0f} | {len(waits)} |")
 
 
-async def _measure_both_doors(stack, flood):
-    for name, door in (("HTTP", by_http(stack.url)), ("Pub/sub", by_pubsub(stack.status.broker))):
+async def _measure_both_interfaces(stack, flood):
+    for name, interface in (("HTTP", by_http(stack.url)), ("Pub/sub", by_pubsub(stack.status.broker))):
         try:
-            _report(flood, name, await _waits(door))
+            _report(flood, name, await _waits(interface))
         except (aiohttp.ClientResponseError, TimeoutError) as error:
             print(f"| {flood} | {name} | {type(error).__name__} | | |")
 
 
 async def _answered_floods(stack):
     await load(by_http(stack.url), TEXTS, clients=10)
-    await _measure_both_doors(stack, "None")
+    await _measure_both_interfaces(stack, "None")
     async with _flooding(by_http(stack.url), _cycled(1_000)) as is_flooded:
         _report("1,000 questions at once, by HTTP", "HTTP", await _waits(by_http(stack.url), is_flooded))
     async with _flooding(by_pubsub(stack.status.broker), _cycled(1_500)) as is_flooded:
-        doors = by_http(stack.url), by_pubsub(stack.status.broker)
-        waits = await asyncio.gather(*(_waits(door, is_flooded) for door in doors))
+        interfaces = by_http(stack.url), by_pubsub(stack.status.broker)
+        waits = await asyncio.gather(*(_waits(interface, is_flooded) for interface in interfaces))
     for name, each in zip(("HTTP", "Pub/sub"), waits, strict=True):
         _report("A backlog of 1,500 messages", name, each)
 
@@ -87,7 +87,7 @@ async def _hanging_flood(stack):
     async with aiohttp.ClientSession(stack.url, raise_for_status=True) as session:
         question = {"text": HOLD, "user": "flooder"}
         await asyncio.gather(*(session.post("/v1/questions?wait=false", json=question) for _ in range(1_000)))
-    await _measure_both_doors(stack, "1,000 questions that hang")
+    await _measure_both_interfaces(stack, "1,000 questions that hang")
 
 
 def run(folder):

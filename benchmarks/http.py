@@ -59,7 +59,7 @@ async def by_http(url):
         yield ask
 
 
-async def load(door, texts, clients, seconds=None):
+async def load(interface, texts, clients, seconds=None):
     """Each client asks as soon as it has its last answer: for `seconds`, or else until each text is asked."""
     waits, questions = [], itertools.cycle(texts) if seconds else iter(texts)
 
@@ -71,7 +71,7 @@ async def load(door, texts, clients, seconds=None):
             if seconds and time.perf_counter() > started + seconds:
                 break
 
-    async with door as ask:
+    async with interface as ask:
         started = time.perf_counter()
         await asyncio.gather(*(client(ask) for _ in range(clients)))
         took = time.perf_counter() - started

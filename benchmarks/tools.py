@@ -46,11 +46,11 @@ def cached_calls(tools):
             raise SystemExit(f"No result: {result.text}")
         return (time.perf_counter() - started) * 1000
 
-    async def rounds():
+    async def repeatedly():
         every = [(name, {**arguments, "places": [place]}) for name, arguments in CALLS for place in PLACES]
         return [[await timed(*each) for each in every] for _ in range(11)][1:]
 
-    times = asyncio.run(rounds())
+    times = asyncio.run(repeatedly())
     overall = statistics.median(milliseconds for each in times for milliseconds in each)
     print(f"| Cached tool call, median of all below | {overall:.2f} ms |")
     for number, (name, arguments) in enumerate(CALLS):

@@ -22,12 +22,12 @@ from weather_wire import topics
 
 Found = TypeVar("Found")
 
-PATIENCE_SECONDS = 180
+GIVE_UP_SECONDS = 180
 RETRY_SECONDS = 0.2
 OUTAGES = (ClientError, RedisError, OSError)
 
 
-async def until(look: Callable[[], Awaitable[Found]], seconds: float = PATIENCE_SECONDS) -> Found | None:
+async def until(look: Callable[[], Awaitable[Found]], seconds: float = GIVE_UP_SECONDS) -> Found | None:
     """The first true value that `look` gives, through any outage. None if time runs out."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):

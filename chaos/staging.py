@@ -14,7 +14,7 @@ from aiohttp import ClientSession, ClientTimeout, TCPConnector
 from redis.asyncio import Redis
 
 from chaos.approver import Approver
-from chaos.clients import PATIENCE_SECONDS, Clients, until
+from chaos.clients import GIVE_UP_SECONDS, Clients, until
 from chaos.cluster import Cluster, claim
 from chaos.frosts import WATCH_SECONDS
 from chaos.history import History
@@ -45,7 +45,7 @@ async def stage(
         cluster.start()
         _start_sample(DataDir(folder / "sample"), environment | {"APP_PORT": str(sample_port)}, cleanup)
 
-        session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(PATIENCE_SECONDS))
+        session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(GIVE_UP_SECONDS))
         await cleanup.enter_async_context(session)
         redis = await cleanup.enter_async_context(Redis.from_url(cluster.broker_url, decode_responses=True))
         tools = {each.id: each.tool for each in questions if each.tool}
@@ -61,7 +61,7 @@ async def stage(
                 for fault in each.faults
             )
             playing = Run(history, cluster, clients, outside, postgres).play(questions, rounds, watches)
-            await _timed(playing, 2 * PATIENCE_SECONDS + limit, history)
+            await _timed(playing, 2 * GIVE_UP_SECONDS + limit, history)
 
         await _until_one_ends(play(), cluster.poll(), clients.subscribe(), Approver(history, clients).run())
     return history

@@ -47,7 +47,7 @@ class Bench:
         requests.put(f"{self.model_url}/delay", data=str(delay), timeout=10).raise_for_status()
         processes = side.processes | {"model": self.model_pid, "clients": os.getpid()}
         counts, cpu = self._counts(), usage.cpu_seconds(processes)
-        timing = asyncio.run(load(side.door(), texts, clients, seconds))
+        timing = asyncio.run(load(side.interface(), texts, clients, seconds))
         usage.settle(side.processes)
         used = {f"cpu {name}": 1000 * each for name, each in (usage.cpu_seconds(processes) - cpu).items()}
         totals = used | (self._counts() - counts)
@@ -98,7 +98,7 @@ async def _early_and_late(side, late_question):
         await asyncio.sleep(0.03)  # The workflow ends after the answer.
         return {"wait": waited * 1000, "written": (usage.bytes_written(side.processes) - before) / 1000}
 
-    async with side.door() as ask:
+    async with side.interface() as ask:
         for which, length in (("late", late_question), ("early", EARLY_QUESTION)):
             for number in range(length - WINDOW // 2):
                 # An id that is asked again costs nothing, so the long one is built only once.

@@ -36,7 +36,7 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Side:
-    door: Callable
+    interface: Callable
     """Opens a way to ask questions."""
     processes: dict[str, int]
     storage: storage.Storage
@@ -52,7 +52,7 @@ def _our_side(stack):
 def _ours(folder, settings):
     with weather_up(folder, **settings) as stack:
         side = _our_side(stack)
-        yield {OURS: side, PUBSUB: replace(side, door=partial(by_pubsub, stack.status.broker))}
+        yield {OURS: side, PUBSUB: replace(side, interface=partial(by_pubsub, stack.status.broker))}
 
 
 @contextmanager

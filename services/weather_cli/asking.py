@@ -14,9 +14,8 @@ from durable_agent.wire import Question
 from weather_cli.approving import ask_about, how_to_go_on
 from weather_cli.client import Client
 from weather_cli.connecting import Connection
-from weather_cli.drawing.credits import credits_of
 from weather_cli.errors import Refused, Unreachable, WrongUsage
-from weather_cli.terminal import command_line, show
+from weather_cli.terminal import command_line, credits_of, show
 from weather_wire.questions import Answer
 
 STILL_WAITING = 3

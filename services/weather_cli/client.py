@@ -35,7 +35,7 @@ __all__ = ["Client", "Event", "Refused", "Unreachable"]
 Event = DoingEvent | StepEvent | TextEvent | WaitingEvent | Answer
 Reply = TypeVar("Reply", bound=BaseModel)
 
-PATIENCE_SECONDS = 90
+GIVE_UP_SECONDS = 90
 RETRY_SECONDS = 0.2
 # The agent sends a comment on a stream that has been quiet for 15 s.
 STREAM_SILENCE_SECONDS = 45
@@ -79,7 +79,7 @@ class Client:
     def events(
         self,
         question_id: str,
-        patience: float = PATIENCE_SECONDS,
+        patience: float = GIVE_UP_SECONDS,
         on_break: Callable[[Unreachable], object] = lambda error: None,
     ) -> Generator[Event]:
         """A question's progress, and last its answer.

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from durable_agent.local import remark
 from durable_agent.wire import LOCAL_USER
-from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client
+from weather_cli.client import GIVE_UP_SECONDS, RETRY_SECONDS, Client
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import DataDir, find_stack
 from weather_cli.terminal import command_line
@@ -45,7 +45,7 @@ class Connection(ExitStack):
             except Unreachable as error:
                 failing_since = failing_since or time.monotonic()
                 waited = time.monotonic() - failing_since
-                if waited > PATIENCE_SECONDS:
+                if waited > GIVE_UP_SECONDS:
                     raise
                 if waited > EXPLAIN_AFTER_SECONDS and not has_explained:
                     remark(f"{error} Waiting for it.")

@@ -78,17 +78,17 @@ def test_a_load_asks_each_text_once_and_checks_every_answer():
     asked = []
 
     @asynccontextmanager
-    async def door():
+    async def interface():
         async def ask(text):
             asked.append(text)
             return {"text": "Made up." if text == "last" else QUOTING + RESULT}
 
         yield ask
 
-    assert asyncio.run(load(door(), ["a", "b", QUESTION], clients=2)).answers == 3
+    assert asyncio.run(load(interface(), ["a", "b", QUESTION], clients=2)).answers == 3
     assert sorted(asked) == [QUESTION, "a", "b"]
     with pytest.raises(WrongAnswer):
-        asyncio.run(load(door(), ["a", "b", "last"], clients=2))
+        asyncio.run(load(interface(), ["a", "b", "last"], clients=2))
 
 
 def test_each_round_starts_with_another_side():

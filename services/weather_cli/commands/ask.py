@@ -4,9 +4,7 @@ from durable_agent.local import remark
 from durable_agent.wire import table_of
 from weather_cli.asking import answer_to, exit_code, how_to_reply, question_of, tell_answer
 from weather_cli.connecting import Connection
-from weather_cli.drawing.credits import credits_of
-from weather_cli.exporting import show_table
-from weather_cli.terminal import show_json
+from weather_cli.terminal import credits_of, show_json, show_table
 
 
 def ask(

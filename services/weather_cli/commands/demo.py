@@ -37,7 +37,7 @@ QUESTIONS = (
     "whats the weather in ny right now",
     "And tomorrow?",
 )
-PATIENCE_SECONDS = 60
+GIVE_UP_SECONDS = 60
 
 
 def demo() -> None:
@@ -126,13 +126,13 @@ def _sample(stack: Stack[StackStatus], method: str, path: str, body: object = No
 
 
 def _eventually(look: Callable[[], Found | None]) -> Found:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + GIVE_UP_SECONDS
     while time.monotonic() < deadline:
         with suppress(Unreachable):
             if found := look():
                 return found
         time.sleep(0.05)
-    raise SetupError(f"The demo failed: nothing came within {PATIENCE_SECONDS} s.")
+    raise SetupError(f"The demo failed: nothing came within {GIVE_UP_SECONDS} s.")
 
 
 def _show_answer(answer: Answer) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from durable_agent.extensions import ENV_FILE, SetupError, with_env_file
 from durable_agent.local import working_on
-from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client
+from weather_cli.client import GIVE_UP_SECONDS, RETRY_SECONDS, Client
 from weather_cli.service.launchd import Launchd
 from weather_cli.service.manager import Service, ServiceManager
 from weather_cli.service.systemd import Systemd
@@ -31,7 +31,7 @@ def install() -> int:
     _write_and_start(manager, definition)
     show(f"Installed {manager.file}, with the settings in {ENV_FILE.absolute()}\n{manager.lasts}")
     with working_on("Waiting for the stack."):
-        _wait_until(lambda: manager.is_running() and not Client(settings.url).waiting_for(), PATIENCE_SECONDS)
+        _wait_until(lambda: manager.is_running() and not Client(settings.url).waiting_for(), GIVE_UP_SECONDS)
     return status()
 
 

@@ -8,8 +8,7 @@ from weather_cli.connecting import Connection
 from weather_cli.drawing.steps import run_in_full
 from weather_cli.drawing.text import open_console
 from weather_cli.errors import Refused
-from weather_cli.exporting import show_table
-from weather_cli.terminal import show_json
+from weather_cli.terminal import show_json, show_table
 from weather_wire.questions import Answer
 
 

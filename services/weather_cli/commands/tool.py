@@ -7,8 +7,7 @@ from durable_agent.wire import table_in
 from weather_cli.asking import STILL_WAITING
 from weather_cli.connecting import Connection
 from weather_cli.errors import WrongUsage
-from weather_cli.exporting import show_table
-from weather_cli.terminal import show, show_json
+from weather_cli.terminal import show, show_json, show_table
 
 
 def run_tool(name: str, arguments: str, *, sample: bool, as_json: bool, as_csv: bool) -> int:

@@ -12,9 +12,9 @@ from rich.text import Text
 from durable_agent.wire import DoingEvent, Step, StepEvent, Task, TextEvent
 from weather_cli.client import Event
 from weather_cli.drawing.charts import chart_of
-from weather_cli.drawing.credits import credits_of
 from weather_cli.drawing.steps import step_line, task_line
 from weather_cli.drawing.text import ACCENT, BAD, DOUBTFUL, QUIET, Paragraph, styled
+from weather_cli.terminal import credits_of
 from weather_wire.questions import Answer
 
 _VERDICT = re.compile(r"^(Yes|No)\b", re.MULTILINE)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from durable_agent.extensions import ENV_FILE
 from durable_agent.local import working_on
-from weather_cli.client import PATIENCE_SECONDS, RETRY_SECONDS, Client
+from weather_cli.client import GIVE_UP_SECONDS, RETRY_SECONDS, Client
 from weather_cli.stack.finding import DataDir, find_stack
 from weather_cli.terminal import show
 from weather_settings.settings import Settings
@@ -47,7 +47,7 @@ def _restart(data_dir: DataDir, status: StackStatus, model: str | None) -> str |
 
 
 def _health_after_restart(data_dir: DataDir, old_pid: int) -> Health | None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + GIVE_UP_SECONDS
     while (status := data_dir.status()) and time.monotonic() < deadline:
         is_new = status.processes.get("agent", old_pid) != old_pid
         if is_new and (health := Client(status.url).health()) and health.ready:

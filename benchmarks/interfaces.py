@@ -33,14 +33,14 @@ QUESTIONS = {
 
 
 @contextmanager
-def _blocking(door):
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(door) as opened:
+def _blocking(interface):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(interface) as opened:
         yield portal, opened
 
 
 @contextmanager
-def _by_answer(door):
-    with _blocking(door) as (portal, send):
+def _by_answer(interface):
+    with _blocking(interface) as (portal, send):
         yield lambda text: portal.call(send, text)["text"]
 
 
@@ -84,7 +84,7 @@ def _page(stack):
         yield answered
 
 
-DOORS = {
+INTERFACES = {
     "HTTP": lambda stack: _by_answer(by_http(stack.url)),
     "Stream": _stream,
     "Pub/sub": lambda stack: _by_answer(by_pubsub(stack.status.broker)),
@@ -112,11 +112,11 @@ def run(folder):
                 stack.post("/v1/watches", json={"place": place, **rule}).raise_for_status()
         for text, _ in QUESTIONS.values():
             stack.ask(text)
-        for door in DOORS.values():
-            with door(stack) as send:
+        for interface in INTERFACES.values():
+            with interface(stack) as send:
                 for name, question in QUESTIONS.items():
                     cells[name].append(statistics.median(_milliseconds(send, *question) for _ in range(RUNS)))
     print(f"\nMilliseconds to the whole answer, with no model and warm sample weather. Median of {RUNS}.\n")
-    print(f"| Question | {' | '.join(DOORS)} |\n|---{'|---' * len(DOORS)}|")
+    print(f"| Question | {' | '.join(INTERFACES)} |\n|---{'|---' * len(INTERFACES)}|")
     for name, waits in cells.items():
         print(f"| {name} | {' | '.join(f'{each:.0f}' for each in waits)} |")
