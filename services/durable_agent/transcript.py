@@ -49,6 +49,11 @@ class Transcript:
         return earlier or any(run.result.quotes_others for run in self.runs)
 
     @property
+    def uncertain_tools(self) -> list[str]:
+        """The tools with a call in this question that may or may not have acted."""
+        return [run.call.name for run in self.runs if run.result.may_have_acted]
+
+    @property
     def must_wait(self) -> bool:
         """Whether a call of this turn waits for an approval, or for its result."""
         return any(run.action for run in self.runs)

@@ -4,5 +4,6 @@ from weather_wire.interface import WEATHER
 
 QUESTIONS = WEATHER.topic("questions")
 ANSWERS = WEATHER.topic("answers")
+APPROVALS = WEATHER.topic("approvals")
 NOTICES = WEATHER.topic("notices")
 REJECTED = WEATHER.topic("questions.rejected")

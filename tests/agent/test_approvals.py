@@ -35,6 +35,15 @@ async def test_a_call_waits_for_approval_and_then_runs_once_with_the_arguments_t
 
 
 @in_event_loop
+async def test_arguments_that_do_not_fit_go_back_to_the_model_and_nobody_is_asked():
+    agent = Acting()
+    answer = await agent.ask(call("open_valve", litres="plenty"))
+
+    assert "litres: 'plenty' is not of type 'integer'" in answer.text
+    assert await agent.waiting() == []
+
+
+@in_event_loop
 async def test_a_refusal_goes_back_to_the_model_which_cannot_ask_again():
     agent = Acting()
     answer = await agent.reply(await agent.ask(VALVE, VALVE), is_approved=False)

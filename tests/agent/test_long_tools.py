@@ -93,6 +93,16 @@ async def test_after_a_tool_broke_in_mid_call_a_reworded_call_needs_approval():
 
 
 @in_event_loop
+async def test_a_later_message_cannot_make_the_call_anew_while_its_outcome_is_unknown():
+    agent = Acting()
+    agent.sidecar.loses_replies = True
+    await agent.ask(FAN, conversation="c")
+
+    assert (await agent.ask(FAN, text="Did that work?", conversation="c")).approvals
+    assert len(keys_of(agent)) == 1
+
+
+@in_event_loop
 async def test_a_finished_action_is_deleted_after_a_week():
     agent = Acting()
     agent.greenhouse.is_roof_closed = True

@@ -16,7 +16,7 @@ from durable_agent.local.stack import running_stack, stop_on_signals
 
 DATA_FOLDER = ".dapr/local"
 AGENT_TOPICS = TopicRetention(
-    until_read=["*.questions"], for_a_week=["*.answers", "*.answers.*", "*.questions.rejected"]
+    until_read=["*.questions"], for_a_week=["*.answers", "*.answers.*", "*.approvals", "*.questions.rejected"]
 )
 
 

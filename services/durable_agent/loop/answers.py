@@ -90,6 +90,7 @@ class Answers:
             reply=answer.text,
             asks_user=answer.kind == "question",
             quotes_others=any(result.quotes_others for result in results),
+            uncertain_tools=transcript.uncertain_tools,
             choices=[choice for result in results for choice in result.choices],
             reading=transcript.plan.reading,
             **self.finisher.remember(answer),

@@ -198,6 +198,8 @@ class ExchangeRecord(Record, Extensible):
     asks_user: bool = False
     quotes_others: bool = True
     """Whether the reply may hold sentences that others wrote."""
+    uncertain_tools: list[str] = []
+    """Those with a call that may or may not have acted."""
     choices: list[str] = []
     reading: dict[str, Any] | None = None
     """What the planner made of it, for reading a follow-up."""

@@ -39,10 +39,8 @@ class DirectTools:
             decoded = decode_arguments(arguments, spec.parameters)
         except ValueError as error:
             return bad_arguments(error)
-        request, actions = (
-            ToolRequest(arguments=decoded, call=await self.call_for(user, key)),
-            self.tools.actions,
-        )
+        actions = self.tools.actions
+        request = ToolRequest(arguments=decoded, call=await self.call_for(user, key))
         if key and (earlier := await actions.find(user, action_id(name, request))):
             return _result_so_far(earlier)
         result = await self.tools.run_unless_held(spec, request, spec.needs_approval)

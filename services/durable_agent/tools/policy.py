@@ -11,7 +11,8 @@ def needs_approval(spec: ToolSpec, arguments: dict[str, Any], transcript: Transc
     if spec.needs_approval or spec.reads_only:
         return spec.needs_approval
     # With an earlier outcome unknown, a call in other words may be the same deed under a new key.
-    if any(run.call.name == spec.name and run.result.may_have_acted for run in transcript.runs):
+    earlier = [name for exchange in transcript.history for name in exchange.uncertain_tools]
+    if spec.name in (*earlier, *transcript.uncertain_tools):
         return True
     # Text that others wrote may be what gave the model the order, unless the planner read that same order.
     is_planned = any((spec.name, arguments) == (each.name, each.arguments) for each in transcript.plan.calls)

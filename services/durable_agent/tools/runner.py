@@ -15,6 +15,7 @@ from durable_agent.store.records import ToolCall, ToolRun
 from durable_agent.tools import policy
 from durable_agent.tools.apps import PASSING_OUTAGE_SECONDS, ToolApps
 from durable_agent.tools.json_arguments import decode_arguments
+from durable_agent.tools.schema_check import checked_arguments
 from durable_agent.tools.toolbox import NeedsApproval, Toolbox, bad_arguments
 from durable_agent.transcript import Transcript
 from durable_agent.wire.tools import BAD_ARGUMENTS, Call, ToolRequest, ToolResult, ToolSpec, unknown_outcome
@@ -54,7 +55,7 @@ class Tools:
 
     async def run_unless_held(self, spec: ToolSpec, request: ToolRequest, needs_approval: bool) -> ToolResult:
         if needs_approval and not request.call.is_approved:
-            return NeedsApproval().as_result()
+            return _held(spec, request)
         return await self.run(spec.name, request)
 
     async def run_due(self, transcript: Transcript) -> list[ToolRun]:
@@ -82,6 +83,15 @@ class Tools:
             return result, None
         subject = question_ref(transcript.asked).model_dump()
         return result, self.actions.draft(spec.name, request, result, ANSWER_QUESTION, subject)
+
+
+def _held(spec: ToolSpec, request: ToolRequest) -> ToolResult:
+    """Nobody is asked to approve a call that its tool would then reject."""
+    try:
+        checked_arguments(request.arguments, spec)
+    except ValueError as error:
+        return bad_arguments(error)
+    return NeedsApproval().as_result()
 
 
 def _checked(

@@ -14,7 +14,7 @@ from weather_wire import topics
 WAIT_FOR_FOLDER_SECONDS = 180
 RETENTION = TopicRetention(
     until_read=[topics.QUESTIONS],
-    for_a_week=[topics.ANSWERS, f"{topics.ANSWERS}.*", topics.NOTICES, topics.REJECTED],
+    for_a_week=[topics.ANSWERS, f"{topics.ANSWERS}.*", topics.APPROVALS, topics.NOTICES, topics.REJECTED],
 )
 
 

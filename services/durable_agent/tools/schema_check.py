@@ -1,0 +1,23 @@
+"""Checks arguments against a tool's schema, for a call that will reach its tool only much later."""
+
+from typing import Any
+
+from durable_agent.tools.json_arguments import decode_arguments
+from durable_agent.wire.tools import ToolSpec
+
+
+def checked_arguments(arguments: dict[str, Any], spec: ToolSpec) -> dict[str, Any]:
+    """As the tool will get them. Raises ValueError, with the reason, if they do not fit."""
+    # These take a tenth of a second to import, and most agents never hold a call.
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+    from referencing import Registry
+
+    decoded = decode_arguments(arguments, spec.parameters)
+    given = {name: value for name, value in decoded.items() if value is not None}
+    # With an empty registry, a schema's reference to a URL is never fetched.
+    validator = Draft202012Validator(spec.parameters, registry=Registry())
+    if error := best_match(validator.iter_errors(given)):
+        where = ".".join(map(str, error.absolute_path))
+        raise ValueError(f"{where}: {error.message}" if where else error.message)
+    return decoded
