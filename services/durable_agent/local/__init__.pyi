@@ -3,6 +3,7 @@
 # Getting Dapr and Redis.
 from .dapr_programs import dapr_folder as dapr_folder, has_dapr as has_dapr
 from .programs import (
+    NO_REDIS as NO_REDIS,
     Programs as Programs,
     find_redis as find_redis,
     provide_programs as provide_programs,

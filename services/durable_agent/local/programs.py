@@ -17,7 +17,7 @@ REDIS_FOLDER = "redis"
 INSTALL_SECONDS = 600
 NO_REDIS = (
     "Pub/sub is off, because there is no Redis: run `sudo apt-get install redis-server` or "
-    "`brew install redis`."
+    "`brew install redis`"
 )
 
 
@@ -60,7 +60,6 @@ def provide_redis(cache: Path) -> Path | None:
         if is_installed and (found := find_redis(cache)):
             return found
         remark(f"{manager} could not install Redis.")
-    remark(NO_REDIS)
     return None
 
 

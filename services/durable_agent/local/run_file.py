@@ -10,11 +10,12 @@ from pathlib import Path
 from durable_agent.errors import SetupError
 from durable_agent.local.apps import App
 from durable_agent.local.broker import missing_server, own_broker
+from durable_agent.local.console import remark
 from durable_agent.local.damage import lasting_damage
 from durable_agent.local.data_dir import DATABASE, RESOURCES, DataDir, StackStatus
 from durable_agent.local.ports import Ports
 from durable_agent.local.processes import OTHER_SIDECAR_VARIABLES, ProcessFactory, is_sidecar_ready
-from durable_agent.local.programs import provide_programs
+from durable_agent.local.programs import NO_REDIS, provide_programs
 from durable_agent.local.resources import (
     Resources,
     read_resources,
@@ -34,6 +35,8 @@ def plan_apps(apps: Sequence[App], data_dir: DataDir, cache: Path) -> StackPlan[
     resources = {app.id: _resources_of(app, data_dir) for app in apps}
     wants_redis = any(uses_local_redis(each) for own in resources.values() for each in own.values())
     programs = provide_programs(cache, wants_redis)
+    if wants_redis and not programs.redis:
+        remark(f"{NO_REDIS}.")
 
     factory = ProcessFactory(programs, ports, environment, ports.take(), ports.take())
     processes, broker_url = [factory.placement(), factory.scheduler()], None

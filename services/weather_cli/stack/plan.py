@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 from durable_agent.extensions import ENV_FILE, SetupError
 from durable_agent.local import (
     LOOPBACK,
+    NO_REDIS,
     OTHER_SIDECAR_VARIABLES,
     RESOURCES,
     Ports,
@@ -57,7 +58,7 @@ def set_up_machine(wants_redis: bool) -> Programs:
     cache = user_cache_path(PROGRAM)
     programs = provide_programs(cache, wants_redis)
     if wants_redis and not programs.redis:
-        remark("To use a Redis that runs elsewhere, set WEATHER_BROKER_URL.")
+        remark(f"{NO_REDIS}, or set WEATHER_BROKER_URL.")
     with setup_lock(cache):
         if not has_index():
             why = "again, because the index is damaged" if index_path().exists() else "once"
