@@ -2,10 +2,10 @@ import os
 import signal
 import sys
 
+from durable_agent.local import DataDir
 from durable_agent.local.ports import Ports
 from durable_agent.local.supervisor import ProcessSpec, Supervisor
 from tests.support.waiting import eventually
-from weather_cli.stack.finding import DataDir
 
 CLOSES_ITS_PORT_AND_RUNS_ON = """
 import socket, sys, time

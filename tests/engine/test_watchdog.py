@@ -32,10 +32,10 @@ def calls_made(replies, is_stream_open=True):
     async def call(path, _):
         calls.append(path)
 
-    lifeline, stream = WorkerWatchdog(), SimpleNamespace(is_active=is_active)
-    lifeline.intercept_unary_stream(lambda *_: stream, Details("/Hub/GetWorkItems", None), None)
+    watchdog, stream = WorkerWatchdog(), SimpleNamespace(is_active=is_active)
+    watchdog.intercept_unary_stream(lambda *_: stream, Details("/Hub/GetWorkItems", None), None)
     with pytest.raises(ScriptOver):
-        asyncio.run(lifeline.guard(SimpleNamespace(metadata=metadata, call=call), look_seconds=0))
+        asyncio.run(watchdog.guard(SimpleNamespace(metadata=metadata, call=call), look_seconds=0))
     return calls
 
 
