@@ -76,7 +76,9 @@ class TestLoop:
         assert answers[0]["text"] == "Opened ticket 1."
         assert all(each == answers[0] for each in answers)
         assert (len(desk.model.prompts), len(desk.server.keys)) == (2, 1)
-        assert desk.post("/v1/questions", text="Something else", id="repeated").status_code == 409
+        assert (
+            desk.post("/v1/questions", json={"text": "Something else", "id": "repeated"}).status_code == 409
+        )
 
     def test_the_tool_calls_of_one_turn_run_side_by_side_each_with_its_own_key(self, desk):
         desk.server.replying.clear()

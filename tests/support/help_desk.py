@@ -2,14 +2,12 @@
 
 import json
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import requests
-
+from tests.support.api import ApiClient
 from tests.support.model import ScriptedModel
 from tests.support.servers import Reply, serving
 from tests.support.shared import CHECKOUT
-from tests.support.waiting import eventually
 
 EXAMPLE = CHECKOUT / "examples" / "help_desk"
 
@@ -37,38 +35,16 @@ class TicketServer:
         return ticket
 
 
-class HelpDesk:
+class HelpDesk(ApiClient):
     """`agent` is set by whoever runs it, and has `url`, `crash` and `lose_sidecar`."""
 
     def __init__(self, model, model_url, server, server_url):
         self.model, self.server, self.server_url, self.agent = model, server, server_url, None
         self.settings = {"model": "scripted", "model_url": model_url, "model_key": "sk-secret-key"}
 
-    def get(self, path):
-        return requests.get(self.agent.url + path, timeout=60)
-
-    def post(self, path, **body):
-        return requests.post(self.agent.url + path, json=body, timeout=120)
-
-    def submit(self, text, **fields):
-        """Returns the id as soon as the question is safe."""
-        response = self.post("/v1/questions?wait=false", text=text, **fields)
-        assert response.status_code == 202, response.text
-        return response.json()["id"]
-
-    def ask(self, text, **fields):
-        response = self.post("/v1/questions", text=text, **fields)
-        assert response.status_code == 200, response.text
-        return response.json()
-
-    def answer_to(self, question_id):
-        def final():
-            with suppress(requests.ConnectionError):
-                answer = self.get(f"/v1/questions/{question_id}").json()
-                return answer if answer["status"] in ("answered", "failed", "cancelled") else None
-            return None
-
-        return eventually(final, seconds=90)
+    @property
+    def url(self):
+        return self.agent.url
 
     def exchanges(self, conversation):
         return self.get(f"/v1/conversations/{conversation}").json()["exchanges"]

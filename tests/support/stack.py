@@ -13,6 +13,7 @@ import requests
 from redis import Redis
 
 from durable_agent.local.ports import Ports
+from tests.support.api import ApiClient
 from tests.support.waiting import eventually
 from weather_cli.stack.finding import DataDir
 
@@ -33,7 +34,7 @@ def run_weather(folder, environment, *arguments, program=WEATHER):
     return subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=120)
 
 
-class Stack:
+class Stack(ApiClient):
     def __init__(self, folder, environment, supervisor, sample):
         self.folder, self.environment, self.supervisor = folder, environment, supervisor
         self.data_dir = DataDir(Path(environment["WEATHER_DATA_DIR"], "sample" if sample else ""))
@@ -45,32 +46,6 @@ class Stack:
 
     def weather(self, *arguments):
         return run_weather(self.folder, self.environment, *arguments)
-
-    def get(self, path, **options):
-        return requests.get(self.url + path, timeout=60, **options)
-
-    def post(self, path, **options):
-        return requests.post(self.url + path, timeout=120, **options)
-
-    def ask(self, text, **fields):
-        response = self.post("/v1/questions", json={"text": text, **fields})
-        assert response.status_code == 200, response.text
-        return response.json()
-
-    def submit(self, text, **fields):
-        """Returns the id as soon as the question is safe."""
-        response = self.post("/v1/questions?wait=false", json={"text": text, **fields})
-        assert response.status_code == 202, response.text
-        return response.json()["id"]
-
-    def answer_to(self, question_id):
-        def final():
-            with suppress(requests.ConnectionError):
-                answer = self.get(f"/v1/questions/{question_id}").json()
-                return answer if answer["status"] in ("answered", "failed", "cancelled") else None
-            return None
-
-        return eventually(final, seconds=90)
 
     def is_ready(self):
         assert self.supervisor.poll() is None, (self.folder / "up.log").read_text()
