@@ -8,8 +8,10 @@ from starlette.types import ASGIApp
 
 from durable_agent.api.access import Access
 from durable_agent.api.http import create_api
+from durable_agent.api.invocation import AppPort
 from durable_agent.api.pubsub import create_subscriber
 from durable_agent.api.routes.approvals import approval_routes
+from durable_agent.api.routes.chat import chat_routes
 from durable_agent.api.routes.conversations import conversation_routes
 from durable_agent.api.routes.mcp import mcp_routes
 from durable_agent.api.routes.profile import profile_routes
@@ -40,10 +42,11 @@ async def serve_agent(agent: "Agent", settings: Settings) -> None:
 
 
 async def _serve(runtime: Runtime) -> None:
+    api = public_api(runtime)
     # There are two ports, so that no caller of the API can pose as the broker, whose `user` is trusted.
     apps: dict[socket, ASGIApp] = {
-        listen((runtime.settings.host, runtime.settings.port)): public_api(runtime),
-        listen(app_address()): create_subscriber(runtime.pubsub),
+        listen((runtime.settings.host, runtime.settings.port)): api,
+        listen(app_address()): AppPort(api, create_subscriber(runtime.pubsub)),
     }
     await asyncio.gather(serve(apps), _work(runtime))
 
@@ -57,6 +60,7 @@ def public_api(runtime: Runtime) -> ASGIApp:
         profile_routes(runtime.profile_service),
         tool_routes(interface, runtime.direct_tools),
         mcp_routes(interface, runtime.direct_tools, runtime.questions),
+        chat_routes(interface, runtime.chats),
         *runtime.routers,
     ]
     return create_api(interface, routers, runtime.health, access)

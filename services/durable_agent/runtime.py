@@ -11,6 +11,8 @@ from durable_agent.actions.service import Actions
 from durable_agent.actions.steps import ActionSteps
 from durable_agent.actions.transitions import Transitions
 from durable_agent.actions.workflow import ADVANCE_ACTION, run_action
+from durable_agent.api.chat.history import ChatHistory
+from durable_agent.api.chat.service import ChatService
 from durable_agent.api.health import HealthCheck
 from durable_agent.api.pubsub import PubSub
 from durable_agent.dapr.sidecar import Sidecar
@@ -53,8 +55,11 @@ from durable_agent.store.profiles import Profiles
 from durable_agent.store.questions import QuestionStore
 from durable_agent.streams.live import LiveQuestions
 from durable_agent.streams.relay import Relay
+from durable_agent.tools.access import ToolAccess
 from durable_agent.tools.apps import ToolApps
 from durable_agent.tools.direct import DirectTools
+from durable_agent.tools.mcp.call_log import CallLog
+from durable_agent.tools.mcp.servers import McpServers
 from durable_agent.tools.runner import Tools
 from durable_agent.tools.toolbox import Toolbox
 from durable_agent.wire import Interface
@@ -106,13 +111,18 @@ class Runtime:
 
     def _wire_tools(self, agent: "Agent") -> None:
         app_ids = self.settings.tool_apps or agent.tool_apps
-        if not (app_ids or agent.tools):
+        if not (app_ids or agent.tools or self.settings.mcp_servers):
             raise SetupError("The agent has no tools: give it `tools` or `tool_apps`.")
         self.tool_apps = ToolApps(self.sidecar, app_ids, self.interface.result)
         self.toolbox = Toolbox(agent.tools, provided={}, passes_on=(Outage,))
         action_store = ActionStore(self.state, self.open_work)
         self.actions = Actions(action_store, self.workflows, Transitions(self.settings.approval_seconds))
-        self.tools = Tools(self.tool_apps, self.toolbox, self.actions, agent.call_fields)
+        self.mcp_servers = McpServers(self.settings.mcp_servers, CallLog(self.state))
+        self.tasks.append(self.mcp_servers.keep_connected)
+        access = ToolAccess(self.settings.tool_users)
+        self.tools = Tools(
+            self.tool_apps, self.toolbox, self.mcp_servers, access, self.actions, agent.call_fields
+        )
         self.direct_tools = DirectTools(self.tools, self.profiles)
 
     def _wire_actions(self) -> None:
@@ -145,6 +155,8 @@ class Runtime:
             queue, tool_step, self.relay, capacity, self.actions, agent.input_guardrail
         )
         self.pubsub = PubSub(self.interface, self.questions, self.store, self.sidecar)
+        history = ChatHistory(self.state, self.profiles, agent.planner)
+        self.chats = ChatService(self.questions, history, self.state)
         self.health = HealthCheck(self.sidecar, self.tool_apps, capacity)
 
         activities = QuestionActivities(self.store, queue, turns, self.pubsub.publish_answer)

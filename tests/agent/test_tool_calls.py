@@ -6,6 +6,8 @@ import pytest
 from pydantic import BaseModel
 
 from durable_agent.store.records import Decision, ToolCall, Turn
+from durable_agent.tools.access import ToolAccess
+from durable_agent.tools.mcp.servers import McpServers
 from durable_agent.tools.runner import Tools
 from durable_agent.tools.toolbox import Toolbox, tool
 from durable_agent.transcript import Transcript
@@ -27,7 +29,9 @@ def result_of(arguments):
     app = Toolbox([open_ticket], {})
     turn = Turn(runs=[], decision=Decision(calls=[ToolCall(name="open_ticket", arguments=arguments)]))
     transcript = Transcript(ASKED, tools=app.catalogue.tools, turns=[turn])
-    (run,) = asyncio.run(Tools(app, Toolbox([], {}), actions=None).run_due(transcript))
+    (run,) = asyncio.run(
+        Tools(app, Toolbox([], {}), McpServers({}, None), ToolAccess(), actions=None).run_due(transcript)
+    )
     return run.result
 
 

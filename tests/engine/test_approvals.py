@@ -172,7 +172,7 @@ async def test_a_direct_call_waits_too_and_its_key_later_gives_the_result():
 @in_event_loop
 async def test_a_spec_that_changes_either_way_lets_nothing_through(needs_approval):
     agent, before = Acting(), call("set_fan", speed=1) if needs_approval else VALVE
-    await agent.direct_tools.offered()
+    await agent.direct_tools.offered("local")
     answer = None if needs_approval else await agent.ask(before)
     agent.sidecar.toolbox.add([replace(t, needs_approval=needs_approval) for t in agent.greenhouse.tools], {})
     if answer:

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from durable_agent.loop.answers import Answers
 from durable_agent.loop.model_step import follow_plan
 from durable_agent.store.records import Asked, Decision, Turn
+from durable_agent.tools.access import ToolAccess
+from durable_agent.tools.mcp.servers import McpServers
 from durable_agent.tools.runner import Tools
 from durable_agent.tools.toolbox import Toolbox
 from durable_agent.transcript import Transcript
@@ -43,7 +45,9 @@ class Chat:
         return answer
 
     async def _answer(self, transcript):
-        runs = await Tools(self._tools.toolbox, self._own, None, call_fields).run_due(transcript)
+        runs = await Tools(
+            self._tools.toolbox, self._own, McpServers({}, None), ToolAccess(), None, call_fields
+        ).run_due(transcript)
         transcript.turns.append(Turn(runs=runs, decision=Decision()))
         transcript.turns[-1].decision = follow_plan(transcript)
         if transcript.calls_due:

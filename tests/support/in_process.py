@@ -63,12 +63,18 @@ class InProcessWorkflows:
                 step = generator.throw(TimeoutError()) if result is TimeoutError else generator.send(result)
                 position += 1
         del self._started[instance]
+        if context.new_input is not None:
+            await self.ensure_started(name, instance, context.new_input)
+
+    def run_until_crash(self, coroutine):
+        running = asyncio.create_task(coroutine)
+        self._activities.add(running)
+        running.add_done_callback(self._activities.discard)
+        return running
 
     async def run_activity(self, name, argument):
         takes, activity = self.runtime.activities[name]
-        running = asyncio.create_task(activity(takes.model_validate(argument)))
-        self._activities.add(running)
-        running.add_done_callback(self._activities.discard)
+        running = self.run_until_crash(activity(takes.model_validate(argument)))
         # As in Dapr, giving up on an activity does not stop it.
         return to_jsonable_python(await asyncio.shield(running))
 
@@ -84,6 +90,10 @@ class _Context:
 
     def __init__(self, workflows, instance, now):
         self._workflows, self._instance, self.current_utc_datetime = workflows, instance, now
+        self.new_input = None
+
+    def continue_as_new(self, new_input, save_events):
+        self.new_input = new_input
 
     def call_activity(self, name, input, retry_policy=None):
         return partial(self._workflows.run_activity, name, to_jsonable_python(input))
@@ -93,7 +103,8 @@ class _Context:
 
 
 class InProcessAgent:
-    def __init__(self, agent, settings, loop, port):
+    def __init__(self, agent, settings, loop, port, sidecar):
+        self._sidecar = sidecar
         self.url = f"http://127.0.0.1:{port}"
         self._agent, self._settings, self._loop = agent, settings, loop
         self._state, self.workflows = MemoryState(), InProcessWorkflows()
@@ -113,9 +124,10 @@ class InProcessAgent:
 
     async def _restart(self, changes):
         settings = Settings.parse(variables(self._settings | changes))
-        runtime = Runtime(self._agent, settings, None, self._state, self.workflows)
+        runtime = Runtime(self._agent, settings, self._sidecar, self._state, self.workflows)
         self.workflows.runtime, self._api = runtime, public_api(runtime)
         await self.workflows.replay_all(stops_activities=True)
+        self.workflows.run_until_crash(runtime.mcp_servers.keep_connected())
 
 
 def variables(settings):
@@ -123,11 +135,11 @@ def variables(settings):
 
 
 @contextmanager
-def in_process(agent, **settings):
+def in_process(agent, sidecar=None, **settings):
     # One model serves every restart, so that its connections can be closed at the end.
     agent = replace(agent, model=_model(agent, Settings.parse(variables(settings))))
     with listen(("127.0.0.1", 0)) as listener, asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        running = InProcessAgent(agent, settings, runner.get_loop(), listener.getsockname()[1])
+        running = InProcessAgent(agent, settings, runner.get_loop(), listener.getsockname()[1], sidecar)
         options = {"interface": "asgi3", "lifespan": "off", "ws": "none", "log_config": None}
         server = uvicorn.Server(uvicorn.Config(running.serve, timeout_graceful_shutdown=1, **options))
         thread = threading.Thread(target=runner.run, args=[server.serve([listener])], daemon=True)
@@ -137,6 +149,7 @@ def in_process(agent, **settings):
             yield running
         finally:
             running.run(running.workflows.stop())
-            running.run(agent.model.api.close())
+            if hasattr(agent.model, "api"):
+                running.run(agent.model.api.close())
             server.should_exit = True
             thread.join()

@@ -75,7 +75,7 @@ class NoOtherSites:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         refusal = self._refusal(headers.get("host", ""), headers.get("origin"))
-        await (problem(403, refusal) if refusal else self.app)(scope, receive, send)
+        await (problem(scope["path"], 403, refusal) if refusal else self.app)(scope, receive, send)
 
     def _refusal(self, host: str, origin: str | None) -> str | None:
         if origin is not None and origin.partition("://")[2] != host:

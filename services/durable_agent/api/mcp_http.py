@@ -25,7 +25,7 @@ class AgentBackend:
     explained_errors = (Refusal, Outage)
 
     async def tools(self) -> list[ToolSpec]:
-        return await self.direct.offered()
+        return await self.direct.offered(self.user)
 
     async def run_tool(self, name: str, arguments: dict[str, Any]) -> ToolResult:
         return await self.direct.run(self.user, name, arguments)

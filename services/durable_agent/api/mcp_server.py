@@ -7,9 +7,10 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from pydantic import BaseModel, Field, ValidationError
 
+from durable_agent.api.credits import credit_lines
 from durable_agent.errors import explain
 from durable_agent.wire import Interface
-from durable_agent.wire.questions import Answer, Question, Source
+from durable_agent.wire.questions import Answer, Question
 from durable_agent.wire.tools import ToolResult, ToolSpec
 
 _ASK = "ask"
@@ -34,9 +35,15 @@ class AskArguments(BaseModel, extra="forbid"):
     text: str = Field(description="The question or request, in the user's words")
     conversation: str = Field("", description="That of an earlier answer, for a follow-up or a reply")
     id: str = Field("", description="Optional. The same id again gives the same answer, and acts once")
+    metadata: dict[str, Any] = Field({}, description="Optional. It is returned in the answer, unread")
 
     def as_question(self) -> Question:
-        return Question(text=self.text, conversation=self.conversation or None, id=self.id or None)
+        return Question(
+            text=self.text,
+            conversation=self.conversation or None,
+            id=self.id or None,
+            metadata=self.metadata or None,
+        )
 
 
 @cache
@@ -97,14 +104,14 @@ async def _call(
 ) -> types.CallToolResult:
     if name != _ASK:
         result = interface.result.of(await backend.run_tool(name, arguments))
-        return _reply(result, _credits(result.sources), is_error=result.error is not None)
+        return _reply(result, credit_lines(result.sources), is_error=result.error is not None)
     try:
         given = {key: value for key, value in arguments.items() if value is not None}
         question = AskArguments.model_validate(given).as_question()
     except ValidationError as error:
         return _failure(f"Bad arguments. {explain(error.errors())}")
     answer = await backend.ask(question)
-    footnotes = [*_credits(answer.sources), f"To follow up, pass conversation: {answer.conversation}"]
+    footnotes = [*credit_lines(answer.sources), f"To follow up, pass conversation: {answer.conversation}"]
     return _reply(answer, footnotes, is_error=answer.status in ("failed", "cancelled"))
 
 
@@ -115,10 +122,6 @@ def _reply(result: ToolResult | Answer, footnotes: list[str], is_error: bool) ->
         structured_content=result.model_dump(mode="json"),
         is_error=is_error,
     )
-
-
-def _credits(sources: list[Source]) -> list[str]:
-    return list(dict.fromkeys(f"Source: {each.name}, {each.url}" for each in sources))
 
 
 def _failure(message: str) -> types.CallToolResult:

@@ -6,6 +6,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
+from durable_agent.api.problems import OPENAI_PATHS
 from durable_agent.process.settings import Settings
 from durable_agent.wire import limits
 from durable_agent.wire.events import DoingEvent, StepEvent, TextEvent
@@ -48,7 +49,9 @@ def _complete(document: dict[str, Any]) -> dict[str, Any]:
     for path, operations in document["paths"].items():
         for operation in operations.values():
             _move_definitions(operation, document["components"]["schemas"])
-            if path.startswith("/v1/"):
+            if path.startswith(OPENAI_PATHS):
+                _complete_openai_operation(operation)
+            elif path.startswith("/v1/"):
                 _complete_operation(operation)
     return document
 
@@ -65,6 +68,12 @@ def _move_definitions(operation: dict[str, Any], schemas: dict[str, Any]) -> Non
     """The types that a request's body refers to must stand with the document's other types."""
     for content in operation.get("requestBody", {}).get("content", {}).values():
         schemas.update(content["schema"].pop("$defs", {}) | schemas)
+
+
+def _complete_openai_operation(operation: dict[str, Any]) -> None:
+    operation["security"] = [{"key": []}, {}]
+    error = {"description": "An error in OpenAI's shape", "content": {"application/json": {}}}
+    operation["responses"] = {"200": operation["responses"]["200"], "4XX": error, "5XX": error}
 
 
 def _complete_operation(operation: dict[str, Any]) -> None:

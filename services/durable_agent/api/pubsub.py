@@ -40,6 +40,7 @@ class PubSub:
         except Unreadable as refusal:
             return await self._reject(message, refusal, refusal.question_id)
         try:
+            self._check_reply_topic(question.reply_to)
             with span("accept", question.id, trace_of(message)):
                 snapshot = await self.questions.accept(question, event)
         except Refusal as refusal:
@@ -54,9 +55,14 @@ class PubSub:
     async def publish_answer(self, record: QuestionRecord) -> None:
         assert record.answer
         with span("publish answer", record.asked.id, record.asked.traceparent):
-            await self.sidecar.publish(
-                self.interface.topic("answers"), self.interface.answer.of(record.answer)
-            )
+            topic = record.asked.reply_to or self.interface.topic("answers")
+            await self.sidecar.publish(topic, self.interface.answer.of(record.answer))
+
+    def _check_reply_topic(self, topic: str | None) -> None:
+        """Otherwise a question could have the agent publish on any topic, its own questions among them."""
+        prefix = self.interface.topic("answers.")
+        if topic and not topic.startswith(prefix):
+            raise Refusal(f"reply_to: the topic must start with {prefix}")
 
     async def _reject(self, message: bytes, refusal: Refusal, question_id: str | None) -> None:
         # Not Dapr's dead letters, which carry no reason.

@@ -129,6 +129,7 @@ class Answers:
             id=asked.id,
             conversation=asked.conversation,
             user=asked.user,
+            metadata=asked.metadata,
             status=status,
             text=text,
             steps=list(steps_of(transcript.turns)),

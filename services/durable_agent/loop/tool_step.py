@@ -65,7 +65,7 @@ class ToolStep:
         transcript = Transcript(record.asked, turns=list(record.turns))
         transcript.history, transcript.profile = await self._conversations.before(record)
         transcript.plan = self._plan(transcript.asked, transcript.history, transcript.profile)
-        transcript.tools = await self._tools.offered([call.name for call in transcript.calls_due])
+        transcript.tools = await self._tools.offered_in_turn(transcript)
         if record.suspension:
             transcript.turns = record.turns_so_far
         elif transcript.tools:

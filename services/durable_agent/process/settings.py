@@ -21,6 +21,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSetti
 
 from durable_agent.errors import SetupError, explain
 from durable_agent.process.env_file import for_the_system, from_the_system, load_env_file
+from durable_agent.process.mcp_settings import McpServerSettings, read_servers
 
 # A second user:key inside a key, after a separator that is not the comma.
 _ANOTHER_PAIR = re.compile(r"[;|&\s].*:")
@@ -28,6 +29,15 @@ _ANOTHER_PAIR = re.compile(r"[;|&\s].*:")
 
 def _split(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _users_by_tool(text: str) -> dict[str, list[str]]:
+    users: dict[str, list[str]] = {}
+    for pair in _split(text):
+        if not (found := re.fullmatch(r"([\w.-]+\*?|\*)\s*:\s*([^:;|]+)", pair)):
+            raise ValueError("write it as tool:user,tool:user, where a tool's name may end in *")
+        users.setdefault(found[1], []).append(found[2])
+    return users
 
 
 def _absolute(text: str) -> Path:
@@ -72,6 +82,11 @@ class Settings(BaseSettings):
     instructions: str = ""
     max_turns: int = Field(5, ge=1, le=50)
     tool_apps: Annotated[list[AppId], CommaSeparated, Field(min_length=1)] = []
+    mcp_servers: Annotated[dict[str, McpServerSettings], BeforeValidator(read_servers)] = Field(
+        {}, repr=False
+    )
+    tool_users: Annotated[dict[str, list[str]], BeforeValidator(_users_by_tool)] = {}
+    """Who may call a tool. One that is not named here is open to every user."""
     host: str = "127.0.0.1"
     port: int = Field(8750, ge=1, le=65535)
     api_keys: dict[HeaderText, str] = Field({}, repr=False)

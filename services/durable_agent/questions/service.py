@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from durable_agent.actions.service import Actions
 from durable_agent.dapr.waiting import GO
-from durable_agent.errors import Conflict, NotFound, OverLimit, QueueFull
+from durable_agent.errors import Conflict, NotFound, OverLimit, QueueFull, Refusal
 from durable_agent.loop.queue import ConversationQueue
 from durable_agent.loop.tool_step import ToolStep
 from durable_agent.process.telemetry import span, traceparent
@@ -17,16 +17,19 @@ from durable_agent.questions.capacity import Capacity
 from durable_agent.store.jobs import question_job
 from durable_agent.store.locks import KeyedLocks
 from durable_agent.store.questions import QuestionSnapshot, brand_new
-from durable_agent.store.records import Asked, QuestionRecord, digest, question_key
+from durable_agent.store.records import Asked, ExchangeRecord, QuestionRecord, digest, question_key
 from durable_agent.streams.live import LiveQuestion
 from durable_agent.streams.relay import Relay, show_saved
 from durable_agent.wire.limits import WAITING_QUESTIONS
+from durable_agent.wire.metadata import metadata_as_json
 from durable_agent.wire.questions import LOCAL_USER, Answer, Question
 
 log = logging.getLogger(__name__)
 
 
 def _fill_in(question: Question, event: str | None) -> Asked:
+    if question.reply_to and not event:
+        raise Refusal("reply_to: only a question that comes by pub/sub is answered on a topic.")
     user, question_id = question.user or LOCAL_USER, question.id or uuid.uuid4().hex
     return Asked(
         id=question_id,
@@ -38,6 +41,8 @@ def _fill_in(question: Question, event: str | None) -> Asked:
         event=event,
         accepted_at=time.time(),
         traceparent=traceparent(),
+        metadata_json=metadata_as_json(question.metadata or {}),
+        reply_to=question.reply_to,
     )
 
 
@@ -51,9 +56,12 @@ class QuestionService:
     input_guardrail: Callable[[str], None] | None
     _arrivals: KeyedLocks = field(default_factory=KeyedLocks)
 
-    async def accept(self, question: Question, event: str | None = None) -> QuestionSnapshot:
+    async def accept(
+        self, question: Question, event: str | None = None, earlier: list[ExchangeRecord] | None = None
+    ) -> QuestionSnapshot:
         """Returns once the question is safe: it will be answered, whatever crashes."""
         asked = _fill_in(question, event)
+        asked.earlier = earlier
         live = self.queue.live[asked.key]
         live.is_followed |= not event
         snapshot = await self._accept(question, asked)
@@ -115,6 +123,8 @@ class QuestionService:
                 snapshot = await self.queue.store.accept(snapshot)
         if snapshot.record.asked.text != asked.text:
             raise Conflict(f"The id {asked.id} already belongs to a question with another text.")
+        if asked.event and snapshot.record.asked.reply_to != asked.reply_to:
+            raise Conflict(f"The id {asked.id} already belongs to a question with another reply_to.")
         if not snapshot.record.answer:
             # If this fails, the reconciler starts it, unless the question is sent again first.
             job = question_job(snapshot.record.asked)

@@ -28,8 +28,11 @@ class Conversations:
         """The last few exchanges before a question, oldest first, and its user's profile, in one read."""
         positions = range(max(0, record.position // WINDOW_STEP - 1) * WINDOW_STEP, record.position)
         keys = [exchange_key(record.asked.conversation_key, position) for position in positions]
+        keys = keys if record.asked.earlier is None else []
         profile, *exchanges = await self._state.read([profile_key(record.asked.user), *keys])
-        history = [ExchangeRecord.model_validate(each.value) for each in exchanges if each.value]
+        history = record.asked.earlier or [
+            ExchangeRecord.model_validate(each.value) for each in exchanges if each.value
+        ]
         return history, ProfileRecord.model_validate(profile.value or {}).profile
 
     async def page(self, user: str, conversation: str, end: int | None) -> list[QuestionSnapshot]:

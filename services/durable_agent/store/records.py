@@ -4,10 +4,11 @@ These are a file format: what a release has stored must load in every later one.
 default freely. Any other change needs a new `format` and a migration.
 """
 
+import json
 from hashlib import blake2b
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, SerializeAsAny
+from pydantic import AwareDatetime, BaseModel, SerializeAsAny, field_serializer, model_validator
 
 from durable_agent.store.action_record import ActionRecord
 from durable_agent.wire.extensible import Extensible
@@ -49,6 +50,23 @@ class Record(BaseModel):
     format: Literal[1] = 1
 
 
+class ExchangeRecord(Record, Extensible):
+    """What later questions need to know of a finished one."""
+
+    question_id: str
+    question: str
+    asked_at: AwareDatetime
+    reply: str
+    asks_user: bool = False
+    quotes_others: bool = True
+    """Whether the reply may hold sentences that others wrote."""
+    uncertain_tools: list[str] = []
+    """Those with a call that may or may not have acted."""
+    choices: list[str] = []
+    reading: dict[str, Any] | None = None
+    """What the planner made of it, for reading a follow-up."""
+
+
 class Asked(BaseModel):
     """A question with nothing left to default."""
 
@@ -61,6 +79,15 @@ class Asked(BaseModel):
     """The pub/sub message that brought it, which is owed a published answer."""
     accepted_at: float | None = None
     traceparent: str | None = None
+    metadata_json: str = "{}"
+    """Kept as text: PostgreSQL refuses NUL in JSON, and Dapr reorders keys and rounds large numbers."""
+    reply_to: str | None = None
+    earlier: list[ExchangeRecord] | None = None
+    """The history that came with the question, if any did. It is used in place of the conversation's."""
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return dict(json.loads(self.metadata_json))
 
     @property
     def key(self) -> str:
@@ -175,6 +202,17 @@ class QuestionRecord(Record):
         begun = [Turn(runs=self.suspension.finished_runs, decision=Decision())] if self.suspension else []
         return [*self.turns, *begun]
 
+    @field_serializer("answer")
+    def _without_metadata(self, answer: Answer | None) -> SerializeAsAny[Answer] | None:
+        """The metadata is stored only in `asked`, in the form that every store keeps intact."""
+        return answer.model_copy(update={"metadata": {}}) if answer and answer.metadata else answer
+
+    @model_validator(mode="after")
+    def _with_metadata(self) -> Self:
+        if self.answer:
+            self.answer.metadata = self.asked.metadata
+        return self
+
     @property
     def owes_publication(self) -> bool:
         return bool(self.answer and self.asked.event and not self.is_published)
@@ -186,23 +224,6 @@ class ConversationRecord(Record):
     length: int = 0
     waiting: list[str] = []
     """The ids of its unanswered questions. Only the first may run. One that is suspended leaves for good."""
-
-
-class ExchangeRecord(Record, Extensible):
-    """What later questions need to know of a finished one."""
-
-    question_id: str
-    question: str
-    asked_at: AwareDatetime
-    reply: str
-    asks_user: bool = False
-    quotes_others: bool = True
-    """Whether the reply may hold sentences that others wrote."""
-    uncertain_tools: list[str] = []
-    """Those with a call that may or may not have acted."""
-    choices: list[str] = []
-    reading: dict[str, Any] | None = None
-    """What the planner made of it, for reading a follow-up."""
 
 
 class ProfileRecord(Record):

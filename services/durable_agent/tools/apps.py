@@ -66,6 +66,9 @@ class ToolApps:
             return []
         return [spec for _, spec in self._by_name().values()]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name()
+
     @property
     def unheard(self) -> list[str]:
         return [app_id for app_id, specs in self._catalogues.items() if not specs]

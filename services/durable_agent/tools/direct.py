@@ -21,10 +21,10 @@ class DirectTools:
     tools: Tools
     profiles: Profiles
 
-    async def offered(self) -> list[ToolSpec]:
+    async def offered(self, user: str) -> list[ToolSpec]:
         if not (specs := await self.tools.offered()):
             raise Outage("No tools app answered.")
-        return specs
+        return [each for each in specs if self.tools.access.allows(user, each.name)]
 
     async def run(
         self, user: str, name: str, arguments: dict[str, Any], key: str | None = None
@@ -33,7 +33,7 @@ class DirectTools:
 
         One that has to wait goes on as an action. Its result then says so, and has `data["action"]`.
         """
-        if not (spec := next((each for each in await self.offered() if each.name == name), None)):
+        if not (spec := next((each for each in await self.offered(user) if each.name == name), None)):
             raise NotFound(f"There is no tool called {name}.")
         try:
             decoded = decode_arguments(arguments, spec.parameters)

@@ -13,8 +13,10 @@ from durable_agent.store.action_record import ActionRecord
 from durable_agent.store.jobs import ANSWER_QUESTION, question_ref
 from durable_agent.store.records import ToolCall, ToolRun
 from durable_agent.tools import policy
+from durable_agent.tools.access import ToolAccess
 from durable_agent.tools.apps import PASSING_OUTAGE_SECONDS, ToolApps
 from durable_agent.tools.json_arguments import decode_arguments
+from durable_agent.tools.mcp.servers import McpServers
 from durable_agent.tools.schema_check import checked_arguments
 from durable_agent.tools.toolbox import NeedsApproval, Toolbox, bad_arguments
 from durable_agent.transcript import Transcript
@@ -27,36 +29,55 @@ CALLS_A_TURN = 20
 class Tools:
     apps: ToolApps
     own: Toolbox
+    servers: McpServers
+    access: ToolAccess
     actions: Actions
     call_fields: Callable[[Transcript], Mapping[str, Any]] | None = None
 
     async def offered(self, called: Collection[str] = ()) -> list[ToolSpec]:
         """None at all while the first tools app is unknown, since a model without it would make facts up."""
-        specs = await self.apps.offered()
-        if {*called} - {spec.name for spec in (*specs, *self.own.catalogue.tools)}:
+        specs, remote = await self.apps.offered(), await self.servers.offered(called)
+        if {*called} - {spec.name for spec in (*specs, *self.own.catalogue.tools, *remote)}:
             # A call saved before a restart may be for an app that is just slow to be heard from.
             await asyncio.gather(
                 *(self.apps.reaches(each, PASSING_OUTAGE_SECONDS) for each in self.apps.unheard)
             )
             specs = await self.apps.offered()
         elsewhere = [spec for spec in specs if spec.name not in self.own]
-        return [*elsewhere, *self.own.catalogue.tools] if elsewhere or not self.apps.first_app else []
+        if self.apps.first_app and not elsewhere:
+            return []
+        remote = [spec for spec in remote if self._source_of(spec.name) is self.servers]
+        return [*elsewhere, *self.own.catalogue.tools, *remote]
 
-    async def run(self, name: str, request: ToolRequest) -> ToolResult:
-        return await (self.own if name in self.own else self.apps).run(name, request)
+    async def offered_in_turn(self, transcript: Transcript) -> list[ToolSpec]:
+        """The model is not told of the tools that its user may not call. A call of one is refused by name."""
+        specs, user = await self.offered([call.name for call in transcript.calls_due]), transcript.asked.user
+        hidden = {"is_for_models": False}
+        return [
+            each if self.access.allows(user, each.name) else each.model_copy(update=hidden) for each in specs
+        ]
+
+    def _source_of(self, name: str) -> Toolbox | ToolApps | McpServers:
+        """MCP servers come last, so that none can take the place of another tool."""
+        if name in self.own:
+            return self.own
+        return self.servers if name in self.servers and name not in self.apps else self.apps
 
     async def run_stored(self, name: str, request: ToolRequest) -> ToolResult:
         """For a call that was decided on long ago, perhaps before this process had heard of its app."""
         if not (spec := next((each for each in await self.offered([name]) if each.name == name), None)):
-            if self.apps.unheard:
+            if self.apps.unheard or self.servers.may_come_to_offer(name):
                 return unknown_outcome(f"The app that has {name} did not answer.", retry_seconds=1)
             return ToolResult.failure("unknown_tool", f"There is no longer a tool called {name}.")
         return await self.run_unless_held(spec, request, spec.needs_approval)
 
     async def run_unless_held(self, spec: ToolSpec, request: ToolRequest, needs_approval: bool) -> ToolResult:
+        """Every call that is made for a user passes here, whichever way it came."""
+        if refusal := self.access.refusal(request.call.user, spec.name):
+            return refusal
         if needs_approval and not request.call.is_approved:
             return _held(spec, request)
-        return await self.run(spec.name, request)
+        return await self._source_of(spec.name).run(spec.name, request)
 
     async def run_due(self, transcript: Transcript) -> list[ToolRun]:
         """A call that has to wait comes back with the draft of an action, which is not yet stored."""
@@ -100,8 +121,9 @@ def _checked(
     """The tool and its arguments, or else the result of a call that is not to be made."""
     specs = {spec.name: spec for spec in transcript.tools}
     if not (spec := specs.get(call.name)):
+        known = ", ".join(each.name for each in transcript.tools_for_models)
         return ToolResult.failure(
-            "unknown_tool", f"There is no tool called {call.name}. The tools are {', '.join(specs)}."
+            "unknown_tool", f"There is no tool called {call.name}. The tools are {known}."
         )
     if isinstance(call.arguments, str):
         return ToolResult.failure(BAD_ARGUMENTS, "The arguments must be one JSON object.")

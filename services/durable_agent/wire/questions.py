@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, fi
 
 from durable_agent.wire.extensible import Extensible
 from durable_agent.wire.limits import ID_CHARACTERS, QUESTION_CHARACTERS
+from durable_agent.wire.metadata import Metadata
 
 LOCAL_USER = "local"
 
@@ -16,6 +17,8 @@ Id = Annotated[
         strip_whitespace=True, min_length=1, max_length=ID_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f]*$"
     ),
 ]
+# A topic's name becomes part of a URL, and brokers differ in what else they allow.
+Topic = Annotated[str, StringConstraints(max_length=200, pattern=r"^[A-Za-z0-9._-]*[A-Za-z0-9_-]$")]
 Status = Literal["queued", "running", "answered", "failed", "cancelled"]
 
 
@@ -28,6 +31,10 @@ class Question(BaseModel):
     conversation: Id | None = None
     user: Id | None = None
     asked_at: AwareDatetime | None = None
+    metadata: Metadata | None = None
+    """It is returned in the answer. No model or tool sees it."""
+    reply_to: Topic | None = None
+    """For a question by pub/sub, the topic for its answer."""
 
     @field_validator("text")
     @classmethod
@@ -99,6 +106,7 @@ class Answer(Extensible):
     steps: list[Step] = []
     sources: list[Source] = []
     usage: Usage = Usage()
+    metadata: dict[str, Any] = {}
     error: Failure | None = None
     approvals: list[Approval] = []
     """What the user must approve or refuse before the question can go on. Its status is still `running`."""

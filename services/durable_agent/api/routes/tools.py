@@ -24,7 +24,7 @@ def tool_routes(interface: Interface, tools: DirectTools) -> APIRouter:
 
     @routes.get("/tools")
     async def list_tools(user: User) -> Catalogue:
-        return Catalogue(tools=await tools.offered())
+        return Catalogue(tools=await tools.offered(user))
 
     @routes.post(
         "/tools/{name}",
