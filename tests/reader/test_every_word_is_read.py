@@ -121,6 +121,24 @@ def test_everyday_words_are_background_only_outside_the_question(reader):
 
 
 @pytest.mark.parametrize(
+    "background",
+    [
+        *("I usually cycle.", "I cycle to work every day.", "I need to finish the roof."),
+        *(
+            "I'm out all day.",
+            "It is my first race.",
+            "We have to lift steel.",
+            "It is my best friend's wedding.",
+        ),
+    ],
+)
+def test_what_the_user_says_of_their_own_doings_is_not_said_of_the_weather(reader, background):
+    question = "Will it rain tomorrow?"
+
+    assert query_of(reader, f"{background} {question}") == query_of(reader, question)
+
+
+@pytest.mark.parametrize(
     "words",
     [
         ",",

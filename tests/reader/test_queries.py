@@ -53,6 +53,8 @@ ENGLISH = {
     "What's the wind at 40 m height in Leeds?": {"stops": "Leeds", "measures": "wind", "wind_height_m": 40},
     "Give me gusts hour by hour tomorrow": {"when": "tomorrow", "measures": "gusts", "by": "hour"},
     "Should I water the beds today?": {"when": "today", "measures": ["rain", "evapotranspiration"]},
+    "Will it rain on my 2 hour ride at 9 tomorrow?": whether("rain", when="2 hours from tomorrow at 9"),
+    "Is it going to be frosty first thing?": whether("frost", when="from 06:00 to 09:00"),
     "7 day forecast": {"when": "next 7 days"},
     "Rome tomorrow and Venice on the 14th": {
         "stops": [{"place": "Rome", "when": "tomorrow"}, {"place": "Venice", "when": "on the 14th"}]

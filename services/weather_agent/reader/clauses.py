@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from weather_agent.reader.lexicon import data_file
 from weather_agent.reader.spans import Span
 
 _SUBJECTS = {"condition", "measure", "ending", "compare", "peak", "alerts", "hazard", "pollen"}
@@ -22,36 +23,10 @@ _SAID_IN_A_REASON = {
     "ending",
     "need",
 }
-_OF_THE_WEATHER = {
-    "check",
-    "measure",
-    "weather",
-    "side",
-    "alerts",
-    "hazard",
-    "pollen",
-    "notify",
-    "manage",
-    "watch",
-    "briefing",
-}
-_HARMLESS = {
-    "context",
-    "not",
-    "too",
-    "enough",
-    "ending",
-    "trend",
-    "back",
-    "set",
-    "save",
-    "as",
-    "need",
-    "switch",
-    "window",
-    "tense",
-}
-_KEPT_OF_A_REMARK = {"place", "vague_place", "unread", "other", "lacking", "activity", "thing", "context"}
+_OF_THE_WEATHER = {"check", "measure", "weather", "side", "alerts", "hazard", "pollen", "watch", "briefing"}
+_OF_DAILY_LIFE = {"context", "thing", "activity"}
+_OF_THE_SETTING = {"place", "time", "clock", "number", "unit", "ask"}
+_KEPT_OF_A_REMARK = {"place", "vague_place", "unread", "other", "lacking", *_OF_DAILY_LIFE}
 
 
 def without_background(spans: Sequence[Span]) -> list[Span]:
@@ -63,20 +38,32 @@ def without_background(spans: Sequence[Span]) -> list[Span]:
         ):
             clauses.append([])
         clauses[-1].append(span)
-    return [span for clause, after in pairwise([*clauses, []]) for span in _as_things(clause, after)]
+    return [span for clause, after in pairwise([*clauses, []]) for span in _as_things(clause, after, spans)]
 
 
-def _as_things(clause: list[Span], after: list[Span]) -> list[Span]:
-    if _has(clause, _OF_THE_WEATHER) or not _has(clause, {"context", "thing", "activity"}):
+def _as_things(clause: list[Span], after: list[Span], message: Sequence[Span]) -> list[Span]:
+    """In "I usually finish at 5", neither "usually" nor "finish" is said of the weather."""
+    if _has(clause, {*_OF_THE_WEATHER, "notify", "manage"}):
         return clause
-    # The "not" of "I do not ride if it is cold" bears on the next clause.
-    harmless = (
-        {"context"}
-        if _has([*clause, *after[:1]], {"place", "time", "clock", "number", "unit", "ask"})
-        else _HARMLESS
+    lists, is_of_life = data_file("grammar")["background"], _has(clause, _OF_DAILY_LIFE)
+    is_a_statement = (
+        not _opens(clause)
+        and _has(message, _OF_THE_WEATHER)
+        and (is_of_life or any(each.value == "speaker" for each in clause))
     )
+    applies = {
+        "everyday": is_of_life,
+        # The "not" of "I do not ride if it is cold" bears on the next clause.
+        "with_no_setting": is_of_life and not _has([*clause, *after[:1]], _OF_THE_SETTING),
+        "in_a_statement": is_a_statement,
+        "of_habits": is_a_statement and not _has(message, {"notify", "briefing"}),
+    }
+    harmless = {each for name, is_so in applies.items() if is_so for each in lists[name].split()}
     return [
-        Span.of("thing", "", each.text, each.position) if each.kind in harmless else each for each in clause
+        Span.of("thing", "", each.text, each.position)
+        if {each.kind, f"{each.kind}:{each.value}"} & harmless
+        else each
+        for each in clause
     ]
 
 

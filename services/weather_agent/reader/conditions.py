@@ -19,6 +19,12 @@ def shown_measures(frame: Frame) -> list[str]:
     return list(dict.fromkeys([*frame.measures, *filter(None, tested)]))
 
 
+def is_feared(frame: Frame) -> bool:
+    """Whether a test is for weather that spoils things. Any of that is enough, however long the outing."""
+    feared = data_file("grammar")["sets"]["feared"].split(",")
+    return any(test.check in feared and not test.is_negated for test in frame.tests)
+
+
 def activity_table(frame: Frame, column: str) -> list[Any]:
     """The column of the activity that says most: "spray" in "Can I spray before I leave?"."""
     rows = [data_file("grammar")["activities"][each] for each in frame.activities]
@@ -58,6 +64,9 @@ def _limitable() -> set[str]:
 
 
 def conditions_of(frame: Frame, throughout: bool = False) -> list[Condition]:
+    is_of_outing = is_feared(frame) and (
+        frame.has("of_activity") or (frame.has("at_a_time") and frame.intent == "ask")
+    )
     directions = tuple(test.direction for test in frame.tests if test.direction and not test.is_negated)
     conditions = [
         Condition.model_validate(
@@ -66,7 +75,7 @@ def conditions_of(frame: Frame, throughout: bool = False) -> list[Condition]:
                 "directions": test.direction and ((test.direction,) if test.is_negated else directions),
                 "negated": test.is_negated,
                 "throughout": True if test.stays or test.side == "cap" or throughout else None,
-                "hours": test.hours or frame.duration,
+                "hours": test.hours or (None if is_of_outing else frame.duration),
                 "then": test.follows and test is not frame.tests[0],
             }
         )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from weather_agent.reader.conditions import activity_table, shown_measures
+from weather_agent.reader.conditions import activity_table, is_feared, shown_measures
 from weather_agent.reader.frames import Frame
 from weather_agent.reader.lexicon import data_file
 from weather_common.when import parse_when
@@ -77,6 +77,7 @@ def _worked_out(frame: Frame) -> dict[str, object]:
         "bygone": frame.has("tense:past") or re.search("last|past|yesterday|ago|since", days),
         "moment": len(frame.hours) == 1 and is_a_moment(frame.hours[0]),
         "limit": any(test.number is not None for test in tests),
+        "feared": is_feared(frame),
         "negated": any(test.is_negated for test in tests),
         "timed": frame.duration or any(test.hours for test in tests),
         "showable": checks <= {None, *grammar["checks"]},

@@ -139,7 +139,8 @@ def _keep_place(frame: Frame, conversation: Conversation) -> None:
         )
     # The day of a question that could not be answered carries over to the next.
     if since and facts_of(since[0]).fits("partial !other topic,stops !today") and frame.intent == "ask":
-        is_same_place = {stop.place for stop in frame.stops} <= {stop.place for stop in since[0].stops}
+        named_then = {stop.place for stop in since[0].stops}
+        is_same_place = not named_then or {stop.place for stop in frame.stops} <= named_then
         if is_same_place and said.fits("!time_given !tense:now !ask:next !ask:last"):
             frame.days, frame.hours = since[0].days, since[0].hours
 

@@ -21,7 +21,17 @@ _QUANTITY_OF = {
     **dict.fromkeys(("metric", "imperial"), "system"),
 }
 _MARKED_WITH_VALUE = ("tense", "notify", "every", "talk", "height")
-_MARKED_FEATURES = ("saved", "apart", "level", "judged", "at_a_time", "bounded", "stretch")
+_MARKED_FEATURES = (
+    "saved",
+    "apart",
+    "level",
+    "judged",
+    "too",
+    "of_activity",
+    "at_a_time",
+    "bounded",
+    "stretch",
+)
 
 
 def frame_of(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:

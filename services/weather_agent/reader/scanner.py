@@ -124,7 +124,8 @@ class Scanner:
         has_capital = self._tokens[position].text[0].isupper()
         spans = [span for span in self._spans[-4:] if span.kind not in ("filler", "talk")]
         if not spans or (expects_place and spans[-1].kind in ("is", "meant", "not", "comma")):
-            return Room.SURE if expects_place else Room.LITTLE
+            is_all_there_is = has_capital and len(self._tokens) < 3  # "Stanford."
+            return Room.SURE if expects_place else Room.SOME if is_all_there_is else Room.LITTLE
         last = spans[-1]
         if last.kind in ("the", "my"):  # "in the Solent"
             is_led = last.kind == "the" and len(spans) > 1 and spans[-2].kind == "lead"

@@ -67,6 +67,7 @@ def _as_span(words: str, written: str, position: int) -> Span:
         "at_a_time": any(map(is_a_moment, hours)),
         "bounded": days and not weekdays_in(days) and plain(days) not in ("today", "tomorrow"),
         "stretch": re.search(r"next \d", plain(words)),
+        "roughly": re.match(r"(around|about) \d+\b(?!:| ?[ap]m)", words),
         "away": _AWAY.fullmatch(plain(words)),
         "one_day": plain(words) in ("in 1 day", "in 24 hour"),
     }

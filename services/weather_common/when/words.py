@@ -79,7 +79,7 @@ _REWRITES = [
         (r"(?<![\d:./-])\b(0\d)([0-5]\d)\b(?![./-]\d\d\b)", r"\1:\2"),  # 0900
         (r"(?:(?<=:\d\d to )|(?<=:\d\d and )|(?<=:\d\d-)|(?<=around ))(1\d|2[0-3])([03]0)\b", r"\1:\2"),
         (r"\bat about\b|(?<=[a-z] )(?:around|about)(?= \d\d?(?::\d\d| ?[ap]m|$))", "at"),
-        (r"^(?:around|about)(?= \d+(?::| ?[ap]m))", "at"),
+        (r"^(?:around|about)(?= (?:\d+(?::| ?[ap]m)|(?:[1-9]|1[0-2])$))", "at"),
         (rf"\b((?:{_SHORT_WEEKDAY})[a-z]*)[-–](?=(?:{_SHORT_WEEKDAY}))", r"\1 to "),  # Mon-Fri
         (r"\b(lunch|dinner|supper) time\b|\bat (lunch|dinner|supper)\b", r"\1\2time"),
         (r"\b(valentine|patrick)s\b", r"\1"),
