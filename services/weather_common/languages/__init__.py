@@ -8,6 +8,8 @@ from importlib.resources import files
 from operator import getitem
 from typing import Any
 
+from weather_common.languages.grammar import Grammar, Phrase, inflect
+
 
 @dataclass(frozen=True)
 class Language:
@@ -17,11 +19,27 @@ class Language:
     """Each word for a part of a place, such as "northern", and which part it is."""
     reply_words: dict[str, str]
     sentences: dict[str, Any]
+    grammar: Grammar
 
     def say(self, key: str, /, **values: object) -> str:
         """`key` is a dotted path under `[sentences]`."""
-        template: str = self.entry(key)
-        return template.format(**values)
+        return self.grammar.fill(self.entry(key), values)
+
+    def count(self, key: str, count: int) -> str:
+        """`key` leads to a singular and a plural."""
+        is_plural = count not in self.entry("format.singular_counts")
+        return self.grammar.fill(self.entry(key)[is_plural], {"count": count})
+
+    def number(self, value: float) -> str:
+        return f"{value:g}".replace(".", self.entry("format.decimal_mark"))
+
+    def clock(self, hour: int, minute: int) -> str:
+        """A time by the 24-hour clock."""
+        key = "format.clock" if minute else "format.whole_hour"
+        return self.say(key, hour=hour, padded_hour=f"{hour:02}", minute=f"{minute:02}")
+
+    def labelled(self, label: str, text: object) -> str:
+        return self.say("format.labelled", label=label, text=text)
 
     def entry(self, key: str) -> Any:
         return reduce(getitem, key.split("."), self.sentences)
@@ -46,21 +64,29 @@ class Language:
         return [phrase.strip() for phrase in self.words[role].split(",")]
 
     def listed(self, items: Sequence[str], conjunction: str = "and") -> str:
+        return Phrase(
+            self._listed(items, conjunction),
+            lambda form: self._listed([inflect(item, form) for item in items], conjunction),
+        )
+
+    def _listed(self, items: Sequence[str], conjunction: str) -> str:
         if len(items) < 2:
             return "".join(items)
-        separator = "; " if any(", " in item for item in items) else ", "
+        separator = self.say("format.semicolon") if any(", " in item for item in items) else ", "
         return self.say(conjunction, others=separator.join(items[:-1]), last=items[-1])
 
 
 @cache
 def language(code: str = "en") -> Language:
     content = tomllib.loads(files(__package__).joinpath(f"{code}.toml").read_text("utf-8"))
+    grammar = Grammar(content)
     return Language(
         code,
         content["words"],
         {word: part for part, words in content["place_parts"].items() for word in words.split(", ")},
         content["reply_words"],
-        content["sentences"],
+        grammar.load(content["sentences"]),
+        grammar,
     )
 
 
