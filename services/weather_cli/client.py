@@ -170,14 +170,15 @@ class Client:
         content = self._send("POST", _path("tools", name), body=dict(arguments), query={"format": "csv"})
         return content.decode("utf-8-sig")
 
-    def watches(self, cursor: str | None = None) -> WatchList:
-        return self._call(WatchList, "GET", "/v1/watches", query={"cursor": cursor})
+    def watches(self, cursor: str | None = None, **search: str) -> WatchList:
+        """Newest first. `place`, `kind` and `search` find some of them."""
+        return self._call(WatchList, "GET", "/v1/watches", query={"cursor": cursor, **search})
 
-    def all_watches(self) -> WatchList:
+    def all_watches(self, **search: str) -> WatchList:
         """Every page, as one."""
-        listed = self.watches()
+        listed = self.watches(**search)
         while listed.next:
-            page = self.watches(listed.next)
+            page = self.watches(listed.next, **search)
             listed.watches, listed.next = listed.watches + page.watches, page.next
         return listed
 
@@ -187,8 +188,12 @@ class Client:
     def add_watch(self, rule: Rule) -> Watch:
         return self._call(Watch, "POST", "/v1/watches", body=_body(rule))
 
-    def pause_watch(self, watch_id: str) -> Watch:
-        return self._call(Watch, "PATCH", _path("watches", watch_id), body={"paused": True})
+    def change_watch(self, watch_id: str, **fields: object) -> Watch:
+        """Replaces these fields of its rule. None removes one."""
+        return self._call(Watch, "PATCH", _path("watches", watch_id), body={"rule": fields})
+
+    def pause_watch(self, watch_id: str, until: str | None = None) -> Watch:
+        return self._call(Watch, "PATCH", _path("watches", watch_id), body={"paused": True, "until": until})
 
     def resume_watch(self, watch_id: str) -> Watch:
         return self._call(Watch, "PATCH", _path("watches", watch_id), body={"paused": False})

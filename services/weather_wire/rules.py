@@ -28,6 +28,12 @@ def _within_size(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
 Metadata = Annotated[dict[str, JsonValue], AfterValidator(_within_size), WithJsonSchema({"type": "object"})]
 
 _LIMIT = ("measure", "above", "below", "unit")
+# "Change the frost watch to 4 degrees" makes a limit of a named check.
+_LIMIT_OF_CHECK = {
+    **dict.fromkeys(("frost", "freezing", "cold"), ("temperature", "below")),
+    **dict.fromkeys(("hot", "warm"), ("temperature", "above")),
+    **{"windy": ("wind", "above"), "rain": ("rain", "above"), "snow": ("snow", "above")},
+}
 _SHORTHAND = ("check", *_LIMIT)
 _OF_ANY_KIND = ("kind", "place", "places", "units", "metadata")
 _OF_A_QUERY = (
@@ -132,9 +138,11 @@ class Rule(BaseModel, extra="forbid"):
         fields = self.model_dump(exclude_defaults=True)
         limit = {name: changes[name] for name in (*_LIMIT, "limit") if name in changes}
         others = {name: value for name, value in changes.items() if name not in limit}
+        if "weekdays" in others and self.at and (self.kind == "briefing" or not self.weekdays):
+            others["days"], others["weekdays"] = others["weekdays"], None  # its days are those to tell on
         replaced: list[str] = ["place", "places"] if others.keys() & {"place", "places"} else []
         if others.keys() & {"conditions", "check"}:
-            replaced, others = [*replaced, "conditions", *_SHORTHAND], dict(changes)
+            replaced, others = [*replaced, "conditions", "any_condition", *_SHORTHAND], others | limit
         elif limit:
             replaced += _SHORTHAND
             others["conditions"] = _with_limit(self._stated_conditions(), limit)
@@ -160,7 +168,11 @@ def _with_limit(conditions: tuple[Condition, ...], change: dict[str, Any]) -> li
     if len(meant) != 1:
         raise ValueError("say which limit to change, with `measure`")
     (old,) = meant
-    fields = {} if old.check or old.directions else old.model_dump(exclude_defaults=True)
+    if old.check in _LIMIT_OF_CHECK and not old.negated:
+        measure, side = _LIMIT_OF_CHECK[old.check]
+        fields: dict[str, Any] = {"measure": measure, side: 0}
+    else:
+        fields = {} if old.check or old.directions else old.model_dump(exclude_defaults=True)
     if change.get("measure", old.measure) != old.measure:
         fields.pop("unit", None)
     sides = [side for side in ("above", "below") if side in fields]

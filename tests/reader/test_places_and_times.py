@@ -211,11 +211,11 @@ def test_beyond_the_forecast_averages_are_given_as_such(chat, tools, text, start
     assert {each.query["end_date"][:4] for each in tools.asked("archive")} == set(map(str, range(1991, 2021)))
 
 
-def test_a_watch_for_a_place_of_ones_own_asks_where_it_is_and_is_not_quietly_changed(tools, reader):
+def test_a_watch_for_a_place_of_ones_own_asks_where_it_is_and_a_change_is_read_back(tools, reader):
     with Watching(tools) as watching:
         chat = Chat(tools, reader, watching.service)
         chat.profile = Profile(home="Lyon")
 
         assert chat("warn me of frost for my vineyard").kind == "question"
         assert "Watch 1 is set. Beaune" in chat("Beaune").text
-        assert "cannot change a watch" in chat("actually make it 3 degrees").text
+        assert "temperature below 3 °C" in chat("actually make it 3 degrees").text

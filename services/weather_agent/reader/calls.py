@@ -6,9 +6,10 @@ from pydantic import ValidationError
 
 from weather_agent.reader.facts import facts_of
 from weather_agent.reader.frames import Declined, Frame
-from weather_agent.reader.orders import rules_of
+from weather_agent.reader.orders import change_of, rules_of
 from weather_agent.reader.questions import query_of, units_of
 from weather_agent.reader.setting import when_of
+from weather_common.when.parts import night_range
 
 
 class Call(NamedTuple):
@@ -22,12 +23,22 @@ def calls_for(frame: Frame) -> list[Call]:
             case "ask":
                 return _asking(frame)
             case "watch" | "briefing":
-                rules = [Call("set_watch", each.model_dump(exclude_none=True)) for each in rules_of(frame)]
+                rules = [
+                    Call(
+                        "set_watch", {"kind": each.kind} | each.model_dump(mode="json", exclude_defaults=True)
+                    )
+                    for each in rules_of(frame)
+                ]
                 return [*(_asking(frame) if "also_asks" in facts_of(frame) else []), *rules]
             case "prefer":
                 return _saving(frame)
             case "list":
-                return [Call("list_watches", {})]
+                return [
+                    Call(
+                        "list_watches",
+                        {"which": frame.which} if facts_of(frame).fits("stops,subject") else {},
+                    )
+                ]
             case _:
                 return [_changing(frame)]
     except ValidationError:
@@ -50,17 +61,29 @@ def _asking(frame: Frame) -> list[Call]:
 
 
 def _saving(frame: Frame) -> list[Call]:
-    first = _given({"home": frame.home, "units": units_of(frame), "forget": frame.forget})
+    quiet = frame.quiet_hours and night_range(frame.quiet_hours)
+    if frame.quiet_hours and not quiet:
+        raise Declined("reader.half_read_time", frame.quiet_hours)
+    first = _given(
+        {
+            "home": frame.home,
+            "units": units_of(frame),
+            "quiet_hours": quiet,
+            "forget": frame.forget,
+        }
+    )
     named = [{"name": name, "places": places} for name, places in frame.names.items()] or [{}]
     return [Call("set_preferences", each) for each in [first | named[0], *named[1:]]]
 
 
 def _changing(frame: Frame) -> Call:
-    if frame.intent == "change":
-        raise Declined("reader.no_edit")
-    if frame.days:
+    if frame.days or frame.duration:
         raise Declined("reader.no_pause_until")
-    return Call("change_watches", {"action": frame.intent, "which": frame.which})
+    if frame.intent == "change" and not frame.becomes:
+        raise Declined("reader.no_edit")
+    rule = change_of(frame, frame.becomes) if frame.becomes else None
+    details = _given({"until": frame.until, "rule": rule})
+    return Call("change_watches", {"action": frame.intent, "which": frame.which, **details})
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -117,7 +117,8 @@ class Conversation:
         for exchange in self._newest_first[:3]:
             words = language(exchange.memory.language if exchange.memory else self.language)
             templates = (
-                words.entry(f"watch.{each}") for each in ("set", "already", "done.pause", "done.resume")
+                words.entry(f"watch.{each}")
+                for each in ("set", "already", "done.change", "done.pause", "done.resume")
             )
             pattern = "|".join(re.escape(each.partition("{id}")[0]) for each in templates)
             if numbers := re.findall(rf"(?:{pattern})(\d+)", exchange.reply):

@@ -61,6 +61,8 @@ def complete(frame: Frame, conversation: Conversation) -> Frame:
             if earlier.intent == frame.intent == "ask"
             else _beside_watch(frame, earlier)
         )
+        if frame.intent == "change":
+            return _with_watch(frame, conversation)
         _add_rivals(frame, conversation)
     _keep_place(frame, conversation)
     return _checked(frame)
@@ -98,7 +100,7 @@ def _beside_watch(frame: Frame, earlier: Frame) -> Frame:
         frame.tests, frame.hazards = earlier.tests, earlier.hazards
         frame.marks |= earlier.marks & {"alerts", "either"}
     elif frame.intent == "ask" and said.fits("meant elliptical,limit | figure !topic"):
-        raise Declined("reader.no_edit")
+        return Frame(intent="change", marks={"it"}, becomes=frame)
     elif frame.intent == "ask" and said.fits("follow,and stops elliptical !time_given !ask"):
         return earlier.model_copy(update={"stops": frame.stops, "marks": earlier.marks - {"tense:future"}})
     return frame
@@ -147,7 +149,8 @@ def _keep_place(frame: Frame, conversation: Conversation) -> None:
 
 def _with_watch(frame: Frame, conversation: Conversation) -> Frame:
     if frame.intent not in ("prefer", "list") and not frame.has("watch", "briefing", "alerts", "all"):
-        frame.which = " ".join(conversation.last_watches()) if frame.has("it") else ""
+        is_the_last = frame.has("it") or ((frame.until or frame.becomes) and not frame.which)
+        frame.which = " ".join(conversation.last_watches()) if is_the_last else ""
         if not frame.which:
             raise Declined("reader.no_command")
     return frame

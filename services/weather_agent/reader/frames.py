@@ -50,6 +50,9 @@ class Frame(BaseModel):
     days: str | None = None
     hours: list[str] = []
     weekdays: list[str] = []
+    told: list[str] = []
+    """The times of day at which a watch is to tell, as against the hours of its weather."""
+    told_on: list[str] = []
     shift: str | None = None
     """How its days count from those of the question before, as in "day after"."""
 
@@ -75,9 +78,14 @@ class Frame(BaseModel):
 
     home: str | None = None
     names: dict[str, list[str]] = {}
+    quiet_hours: str | None = None
     forget: str | None = None
     which: str = ""
     """The words that say which watch is meant."""
+    becomes: "Frame | None" = None
+    """What that watch is to be changed to."""
+    until: str | None = None
+    """When its pause ends."""
     gap: str | None = None
     """Words for a place or a time that must be asked about."""
 

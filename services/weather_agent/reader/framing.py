@@ -10,6 +10,7 @@ from weather_agent.reader.lexicon import data_file
 from weather_agent.reader.rules import LIST_SEPARATOR
 from weather_agent.reader.setting import add_setting
 from weather_agent.reader.spans import Span, values_of
+from weather_agent.reader.watch_spans import names_a_time_to_tell, split_change, split_end_of_pause
 
 _FOOT_M = 0.3048
 _HOURS_IN = {"hour": 1, "day": 24, "night": 24, "week": 168}
@@ -36,7 +37,9 @@ _MARKED_FEATURES = (
 
 def frame_of(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:
     """The frame, and the spans that it has no place for."""
-    frame = Frame(marks=_marks(spans), asks=set(values_of(spans, "ask")))
+    spans, wanted = split_change(spans)
+    spans, until = split_end_of_pause(spans)
+    frame = Frame(marks=_marks(spans), asks=set(values_of(spans, "ask")), until=until)
     _add_subject(frame, spans)
     _add_preferences(frame, spans)
     frame.intent = cast(
@@ -49,15 +52,25 @@ def frame_of(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:
         frame.which = " ".join(
             dict.fromkeys(each.text for each in spans if each.kind in naming and each.text not in orders)
         )
+    if wanted:
+        frame.becomes, unread = changed_to(wanted)
+        unfit += unread
     used = _kinds_used(frame)
     unfit += [span for span in spans if span.kind not in used or _is_one_too_many(span, spans)]
     return frame, sorted(unfit, key=lambda span: span.position)
+
+
+def changed_to(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:
+    """What a watch is changed to is read as a watch is, but may be a bare figure or level."""
+    frame, unfit = frame_of([Span.of("notify", "watch", "", -1), *spans])
+    return frame, [span for span in unfit if span.kind not in ("figure", "severity")]
 
 
 def _marks(spans: Sequence[Span]) -> set[str]:
     marks = {span.kind for span in spans}
     marks |= {f"{each.kind}:{each.value}" for each in spans if each.kind in _MARKED_WITH_VALUE and each.value}
     marks |= {name for each in spans for name in _MARKED_FEATURES if name in each.features}
+    marks |= {"time_to_tell"} if names_a_time_to_tell(spans) else set()
     # "How windy" asks for figures more firmly than "the wind forecast" does.
     return marks | {"open" for each in spans if each.kind == "ask" and each.features == {"ask": "tell"}}
 
@@ -179,6 +192,8 @@ def _add_preferences(frame: Frame, spans: Sequence[Span]) -> None:
             frame.home = span.features["place"]
         elif span.kind == "naming":
             frame.names[span.features["name"]] = span.features["place"].split(LIST_SEPARATOR)
+        elif span.kind == "settings" and "quiet" in span.features:
+            frame.quiet_hours = span.features["clock"]
         elif span.kind == "forgetting":
             said = (span.features.get(each) for each in ("name", "own", "place"))
             frame.forget = next(filter(None, said), "units")

@@ -1,13 +1,19 @@
 """From a frame to the rules of its watches or briefings. No part of what was said may be lost on the way."""
 
-from typing import Any
+from typing import Any, get_args
 
-from weather_agent.reader.conditions import activity_table, conditions_of, opposite
+from weather_agent.reader.conditions import (
+    activity_table,
+    conditions_of,
+    opposite,
+    settle_measures,
+    shown_measures,
+)
 from weather_agent.reader.frames import Declined, Frame
+from weather_agent.reader.questions import place_fields
 from weather_agent.reader.setting import when_of
-from weather_common.units import system_of, written_unit
-from weather_common.when.parts import clock_time, is_a_moment, part_of_day
-from weather_wire.query import Condition
+from weather_common.when.parts import clock_time, hour_range, is_a_moment, part_of_day
+from weather_wire.query import Condition, MeasureName, Weekday
 from weather_wire.rules import Rule
 
 Fields = dict[str, Any]
@@ -23,43 +29,144 @@ _CHECK_OF_MEASURE = {
 
 
 def rules_of(frame: Frame) -> list[Rule]:
-    if frame.height_m is not None or any(stop.when for stop in frame.stops):
+    """Several places make one rule. Several times of day, or warnings beside weather, make several."""
+    if any(stop.when for stop in frame.stops):
         raise Declined("reader.no_watch")
     rules = _briefings(frame) if frame.intent == "briefing" else _watches(frame)
+    names = [each.place for each in frame.stops if each.place]
+    where = {"places": names} if names[1:] else {"place": next(iter(names), None)}
     try:
-        return [
-            Rule(place=place, **rule)
-            for place in [each.place for each in frame.stops] or [None]
-            for rule in rules
-        ]
+        return [Rule(**_given(where | rule)) for rule in rules]
     except ValueError:
         raise Declined("reader.no_watch") from None
 
 
+def change_of(frame: Frame, wanted: Frame) -> Fields:
+    """The fields of a rule that "change the briefing to 6:45" replaces. `wanted` is what follows "to"."""
+    named = [each for each in frame.measures if each in get_args(MeasureName)]
+    figure, times = wanted.figure, _times_to_tell(wanted)
+    if figure and not figure.unit and frame.has("briefing"):
+        times = [f"{figure.number or 0:02.0f}:00"]
+        figure = None
+    if times[1:]:
+        raise Declined("reader.no_edit")
+    fields: Fields = {
+        "places": [each.place for each in wanted.stops],
+        "at": next(iter(times), None),
+        "weekdays": [*wanted.told_on, *wanted.weekdays]
+        or list(get_args(Weekday)) * wanted.has("every") * (not times),
+        "when": wanted.days,
+        "times": [hour_range(each) for each in wanted.hours],
+        "hours": wanted.duration,
+        "daylight": wanted.has("daylight"),
+        "severity": wanted.severity,
+    }
+    if figure:
+        fields |= {
+            "limit": figure.number,
+            "unit": figure.unit,
+            "measure": figure.measure or next(iter(named), None),
+        }
+    elif (
+        len(wanted.tests) == 1
+        and (test := wanted.tests[0]).side in ("above", "below")
+        and not test.is_negated
+    ):
+        fields |= {
+            test.side: test.number,
+            "unit": test.unit,
+            "measure": test.measure or next(iter(named), None),
+        }
+    elif wanted.tests or wanted.measures:
+        settle_measures(wanted, named)
+        conditions = [
+            each.model_dump(mode="json", exclude_defaults=True) for each in watched_conditions(wanted)
+        ]
+        fields |= {"conditions": conditions, "any_condition": wanted.has("either")}
+    if not (changes := _given(fields)):
+        raise Declined("reader.no_edit")
+    return changes
+
+
+def _given(fields: Fields) -> Fields:
+    """A limit of zero is given."""
+    return {
+        name: each for name, each in fields.items() if each is not None and each is not False and each != []
+    }
+
+
 def _briefings(frame: Frame) -> list[Fields]:
-    times = [clock_time(each) for each in frame.hours if is_a_moment(each)]
-    parts = [_USUAL_TIME.get(part_of_day(each) or "") for each in frame.hours if not is_a_moment(each)]
-    is_for_tomorrow = frame.days == "tomorrow" and all(
-        each and each >= "17:00" for each in [*times, *parts] or [""]
-    )
-    if not all(parts) or (times and parts) or (frame.days not in (None, "today") and not is_for_tomorrow):
+    """Its hours are the times to tell, apart from ranges such as "8 to 9", which it is about."""
+    moments = [each for each in frame.hours if is_a_moment(each)]
+    parts = [] if moments else [each for each in frame.hours if part_of_day(each)]
+    times = [_time_to_tell(each) for each in [*moments, *parts]] or [_USUAL_TIME["morning"]]
+    is_for_tomorrow = frame.days == "tomorrow" and min(times) >= "17:00"
+    if frame.days not in (None, "today") and not is_for_tomorrow:
         raise Declined("reader.no_watch_hours")
-    days = list(dict.fromkeys(frame.weekdays)) or None
-    return [{"kind": "briefing", "at": at, "days": days} for at in times or parts or [_USUAL_TIME["morning"]]]
+    about = {
+        "times": [hour_range(each) for each in frame.hours if each not in [*moments, *parts]],
+        "days": list(dict.fromkeys(frame.weekdays)),
+        "measures": [each for each in shown_measures(frame) if each in get_args(MeasureName)],
+        **_heights(frame),
+    }
+    return [{"kind": "briefing", "at": at, **about} for at in times]
 
 
 def _watches(frame: Frame) -> list[Fields]:
-    if (
-        frame.weekdays
-        or (frame.has("every", "eve") and frame.hours)
-        or (frame.hours and not frame.days)
-        or frame.has("eve")
-    ):
-        raise Declined("reader.no_watch_hours")
-    when = when_of(frame.days, frame.hours)
-    period = {"when": None if when == "now" else when}
+    times, conditions = _times_to_tell(frame), watched_conditions(frame)
     official = [{"kind": "alerts", "hazard": hazard, "severity": frame.severity} for hazard in frame.warnings]
-    return [each | period for each in [*official, *_weather(frame, is_optional=bool(official))]]
+    if not conditions and not official:
+        raise Declined("reader.no_watch")
+    # "If it does not rain" is true of nearly every hour, unless it says for how long or at which hours.
+    is_open_ended = not (frame.hours or frame.has("ending") or any(each.hours for each in conditions))
+    if conditions and is_open_ended and all(each.negated for each in conditions):
+        raise Declined("reader.no_watch")
+    if official and (times or frame.weekdays or (frame.hours and not frame.days)):
+        raise Declined("reader.no_watch_hours")
+    weather = (
+        [_weather(frame, conditions) | _schedule(frame, at) for at in times or [""]] if conditions else []
+    )
+    return [*(each | _schedule(frame, "") for each in official), *weather]
+
+
+def _times_to_tell(frame: Frame) -> list[str]:
+    times = [_time_to_tell(each) for each in frame.told]
+    if not frame.has("eve"):
+        return times
+    # "By 8 the evening before" is 20:00.
+    return [f"{int(each[:2]) % 12 + 12}{each[2:]}" for each in times] or [_USUAL_TIME["evening"]]
+
+
+def _time_to_tell(hours: str) -> str:
+    if not (at := clock_time(hours) if is_a_moment(hours) else _USUAL_TIME.get(part_of_day(hours) or "")):
+        raise Declined("reader.no_watch_hours")
+    return at
+
+
+def _schedule(frame: Frame, at: str) -> Fields:
+    """With no day, or with one that comes round as "tonight" does each evening, the watch stands."""
+    days, hours = frame.days, frame.hours
+    fields: Fields = {
+        "at": at or None,
+        "days": list(dict.fromkeys(frame.told_on)),
+        "weekdays": list(dict.fromkeys(frame.weekdays)),
+    }
+    if at and (frame.has("every") or frame.told_on) and days in ("today", "tomorrow"):
+        fields["ahead_hours"] = (24 if days == "today" else 48) - int(at[:2]) if not hours else None
+        days = None
+    if days and not frame.weekdays and (when := when_of(days, hours)):
+        return fields | {"when": None if when == "now" else when}
+    # A night that is told of in the evening starts then, or tomorrow's dusk would be told of today.
+    is_tonight = at and at >= "17:00" and [*map(part_of_day, hours)] == ["night"]
+    return fields | {"when": days, "times": [f"{at}-09:00"] if is_tonight else [*map(hour_range, hours)]}
+
+
+def _heights(frame: Frame) -> Fields:
+    fields = place_fields(frame, shown_measures(frame))
+    return {
+        "wind_height_m": fields.get("wind_height_m"),
+        "elevation_m": next((each.get("elevation_m") for each in fields["stops"]), None),
+    }
 
 
 def watched_conditions(frame: Frame) -> list[Condition]:
@@ -79,39 +186,25 @@ def watched_conditions(frame: Frame) -> list[Condition]:
     return conditions or [Condition.model_validate(each) for each in activity_table(frame, "fears")]
 
 
-def _weather(frame: Frame, is_optional: bool) -> list[Fields]:
-    conditions = watched_conditions(frame)
-    if not conditions and not is_optional:
-        raise Declined("reader.no_watch")
-    if hours := max((each.hours or 0 for each in conditions), default=0):
-        limits = [each for each in conditions if each.check != "dry"]
-        if len(limits) == len(conditions) or len(limits) > 1 or any(each.check for each in limits):
-            raise Declined("reader.not_both")
-        return [
-            {"kind": "window", "hours": hours, "daylight": frame.has("daylight") or None}
-            | (_test(limits[0]) if limits else {})
-        ]
-    if len(conditions) > 1 and not frame.has("either", "any"):
-        raise Declined("reader.not_both")
-    if frame.has("daylight"):
-        raise Declined("reader.no_watch_hours")
-    return [_test(each) for each in conditions]
+def _weather(frame: Frame, conditions: list[Condition]) -> Fields:
+    lengths = {each.hours for each in conditions} - {None}
+    # A length that is given once is for all the conditions.
+    hours = lengths.pop() if len(lengths) == 1 and not any(each.then for each in conditions) else None
+    # In "Warn me of frost and snow" either will do, and in "when it is dry and calm" both must hold.
+    is_either = frame.has("either") or (frame.has("any") and not hours and all(map(_is_a_hazard, conditions)))
+    return {
+        "conditions": [each.model_copy(update={"hours": None}) for each in conditions]
+        if hours
+        else conditions,
+        "any_condition": is_either and len(conditions) > 1,
+        "hours": hours,
+        "daylight": frame.has("daylight"),
+        **_heights(frame),
+    }
 
 
-def _test(condition: Condition) -> Fields:
-    if condition.negated or condition.directions or condition.throughout:
-        raise Declined("reader.no_watch")
-    if condition.check:
-        return {"check": {"umbrella": "rain", "wet": "rain"}.get(condition.check, condition.check)}
-    sides = {"above": condition.above, "below": condition.below}
-    if not condition.unit or condition.unit == "%":
-        return {"measure": condition.measure, **sides}
-    symbol = {"C": "°C", "F": "°F"}.get(condition.unit, condition.unit)
-    quantity: Any = {"wind": "speed", "gusts": "speed"}.get(condition.measure or "", condition.measure)
-    if not (unit := written_unit(symbol, quantity)):
-        raise Declined("reader.no_watch")
-    if (system := system_of(symbol) or "metric") == "metric":
-        sides = {
-            name: None if each is None else round(unit.to_metric(each), 2) for name, each in sides.items()
-        }
-    return {"measure": condition.measure, "units": system, **sides}
+def _is_a_hazard(condition: Condition) -> bool:
+    is_a_low_wind = condition.measure in ("wind", "gusts") and condition.above is None
+    return not (
+        condition.negated or is_a_low_wind or condition.check in ("dry", "calm", "sunny", "warm", "nice")
+    )

@@ -33,7 +33,7 @@ def query_of(frame: Frame) -> Query:
         "any_condition": "either" in facts and len(form.get("conditions", ())) > 1,
         "any_stop": "any_stop" in facts,
         "than": "normal" if "normal" in facts else None,
-        **_place(frame, shown),
+        **place_fields(frame, shown),
         **_time(frame, facts, form),
     }
     if usual and not facts.fits("time_given,weekdays"):
@@ -68,7 +68,7 @@ def _values(frame: Frame, facts: Facts) -> Fields:
     }
 
 
-def _place(frame: Frame, shown: list[str]) -> Fields:
+def place_fields(frame: Frame, shown: list[str]) -> Fields:
     stops, height = [stop.model_dump(exclude_none=True) for stop in frame.stops], frame.height_m
     if height is None:
         return {"stops": stops}

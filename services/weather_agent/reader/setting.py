@@ -5,6 +5,7 @@ from itertools import groupby
 
 from weather_agent.reader.frames import Frame
 from weather_agent.reader.spans import Span, values_of
+from weather_agent.reader.watch_spans import is_before_subject, split_times_to_tell
 from weather_common.when import parse_when
 from weather_common.when.parts import days_and_hours, is_a_moment, weekdays_in, within_parts
 from weather_common.when.words import WEEKDAYS
@@ -18,6 +19,8 @@ def add_setting(frame: Frame, spans: Sequence[Span]) -> list[Span]:
     frame.weekdays = [day for each in values_of(spans, "weekdays") for day in each.split("_")]
     if frame.intent == "briefing" or (frame.intent == "watch" and frame.has("every", "weekdays")):
         spans = _without_weekdays(frame, spans)
+    if frame.intent == "watch":
+        spans = _without_times_to_tell(frame, spans)
     if itinerary := _itinerary(spans):
         frame.stops = itinerary
         return []
@@ -78,6 +81,15 @@ def _without_weekdays(frame: Frame, spans: Sequence[Span]) -> list[Span]:
             kept += [Span.of("clock", each, span.text, span.position) for each in hours]
         else:
             kept.append(span)
+    return kept
+
+
+def _without_times_to_tell(frame: Frame, spans: Sequence[Span]) -> list[Span]:
+    kept, frame.told = split_times_to_tell(spans)
+    # The days of "Every weekday at 7, tell me if" are those to tell on, and not those of the weather.
+    is_of_weather = any(each.kind == "weekdays" and not is_before_subject(each, spans) for each in spans)
+    if frame.told and not is_of_weather:
+        frame.told_on, frame.weekdays = frame.weekdays, []
     return kept
 
 

@@ -13,6 +13,7 @@ from weather_agent.watches.service import WatchService
 from weather_common.languages import Language, language
 from weather_gazetteer import fold
 from weather_wire.profiles import Name
+from weather_wire.questions import Place
 from weather_wire.rules import Rule
 from weather_wire.tools import Call, ToolResult
 from weather_wire.watches import Watch, WatchChange
@@ -72,13 +73,14 @@ async def change_watches(
         raise ToolError('`rule` goes with "change", and `until` with "pause".')
     ids = await service.watches.chosen_by(call.user, call.key)
     ids = ids or await service.watches.chosen_by(
-        call.user, call.key, await _choose(service, call.user, which, words, is_one_day_allowed=bool(rule))
+        call.user, call.key, await _choose(service, call.user, which, words, action)
     )
+    wanted = telling_words(which, words)
     change = WatchChange(paused=None if rule else action == "pause", until=until, rule=rule)
     lines, failures = [], []
     for watch_id in ids or []:
         try:
-            lines += await _apply(service, call, action, watch_id, change)
+            lines += await _apply(service, call, action, watch_id, change, wanted)
         except NotFound:  # cancelled since this call first ran
             lines.append(words.say("watch.done.cancel", id=watch_id, rule="").strip())
         except ToolError as error:
@@ -89,15 +91,18 @@ async def change_watches(
         lines = [words.say("watch.done.many", count=len(ids or []) - len(failures))]
     lines += failures[:MOST_LISTED]
     changed = await service.all_of(call.user, ids) if rule else []
-    return ToolResult(text="\n".join(lines), leads=lines, quotes_others=_quotes(changed))
+    data = {"watches": [each.model_dump(mode="json") for each in changed[:MOST_LISTED]]} if changed else {}
+    return ToolResult(text="\n".join(lines), leads=lines, data=data, quotes_others=_quotes(changed))
 
 
 async def _apply(
-    service: WatchService, call: Call, action: str, watch_id: str, change: WatchChange
+    service: WatchService, call: Call, action: str, watch_id: str, change: WatchChange, wanted: list[str]
 ) -> list[str]:
     """Does it to one watch, and reads the result back."""
     words = language(call.language)
-    if action == "cancel":
+    if action == "cancel" and (others := _other_places(await service.get(call.user, watch_id), wanted)):
+        action, watch = "change", await service.keep_places(watch_id, others, call)
+    elif action == "cancel":
         watch = await service.cancel(call.user, watch_id)
     else:
         watch = await service.change(watch_id, change, call)
@@ -107,9 +112,7 @@ async def _apply(
     return [done, *([_status(watch, words)] if action == "change" or change.until else [])]
 
 
-async def _choose(
-    service: WatchService, user: str, which: str, words: Language, is_one_day_allowed: bool
-) -> list[str]:
+async def _choose(service: WatchService, user: str, which: str, words: Language, action: str) -> list[str]:
     """Never guesses between several: a wrong watch cancelled is a warning that never comes."""
     said, wanted = meaningful_words(which, words), telling_words(which, words)
     ids = await service.watches.ids_of(user)
@@ -122,7 +125,10 @@ async def _choose(
     watches = await service.all_of(user)
     found = [] if "".join(wanted).isdigit() else matching(watches, wanted, words)
     means_all = said != wanted and ("both" not in said or len(found) == 2)
-    is_partial = not is_one_day_allowed and any(_names_a_part(each, wanted, words) for each in found)
+    is_partial = action != "change" and any(
+        _names_one_day(each, wanted, words) or (action != "cancel" and _other_places(each, wanted))
+        for each in found
+    )
     if found and not is_partial and (len(found) == 1 or means_all):
         return [each.id for each in found]
     offered = [f"{each.id}. {each.text}" for each in (found or watches)[-MOST_LISTED:]]
@@ -130,12 +136,19 @@ async def _choose(
     raise AskUser("\n".join([words.say(question), *offered]))
 
 
-def _names_a_part(watch: Watch, wanted: list[str], words: Language) -> bool:
+def _names_one_day(watch: Watch, wanted: list[str], words: Language) -> bool:
     """ "Stop briefing me on Saturday" is about one of its days, and is no reason to cancel the others."""
     names_a_day = any(word.removesuffix("s") in map(fold, words.entry("time.weekdays")) for word in wanted)
-    named = [each for each in watch.places if not set(fold(each.name).split()).isdisjoint(wanted)]
     days = watch.rule.days or watch.rule.weekdays or ()
-    return (names_a_day and len(days) > 1) or 0 < len(named) < len(watch.places)
+    return names_a_day and len(days) > 1
+
+
+def _other_places(watch: Watch, wanted: list[str]) -> list[Place]:
+    """If the words name only some of its places, the rest. "Cancel the Hull watch" must spare Leeds."""
+    others = [
+        each for each in watch.places if set(fold(f"{each.name} {each.asked}").split()).isdisjoint(wanted)
+    ]
+    return others if len(others) < len(watch.places) else []
 
 
 def _quotes(watches: list[Watch]) -> bool:

@@ -15,12 +15,15 @@ from weather_agent.watches.store import new_record
 from weather_common.languages import Language, language
 from weather_common.when import AmbiguousDate, parse_when
 from weather_wire.findings import WatchSpec
+from weather_wire.questions import Place
 
 # A briefing that is moved from 07:00 to 07:30 just after it came is not sent a second time.
 SAME_BRIEFING_SECONDS = 6 * 3_600
 
 
-def changed_arguments(records: Sequence[WatchRecord], changes: Mapping[str, Any]) -> dict[str, Any]:
+def changed_arguments(
+    records: Sequence[WatchRecord], changes: Mapping[str, Any], places: Sequence[Place]
+) -> dict[str, Any]:
     """For `prepare_watch`. What is not changed is not looked up again, since "tomorrow" may have moved on."""
     spec = records[0].spec
     try:
@@ -31,7 +34,7 @@ def changed_arguments(records: Sequence[WatchRecord], changes: Mapping[str, Any]
         ) from None
     return {
         "rule": rule.model_dump(exclude_none=True),
-        "places": [] if changes.keys() & {"place", "places"} else [each.spec.place for each in records],
+        "places": places if changes.keys() & {"place", "places"} else [each.spec.place for each in records],
         "periods": [] if "when" in changes else spec.periods,
         "units": None if "units" in changes else spec.units,
     }

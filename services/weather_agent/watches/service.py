@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from weather_agent.watches.store import Watches
 from weather_agent.watches.views import as_watch
 from weather_common.languages import Language, language
 from weather_wire.findings import WatchSpec, WatchSpecs
+from weather_wire.questions import Place
 from weather_wire.rules import Rule
 from weather_wire.watches import Watch, WatchChange, WatchList
 
@@ -68,14 +70,19 @@ class WatchService:
     async def notes(self, user: str, words: Language) -> list[str]:
         return await self._notes(user, await self.checks.schedule(), words)
 
-    async def change(self, watch_id: str, change: WatchChange, call: wire.Call) -> Watch:
-        """Raises ToolError, and changes nothing, if the watch would be one that cannot be."""
+    async def change(
+        self, watch_id: str, change: WatchChange, call: wire.Call, places: Sequence[Place] = ()
+    ) -> Watch:
+        """Raises ToolError, and changes nothing, if the watch would be one that cannot be.
+
+        `places` are what the change's names stand for, if that is known already.
+        """
 
         async def changed(records: list[WatchRecord]) -> list[WatchRecord]:
             now, words = self.checks.clock(), language(records[0].spec.language)
             if change.rule:
                 in_its_language = call.model_copy(update={"language": words.code})
-                specs = await self._prepare(changed_arguments(records, change.rule), in_its_language)
+                specs = await self._prepare(changed_arguments(records, change.rule, places), in_its_language)
                 records = with_specs(records, specs, now)
             until = end_of_pause(records[0], change.until, call.asked_at, words) if change.until else None
             for record in records:
@@ -88,6 +95,10 @@ class WatchService:
         await self.checks.sender.dispatch_all(await self._records(call.user, watch_id))
         await self.watches.replace(call.user, watch_id, changed)
         return await self._start(call.user, watch_id)
+
+    async def keep_places(self, watch_id: str, places: Sequence[Place], call: wire.Call) -> Watch:
+        names = {"places": [each.label for each in places]}
+        return await self.change(watch_id, WatchChange(rule=names), call, places)
 
     async def follow_group(self, name: str, call: wire.Call) -> list[Watch]:
         """Moves the watches on a saved name to the places that the name now stands for."""

@@ -1,6 +1,7 @@
 """`weather watch`"""
 
 import uuid
+from collections.abc import Mapping
 
 from rich.console import Group
 
@@ -45,21 +46,40 @@ def _say(text: str) -> None:
     open_console().print(Paragraph(styled(text)))
 
 
-def list_watches(sample: bool, as_json: bool) -> None:
+def list_watches(search: str, sample: bool, as_json: bool) -> None:
     with Connection(sample) as connection:
-        listed = connection.persist(Client.all_watches)
+        listed = connection.persist(lambda client: client.all_watches(search=search))
     if as_json:
         show_json(listed)
     elif listed.watches:
         open_console().print(Group(*watch_list(listed)))
+    elif search:
+        remark(f'No watch matches "{search}".')
     else:
         remark(f"No watches. Set one: {command_line('watch add', sample)} {EXAMPLE}")
 
 
-def change(action: str, which: str, sample: bool, as_json: bool) -> int:
-    arguments, key = {"action": action, "which": which}, uuid.uuid4().hex
+def change(watch_id: str, to: str, sample: bool, as_json: bool) -> int:
+    if to.lstrip().startswith("{"):  # the tool reads an argument that is JSON text
+        return manage({"action": "change", "which": watch_id, "rule": to}, sample, as_json)
     with Connection(sample) as connection:
-        result = connection.persist(lambda client: client.run_tool("change_watches", arguments, key))
+        answer = answer_to(question_of(f"Change watch {watch_id} to {to.removeprefix('to ')}"), connection)
+        if answer.kind == "question" or not any(
+            step.name == "change_watches" and step.data for step in answer.steps
+        ):
+            remark(answer.text)
+            return 1
+        if as_json:
+            show_json(connection.persist(lambda client: client.watch(watch_id)))
+        else:
+            _say(answer.text)
+    return 0
+
+
+def manage(arguments: Mapping[str, str | None], sample: bool, as_json: bool) -> int:
+    key = uuid.uuid4().hex
+    with Connection(sample) as connection:
+        result = connection.persist(lambda client: client.run_tool("change_watches", dict(arguments), key))
         if result.error or result.asks_user:
             remark(result.text)
             return 1
@@ -67,5 +87,5 @@ def change(action: str, which: str, sample: bool, as_json: bool) -> int:
     if as_json:
         show_json(listed)
     else:
-        _say("\n".join([result.text, *(listed.notes if action == "resume" else [])]))
+        _say("\n".join([result.text, *(listed.notes if arguments["action"] == "resume" else [])]))
     return 0

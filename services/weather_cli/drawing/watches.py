@@ -41,6 +41,8 @@ def _facts(watch: Watch) -> Iterator[tuple[str, Text]]:
         return styled(from_now(at), (f", {clock(there)} {there:%Z}", QUIET))
 
     yield "Status", styled((watch.status, _STATUS_STYLES[watch.status]))
+    if watch.paused_until:
+        yield "Resumes", moment(watch.paused_until, "")
     yield "Last check", moment(watch.last_check, "none yet")
     if watch.last_result:
         yield "Result", styled(watch.last_result)

@@ -85,6 +85,18 @@ def hour_range(hours: str) -> str:
     return f"{start % 24:02}:00-{end if end == 24 else end % 24:02}:00"
 
 
+def night_range(hours: str) -> str | None:
+    """As HH:MM-HH:MM, for hours that usually span a night: "10 to 6:45" is 22:00 to 06:45."""
+    if part_of_day(hours) == "night":
+        return "22:00-07:00"
+    clocks = _CLOCK.findall(spelled_out(hours).replace("midnight", "0:00").replace("noon", "12pm"))
+    if len(clocks) != 2:
+        return None
+    start, end = (int(hour) % 12 + 12 * (half == "pm") if half else int(hour) for hour, _, half in clocks)
+    start += 12 * (not clocks[0][2] and end < start <= 12)
+    return f"{start % 24:02}:{clocks[0][1] or '00'}-{end % 24:02}:{clocks[1][1] or '00'}"
+
+
 def weekdays_in(days: str) -> list[int]:
     """The days of the week, from Monday as 0, if the phrase names nothing else: "Monday to Thursday"."""
     words = set(spelled_out(days).split())

@@ -16,6 +16,7 @@ const KINDS = {
   failing: ["bad", "warning", "Cannot check"],
   recovered: ["good", "check", "Checking again"],
   briefing: ["plain", "clock", "Briefing"],
+  ended: ["plain", "clock", "Ended"],
 };
 
 export const unreadCount = h("span.count");
