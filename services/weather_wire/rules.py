@@ -6,11 +6,11 @@ docs/watches.md is its reference. A model is sent every `description` here, so t
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, JsonValue, model_validator
-from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
-from pydantic_core import to_json
+from pydantic import BaseModel, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
-from weather_wire.limits import METADATA_BYTES, PLACES
+from durable_agent.wire import Metadata
+from weather_wire.limits import PLACES
 from weather_wire.profiles import HourRange, Name, UnitChoice, Units
 from weather_wire.query import CheckName, Condition, MeasureName, Query, Stop, UnitName, Weekday
 
@@ -18,14 +18,6 @@ RuleKind = Literal["weather", "window", "alerts", "briefing"]
 Severity = Literal["minor", "moderate", "severe", "extreme"]
 Figure = Annotated[float | None, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
 
-
-def _within_size(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
-    if len(to_json(metadata)) > METADATA_BYTES:
-        raise ValueError(f"it may be at most {METADATA_BYTES:,} bytes of JSON")
-    return metadata
-
-
-Metadata = Annotated[dict[str, JsonValue], AfterValidator(_within_size), WithJsonSchema({"type": "object"})]
 
 _LIMIT = ("measure", "above", "below", "unit")
 # "Change the frost watch to 4 degrees" makes a limit of a named check.

@@ -136,6 +136,8 @@ def test_a_pending_approval_is_said_in_words(farm):
     streamed = "".join(each.choices[0].delta.content or "" for each in create(farm, "Valve", stream=True))
 
     assert "approval to run open_valve(litres=5)" in streamed
+    assert "/v1/approvals/" in streamed
+    say(farm, "Valve", streamed, "Yes")
     assert farm.calls == []
 
 

@@ -9,9 +9,15 @@ from contextlib import contextmanager
 
 import pytest
 import requests
+from mcp import types
 
 from durable_agent import Agent, Settings, tool
 from durable_agent.errors import SetupError
+from durable_agent.models.apis.strict import strictly
+from durable_agent.models.react import _signatures
+from durable_agent.process.mcp_settings import McpServerSettings
+from durable_agent.tools.mcp.schemas import without_nulls
+from durable_agent.tools.mcp.translation import spec_of
 from tests.support.acting import FlakySidecar, ScriptedModel, call
 from tests.support.in_process import in_process
 from tests.support.mcp_servers import McpServer, free_port
@@ -84,7 +90,7 @@ def test_a_tool_that_reads_runs_at_once_and_any_other_only_once_approved(server)
             farm.run("read_sensor", bed="none"),
             farm.run("read_log"),
         )
-        waiting = farm.ask(call("green_house__open_valve", litres=5))
+        waiting = farm.ask(call("green_house__open_valve", litres=5, then=None))
         assert (waiting["status"], server.deeds) == ("running", [])
         farm.approve(waiting)
 
@@ -185,6 +191,24 @@ def test_headers_reach_the_server_and_never_the_log(monkeypatch, caplog):
 
     assert seen[0]["authorization"] == "Bearer secret"
     assert "secret" not in caplog.text
+
+
+def test_a_schema_from_another_language_can_be_told_to_any_model():
+    odd = {"any": True, "pair": {"type": "array", "items": [{"type": "number"}]}, "bag": {"properties": None}}
+    listed = types.Tool(name="odd", input_schema={"type": "object", "properties": odd, "required": None})
+
+    spec = spec_of("farm", listed, McpServerSettings(command="x"))
+
+    assert strictly(spec.parameters, is_supported=True) == (spec.parameters, False)
+    assert "- pair: [any]." in _signatures([spec])
+
+
+def test_null_is_sent_only_where_the_schema_allows_it():
+    fields = {"due": {"type": ["string", "null"]}, "title": {"type": "string"}}
+    schema = {"properties": {"tasks": {"items": {"properties": fields}}, "tag": {"type": "string"}}}
+    given = {"tasks": [{"due": None, "title": None}], "tag": None}
+
+    assert without_nulls(given, schema, schema) == {"tasks": [{"due": None}]}
 
 
 def test_the_sdk_is_not_loaded_unless_a_server_is_named():

@@ -1,13 +1,17 @@
 """A question's `metadata` and `reply_to`."""
 
+import asyncio
 import json
 
 import pytest
+from mcp import Client
 from pydantic import ValidationError
 
+from durable_agent import Agent
 from durable_agent.errors import Refusal
 from durable_agent.wire import Question
-from tests.support.acting import Acting, call, in_event_loop
+from tests.support.acting import Acting, Greenhouse, ScriptedModel, call, in_event_loop
+from tests.support.in_process import in_process
 
 METADATA = {"z": "a\0b", "a": [2**70, None, {"é": 1.5}]}
 
@@ -61,6 +65,19 @@ async def test_any_other_topic_is_rejected(topic):
 
     assert (where, rejection.id, rejection.reason[:9]) == ("farm.questions.rejected", "q", "reply_to:")
     assert agent.workflows.inputs == {}
+
+
+def test_an_mcp_client_gets_its_metadata_back():
+    async def ask(url):
+        async with Client(f"{url}/mcp") as client:
+            return await client.call_tool("ask", {"text": "Hello", "id": "q", "metadata": {"order": 7}})
+
+    model = ScriptedModel()
+    model.scripts["q"] = []
+    with in_process(Agent("farm", instructions="", tools=Greenhouse().tools, model=model)) as running:
+        result = asyncio.run(ask(running.url))
+
+    assert result.structured_content["metadata"] == {"order": 7}
 
 
 @in_event_loop

@@ -23,7 +23,7 @@ def decode_arguments(arguments: Mapping[str, Any], schema: Schema) -> dict[str, 
 
 
 def _decode(value: Any, schema: Schema | None, root: Schema) -> Any:
-    if not (options := _options(schema, root)):
+    if not (options := options_of(schema, root)):
         return value
     types = {each for option in options for each in _as_list(option.get("type"))}
     # Where any text is allowed, JSON may be just what the tool is meant to get.
@@ -52,14 +52,16 @@ def _parse(text: str, types: set[str | None]) -> Any:
     return text
 
 
-def _options(schema: object, root: Schema) -> list[Schema]:
+def options_of(schema: object, root: Schema) -> list[Schema]:
     """The alternatives that a schema allows, with references followed."""
     if not isinstance(schema, Mapping):
         return []
     if "$ref" in schema:
         schema = root.get("$defs", {}).get(schema["$ref"].rpartition("/")[2], {})
     alternatives = schema.get("anyOf") or schema.get("oneOf")
-    return [each for option in alternatives for each in _options(option, root)] if alternatives else [schema]
+    return (
+        [each for option in alternatives for each in options_of(option, root)] if alternatives else [schema]
+    )
 
 
 def _takes_any_text(option: Schema) -> bool:

@@ -5,6 +5,7 @@ from durable_agent.wire.conversations import Conversation, ConversationList, Con
 from durable_agent.wire.events import DoingEvent, StepEvent, Task, TextEvent, WaitingEvent
 from durable_agent.wire.interface import PUBSUB, Health, Interface
 from durable_agent.wire.limits import BODY_BYTES, PAGE_ITEMS, QUESTION_CHARACTERS
+from durable_agent.wire.metadata import Metadata
 from durable_agent.wire.questions import (
     LOCAL_USER,
     Answer,
@@ -55,6 +56,7 @@ __all__ = [
     "Failure",
     "Health",
     "Interface",
+    "Metadata",
     "Profile",
     "Question",
     "Rejection",

@@ -9,9 +9,12 @@ from typing import Any
 from durable_agent.api.credits import credit_lines
 from durable_agent.wire import Answer, Usage
 
+HOW_TO_APPROVE = "A message here cannot approve it. Use the agent's own command, or POST /v1/approvals/ID."
+
 
 def content_of(answer: Answer) -> str:
-    return "\n\n".join(filter(None, [answer.text, "\n".join(credit_lines(answer.sources))]))
+    credits = "\n".join(credit_lines(answer.sources))
+    return "\n\n".join(filter(None, [answer.text, HOW_TO_APPROVE if answer.approvals else "", credits]))
 
 
 @dataclass(frozen=True)

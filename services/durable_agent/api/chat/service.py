@@ -11,7 +11,7 @@ from durable_agent.api.chat.history import ChatHistory
 from durable_agent.api.chat.replies import content_of
 from durable_agent.api.chat.request import ChatExchange, ChatRequest
 from durable_agent.dapr.state import State
-from durable_agent.errors import NotFound, Refusal, explain
+from durable_agent.errors import NotFound, Outage, Refusal, explain
 from durable_agent.questions.service import QuestionService
 from durable_agent.store.records import QuestionRecord, Record, digest
 from durable_agent.wire import Answer, Question
@@ -57,11 +57,13 @@ class ChatService:
         """The final answer, or the one that says what the question waits for."""
         asked = turn.record.asked
         answer = await self.questions.ask(Question(text=asked.text, id=asked.id, user=asked.user))
-        await self.history.bookmark(
-            turn.record, [*turn.earlier, ChatExchange(asked.text, content_of(answer))]
-        )
-        recent = RecentRequest(question_id=asked.id)
-        await self.state.write_temporary({turn.request_key: recent}, ANSWERED_SECONDS)
+        # Without these, a follow-up is read from its words alone. That is no reason to withhold the answer.
+        with suppress(Outage):
+            await self.history.bookmark(
+                turn.record, [*turn.earlier, ChatExchange(asked.text, content_of(answer))]
+            )
+            recent = RecentRequest(question_id=asked.id)
+            await self.state.write_temporary({turn.request_key: recent}, ANSWERED_SECONDS)
         return answer
 
     async def _repeated_id(self, user: str, key: str, headers: Mapping[str, str]) -> str | None:

@@ -16,6 +16,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, wait_exponential
 from durable_agent.errors import SetupError
 from durable_agent.process.mcp_settings import McpServerSettings
 from durable_agent.tools.apps import RELEARN_AFTER_SECONDS
+from durable_agent.tools.mcp.schemas import without_nulls
 from durable_agent.tools.mcp.translation import quoted, result_of, spec_of
 from durable_agent.wire import BAD_ARGUMENTS, UNAVAILABLE, ToolResult, ToolSpec
 from durable_agent.wire.tools import unknown_outcome
@@ -67,6 +68,7 @@ class McpConnection:
     async def call(self, tool: RemoteTool, arguments: dict[str, Any]) -> ToolResult:
         if not (client := self._client):
             return self.unreachable()
+        arguments = without_nulls(arguments, tool.spec.parameters, tool.spec.parameters)
         try:
             async with asyncio.timeout(self._settings.timeout_seconds):
                 return result_of(await client.call_tool(tool.own_name, arguments))

@@ -7,6 +7,7 @@ from mcp import types
 
 from durable_agent.process.mcp_settings import McpServerSettings
 from durable_agent.store.records import digest
+from durable_agent.tools.mcp.schemas import plain_schema
 from durable_agent.tools.mcp.servers import SEPARATOR
 from durable_agent.tools.toolbox import ToolError
 from durable_agent.wire import Failure, ToolResult, ToolSpec
@@ -23,7 +24,7 @@ def spec_of(server: str, tool: types.Tool, settings: McpServerSettings) -> ToolS
     return ToolSpec(
         name=_name(server, tool.name),
         description=(tool.description or tool.title or tool.name)[:DESCRIPTION_CHARACTERS],
-        parameters={"type": "object", "properties": {}} | tool.input_schema,
+        parameters={"type": "object", "properties": {}} | plain_schema(tool.input_schema),
         # Whoever asks for approval of a "read-only" tool does not believe that it is one.
         reads_only=reads_only and not needs_approval,
         needs_approval=needs_approval,
