@@ -1,5 +1,6 @@
 """What a source cannot give, what it costs, and what its terms ask for."""
 
+import asyncio
 import sqlite3
 import threading
 import zlib
@@ -9,6 +10,7 @@ from datetime import date
 
 import pytest
 
+from durable_agent.wire.tools import ToolRequest
 from tests.support.servers import Reply
 from tests.support.waiting import eventually
 
@@ -100,11 +102,36 @@ def test_normals_leave_part_of_each_minutes_free_calls_for_forecasts(tools):
     refused = list(map(whole_year, FOUR_TOWNS))[-1]
 
     assert "allowance" in refused.text
-    assert len(tools.asked("archive")) == 3
+    assert len(tools.asked("archive")) == 2
     assert tools("get_forecast", ["Oslo"]).sources[0].name == "Open-Meteo"
     tools.now += 60
     whole_year(FOUR_TOWNS[-1])
-    assert len(tools.asked("archive")) == 4
+    assert len(tools.asked("archive")) == 3
+
+
+@pytest.mark.parametrize("measures", [[], ["wind", "gusts", "snow", "sunshine", "humidity", "cloud"]])
+@pytest.mark.parametrize("are_asked_together", [True, False])
+def test_years_of_normals_never_overshoot_a_minute_and_are_finished_in_later_ones(
+    tools, measures, are_asked_together
+):
+    def ask(towns):
+        query = {"stops": towns, "when": "this year", "than": "normal", "measures": measures}
+        return asyncio.run(
+            tools.toolbox.run("query_weather", ToolRequest(arguments=query, call=tools.call()))
+        )
+
+    tools.reply("archive", {"utc_offset_seconds": 0, "daily": {"time": ["1991-01-01"]}})
+    questions = [FOUR_TOWNS] if are_asked_together else [[town] for town in FOUR_TOWNS]
+    declined = []
+    for _ in range(12):
+        tools.requests.clear()
+        with ThreadPoolExecutor() as threads:
+            declined.append(any("allowance" in each.text for each in threads.map(ask, questions)))
+        assert sum(map(calls_for, tools.asked("archive"))) <= 540
+        tools.now += 60
+
+    assert declined[0]
+    assert not declined[-1]
 
 
 def test_a_cached_place_does_not_join_the_queue_for_a_source_that_hangs(tools):

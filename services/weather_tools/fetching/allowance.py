@@ -1,7 +1,8 @@
 """Counts calls against a service's free allowance, and keeps part of it back for everyday requests."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from durable_agent.extensions import meter
 from weather_tools.fetching.errors import Service, SourceError
@@ -17,12 +18,23 @@ class Allowance:
         self._service = service
         self._clock = clock
         self._used: dict[tuple[int, float], float] = {}
+        self._reserved = 0.0
         self._lock = threading.Lock()
 
-    def check_room_for_bulk(self) -> None:
-        for seconds, calls in self._service.allowance:
-            if self._used.get(self._window(seconds), 0) >= BULK_SHARE * calls:
-                raise SourceError(self._service, "allowance")
+    @contextmanager
+    def reserving(self, calls: float, is_bulk: bool) -> Iterator[None]:
+        """Holds room for a request while it is under way, so that several at once cannot overshoot."""
+        share = BULK_SHARE if is_bulk else 1
+        with self._lock:
+            for seconds, most in self._service.allowance:
+                if self._used.get(self._window(seconds), 0) + self._reserved + calls > share * most:
+                    raise SourceError(self._service, "allowance" if is_bulk else "limited")
+            self._reserved += calls
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._reserved -= calls
 
     def spend(self, calls: float) -> None:
         _calls.add(calls, {"source": self._service.name})

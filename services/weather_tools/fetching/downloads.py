@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from tenacity import Retrying, retry_if_result, stop_after_attempt, stop_after_delay
+
 from weather_tools.fetching.allowance import Allowance
 from weather_tools.fetching.cache import Reply
 from weather_tools.fetching.endpoint import Batch, Endpoint
@@ -35,11 +37,11 @@ class Downloads:
         allowance = self._allowances.setdefault(
             endpoint.service.url, Allowance(endpoint.service, self._clock)
         )
-        if endpoint.is_bulk:
-            allowance.check_room_for_bulk()
-        response = self._request(endpoint, batch.join(urls), {**endpoint.headers, **unless_same})
-        if SAMPLE_HEADER not in response.headers:
-            allowance.spend(sum(map(endpoint.cost, urls)))
+        calls = sum(map(endpoint.cost, urls))
+        with allowance.reserving(calls, endpoint.is_bulk):
+            response = self._request(endpoint, batch.join(urls), {**endpoint.headers, **unless_same})
+            if SAMPLE_HEADER not in response.headers:
+                allowance.spend(calls)
         seconds = None if endpoint.is_immutable else stated_lifetime(response.headers)
         if seconds is None:
             seconds = self._default_seconds if endpoint.seconds is None else endpoint.seconds
@@ -53,13 +55,15 @@ class Downloads:
     def _request(self, endpoint: Endpoint[Any], url: str, headers: dict[str, str]) -> Response:
         rest, service, started = self._rests[endpoint], endpoint.service, time.monotonic()
         rest.check()
+        retrying = Retrying(
+            retry=retry_if_result(lambda each: each.status >= 500 and not stated_wait(each.headers)),
+            stop=stop_after_attempt(1 + endpoint.retries) | stop_after_delay(SLOW_SECONDS),
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )
         wait = None
         try:
-            for _ in range(1 + endpoint.retries):
-                response = self._http.get(service, url, headers)
-                wait = stated_wait(response.headers)
-                if response.status < 500 or wait or time.monotonic() - started > SLOW_SECONDS:
-                    break
+            response = retrying(self._http.get, service, url, headers)
+            wait = stated_wait(response.headers)
             if response.status >= 400:
                 usual: Fault = "limited" if response.status == 429 else "refused"
                 fault = endpoint.diagnose(response.status, response.body) or usual

@@ -1,11 +1,11 @@
 """What is usual at an inquiry's places."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from weather_tools.fetching.errors import SourceError
 from weather_tools.inquiry import Inquiry
-from weather_tools.sources.open_meteo.normals import Dates
+from weather_tools.sources.open_meteo.normals import Dates, is_whole_year
 from weather_tools.weather.normals import Normals
 from weather_tools.weather.outlooks import last_day
 from weather_wire.questions import Period, Place
@@ -23,7 +23,7 @@ def normals_for(
         last = last_day(each[-1], inquiry.voice(place).zone)
         groups[each[0].start.date().replace(day=1), last.replace(day=1)].append(place)
     found: dict[Place, Normals] = {}
-    for dates, places in groups.items():
+    for dates, places in _batches(groups):
         try:
             replies = inquiry.world.normals.fetch(inquiry.world.upstream, places, dates, measures)
         except SourceError as error:
@@ -32,3 +32,9 @@ def normals_for(
         else:
             found |= dict(zip(places, map(inquiry.use, replies), strict=True))
     return found
+
+
+def _batches(groups: Mapping[Dates, list[Place]]) -> Iterator[tuple[Dates, list[Place]]]:
+    """Whole years are fetched place by place, so that those that fit the free allowance are answered."""
+    for dates, places in groups.items():
+        yield from ((dates, [each]) for each in places) if is_whole_year(*dates) else [(dates, places)]

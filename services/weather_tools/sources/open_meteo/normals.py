@@ -20,6 +20,8 @@ from weather_wire.questions import Place
 NORMAL_YEARS = (1991, 2020)
 ALWAYS = ("temperature", "precipitation")
 _MARGIN = timedelta(days=DAYS_EITHER_SIDE)
+# Thirty years cost 78 calls for each variable, and one request has to fit a minute's free allowance.
+_MOST_VARIABLES_AT_ONCE = 6
 
 Dates = tuple[date, date]
 
@@ -37,7 +39,7 @@ class OpenMeteoNormals:
         """A month costs 30 calls for each place, where all of the thirty years would cost 235."""
         variables = {MEASURES[name].variable for name in fetched_for([*ALWAYS, *measures])}
         daily = ",".join(key for key, row in DAILY.items() if row.variable in variables and row.archived)
-        spans = _spans(*dates)
+        spans = _spans(*dates, variables=daily.count(",") + 1)
         fetch = partial(self._fetch_span, fetcher, places, daily)
         years = few_at_a_time(fetch, spans, REQUESTS_AT_ONCE)
         return [
@@ -62,11 +64,17 @@ class OpenMeteoNormals:
             return replies[0].holding(self._worked_out[key])
 
 
-def _spans(first: date, last: date) -> list[Dates]:
+def is_whole_year(first: date, last: date) -> bool:
+    """Whether it is cheaper to fetch all of the thirty years than the same months of each."""
+    return 12 * (last.year - first.year) + last.month - first.month >= 10
+
+
+def _spans(first: date, last: date, variables: int) -> list[Dates]:
     """Whole months, so that questions about nearby days share the replies."""
     years, more = range(NORMAL_YEARS[0], NORMAL_YEARS[1] + 1), last.year - first.year
-    if 12 * more + last.month - first.month >= 10:
-        return [(date(years[0], 1, 1), date(years[-1], 12, 31))]
+    if is_whole_year(first, last):
+        step = len(years) if variables <= _MOST_VARIABLES_AT_ONCE else 10
+        return [(date(year, 1, 1), date(year + step - 1, 12, 31)) for year in years[::step]]
     return [
         (
             date(year - more, first.month, 1) - _MARGIN,
