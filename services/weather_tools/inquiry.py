@@ -7,6 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from durable_agent import AskUser, ToolError, Unavailable
+from durable_agent.wire import Table
 from weather_common.languages import language
 from weather_common.unit_choices import chosen_units, nearest_system
 from weather_common.when import AmbiguousDate, parse_when
@@ -134,7 +135,12 @@ class Inquiry:
         self.problems.append(Unavailable(self.language.say(key, place=place.label, reason=reason)))
 
     def result(
-        self, reports: Sequence[Report], *, summary: str = "", wants_verdict: bool = False
+        self,
+        reports: Sequence[Report],
+        *,
+        summary: str = "",
+        wants_verdict: bool = False,
+        table: Table | None = None,
     ) -> ToolResult:
         if not reports:
             raise self.worst_problem()
@@ -150,12 +156,15 @@ class Inquiry:
             {"place": each.place.label, **each.data, **self.extra_data.get(each.place, {})}
             for each in reports
         ]
+        data = {"units": self.units, "unit_choice": self._units.model_dump(), "places": figures}
+        if table:
+            data["table"] = {"columns": [each.model_dump() for each in table.columns], "rows": table.rows}
         return ToolResult(
             text="\n".join(filter(None, [*leads, summary, *lines, *notes])),
             leads=leads,
             quotes_others=self.quotes_others,
             notes=notes,
-            data={"units": self.units, "unit_choice": self._units.model_dump(), "places": figures},
+            data=data,
             verdict=reports[0].verdict if is_unanimous else None,
             checks=[check for report in reports for check in report.checks],
             places=list(

@@ -1,7 +1,9 @@
 """How sure a forecast is, from the spread of an ensemble."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from durable_agent.wire import Cell, Table
+from weather_tools.evaluator.hours import known
 from weather_tools.extras.section import Section
 from weather_tools.fetching.errors import SourceError
 from weather_tools.hourly.measures import MEASURES
@@ -9,11 +11,23 @@ from weather_tools.hourly.plan import Wanted
 from weather_tools.hourly.series import Hourly
 from weather_tools.inquiry import Inquiry
 from weather_tools.sources.open_meteo.ensemble import ENSEMBLE_DAYS
-from weather_tools.weather.spread import FIGURES, SMALLEST_AMOUNT, Spread, spread_of
+from weather_tools.weather.spread import FEWEST_RUNS, FIGURES, SMALLEST_AMOUNT, Spread, percentiles, spread_of
 from weather_tools.weather.timetable import days_of
+from weather_tools.wording.tables import (
+    MOST_DAYS_BY_HOUR,
+    are_dates,
+    figure_cell,
+    figure_column,
+    hour_cells,
+    new_table,
+    time_cells,
+    time_columns,
+)
 from weather_tools.wording.voice import Voice
 from weather_wire.questions import Period
 
+_PERCENTILES = ("p10", "median", "p90")
+_SIDES = {"high_c": ("high",), "low_c": ("low",)}
 USUAL = ("temperature", "precipitation")
 # The measure whose spread speaks for each of those that a question can be about.
 _JUDGED_BY = {
@@ -43,7 +57,46 @@ def certainty(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) 
         {**day.model_dump(mode="json"), **{field: spread._asdict() for field, spread in each.items()}}
         for day, each in spreads.items()
     ]
-    return Section(lines or [voice.say("certainty.unknown")], {"certainty": rows})
+    if not spreads:
+        return Section([voice.say("certainty.unknown")], {"certainty": []})
+    is_short = len(days) <= MOST_DAYS_BY_HOUR
+    table = _by_hour(voice, runs, names, days) if is_short else _by_day(voice, names, spreads)
+    return Section(lines, {"certainty": rows}, table)
+
+
+def _by_hour(voice: Voice, runs: list[Hourly], names: list[str], days: list[Period]) -> Table:
+    rows = []
+    for day in days:
+        span = max(day.start.timestamp(), runs[0].now), day.end.timestamp()
+        columns = [zip(*(run.values(name, *span) for run in runs), strict=True) for name in names]
+        for at, *of_each_measure in zip(runs[0].times(*span), *columns, strict=True):
+            row = hour_cells(voice.zone, at)
+            for name, values in zip(names, map(known, of_each_measure), strict=True):
+                row += _cells(voice, name, percentiles(values) if len(values) >= FEWEST_RUNS else None)
+            rows.append(row)
+    figures = [figure_column(voice, name, each) for name in names for each in _PERCENTILES]
+    return new_table([*time_columns(voice, is_by_date=False), *figures], rows)
+
+
+def _by_day(voice: Voice, names: list[str], spreads: dict[Period, dict[str, Spread]]) -> Table:
+    measures = {field: figure.measure for field, figure in FIGURES.items() if figure.measure in names}
+    is_by_date, rows = are_dates(spreads), []
+    for day, of_day in spreads.items():
+        row = time_cells(day, is_by_date)
+        for field, name in measures.items():
+            spread = of_day.get(field)
+            row += _cells(voice, name, (spread.low, spread.median, spread.high) if spread else None)
+        rows.append(row)
+    figures = [
+        figure_column(voice, name, *_SIDES.get(field, ()), each)
+        for field, name in measures.items()
+        for each in _PERCENTILES
+    ]
+    return new_table([*time_columns(voice, is_by_date), *figures], rows)
+
+
+def _cells(voice: Voice, measure: str, values: Sequence[float] | None) -> list[Cell]:
+    return [figure_cell(voice, measure, each) for each in values or (None, None, None)]
 
 
 def _runs(inquiry: Inquiry, wanted: Wanted, names: list[str]) -> list[Hourly]:

@@ -3,15 +3,18 @@
 from collections.abc import Collection
 from datetime import date, datetime, time
 
-from weather_tools.extras.section import Section, dates_to_list
+from durable_agent.wire import Cell, Table
+from weather_tools.extras.section import Section, dates_to_show
 from weather_tools.hourly.plan import Wanted
 from weather_tools.inquiry import Inquiry
 from weather_tools.weather.moon import MoonDay, moon_on, next_quarter
+from weather_tools.wording.tables import minute_cell, new_table, plain_column
 from weather_tools.wording.voice import Voice
 
 
 def moon(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> Section:
-    voice, dates = inquiry.voice(wanted.place), dates_to_list(inquiry, wanted)
+    voice = inquiry.voice(wanted.place)
+    dates, tabled = dates_to_show(inquiry, wanted)
     days = {day: moon_on(wanted.place, day) for day in dates}
     coming = {
         name: next_quarter(name, datetime.combine(dates[0], time(), voice.zone)) for name in ("full", "new")
@@ -21,7 +24,27 @@ def moon(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> Se
         voice.say("moon.next", **{name: voice.moment(at.timestamp()) for name, at in coming.items()})
     )
     rows = [{"date": day, **each._asdict()} for day, each in days.items()]
-    return Section(lines, {"moon": {"days": rows, "next_full": coming["full"], "next_new": coming["new"]}})
+    data = {"moon": {"days": rows, "next_full": coming["full"], "next_new": coming["new"]}}
+    return Section(lines, data, _table(voice, {day: moon_on(wanted.place, day) for day in tabled}))
+
+
+def _table(voice: Voice, days: dict[date, MoonDay]) -> Table:
+    columns = [
+        plain_column(voice, "date", "time"),
+        plain_column(voice, "phase", "text"),
+        plain_column(voice, "illuminated", "number", "%"),
+        *(plain_column(voice, key, "time") for key in ("moonrise", "moonset")),
+    ]
+    rows: list[list[Cell]] = [
+        [
+            day.isoformat(),
+            voice.say(f"moon.phases.{moon.phase}"),
+            moon.illuminated_percent,
+            *map(minute_cell, (moon.moonrise, moon.moonset)),
+        ]
+        for day, moon in days.items()
+    ]
+    return new_table(columns, rows)
 
 
 def _line(voice: Voice, day: date, moon: MoonDay) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Collection
 from datetime import datetime
 from itertools import groupby
 
+from durable_agent.wire import Table
 from weather_tools.extras.section import Section
 from weather_tools.fetching.errors import SourceError
 from weather_tools.hourly.plan import Wanted
 from weather_tools.inquiry import Inquiry
 from weather_tools.sources.open_meteo.quarter_hours import HOURS_AHEAD, QUARTER, Amounts
 from weather_tools.weather.readings import HOUR
+from weather_tools.wording.tables import figure_cell, figure_column, hour_cells, new_table, time_columns
 from weather_tools.wording.voice import Voice
 
 USUAL_HOURS = 2
@@ -34,7 +36,15 @@ def quarter_hours(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = 
         {"start": datetime.fromtimestamp(at, voice.zone), "precipitation_mm": amount}
         for at, amount in amounts.items()
     ]
-    return Section(_lines(voice, amounts), {"quarter_hours": rows})
+    return Section(_lines(voice, amounts), {"quarter_hours": rows}, _table(voice, amounts))
+
+
+def _table(voice: Voice, amounts: Amounts) -> Table:
+    rows = [
+        [*hour_cells(voice.zone, at, QUARTER), figure_cell(voice, "precipitation", amount)]
+        for at, amount in amounts.items()
+    ]
+    return new_table([*time_columns(voice, is_by_date=False), figure_column(voice, "precipitation")], rows)
 
 
 def _times(wanted: Wanted, now: float) -> range:

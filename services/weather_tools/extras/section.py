@@ -3,11 +3,14 @@
 from datetime import date
 from typing import Any, NamedTuple
 
+from durable_agent.wire import Table
 from weather_tools.hourly.plan import Wanted
 from weather_tools.inquiry import Inquiry
 from weather_tools.weather.timetable import days_of
 
 MOST_DAYS = 32
+MOST_ROWS = 750
+"""For all places together, since each day of the sun or the moon has to be worked out."""
 
 
 class Section(NamedTuple):
@@ -15,13 +18,18 @@ class Section(NamedTuple):
     """Sentences to go under the place's heading."""
     data: dict[str, Any]
     """To be merged into the place's figures."""
+    table: Table | None = None
+    """Its rows over the whole period, without the column for the place."""
 
 
-def dates_to_list(inquiry: Inquiry, wanted: Wanted) -> list[date]:
-    """Of too many days, only the first and the last."""
+def dates_to_show(inquiry: Inquiry, wanted: Wanted) -> tuple[list[date], list[date]]:
+    """The dates for the text, and those for the table. Of too many, each has only the first and the last."""
     voice = inquiry.voice(wanted.place)
     dates = list(dict.fromkeys(day.start.date() for day in days_of(wanted.periods, voice.now)))
-    if len(dates) <= max(2, MOST_DAYS // len(inquiry.places)):
-        return dates
-    inquiry.notes.append(voice.say("sun.left_out"))
-    return [dates[0], dates[-1]]
+    listed, tabled = (
+        dates if len(dates) <= max(2, most // len(inquiry.places)) else [dates[0], dates[-1]]
+        for most in (MOST_DAYS, MOST_ROWS)
+    )
+    if listed != dates:
+        inquiry.notes.append(voice.say("sun.left_out"))
+    return listed, tabled

@@ -3,18 +3,38 @@
 from collections.abc import Collection
 from datetime import date, datetime
 
-from weather_tools.extras.section import Section, dates_to_list
+from durable_agent.wire import Table
+from weather_tools.extras.section import Section, dates_to_show
 from weather_tools.hourly.plan import Wanted
 from weather_tools.inquiry import Inquiry
 from weather_tools.weather.sun import SunDay, sun_on
+from weather_tools.wording.tables import minute_cell, new_table, plain_column
 from weather_tools.wording.voice import Voice
 
 
 def sun(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> Section:
     voice = inquiry.voice(wanted.place)
-    days = {day: sun_on(wanted.place, day) for day in dates_to_list(inquiry, wanted)}
+    listed, tabled = dates_to_show(inquiry, wanted)
+    days = {day: sun_on(wanted.place, day) for day in listed}
     lines = [_line(voice, day, each) for day, each in days.items()]
-    return Section(lines, {"days": [{"date": day, **each._asdict()} for day, each in days.items()]})
+    data = {"days": [{"date": day, **each._asdict()} for day, each in days.items()]}
+    return Section(lines, data, _table(voice, {day: sun_on(wanted.place, day) for day in tabled}))
+
+
+def _table(voice: Voice, days: dict[date, SunDay]) -> Table:
+    columns = [plain_column(voice, key, "time") for key in ("date", "sunrise", "sunset")]
+    rows = [
+        [day.isoformat(), minute_cell(sun.sunrise), minute_cell(sun.sunset), _daylight_hours(sun)]
+        for day, sun in days.items()
+    ]
+    return new_table([*columns, plain_column(voice, "daylight", "number", "h")], rows)
+
+
+def _daylight_hours(sun: SunDay) -> float | None:
+    """None on the day that the midnight sun begins or ends, which has only a rise or only a set."""
+    if sun.sunrise and sun.sunset:
+        return round((sun.sunset.timestamp() - sun.sunrise.timestamp()) / 3_600, 2)
+    return None if sun.sunrise or sun.sunset else 24 * sun.is_up_at_noon
 
 
 def _line(voice: Voice, day: date, sun: SunDay) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from math import fmod
 
+from durable_agent.wire import Table
 from weather_tools.extras.section import Section
 from weather_tools.hourly.gather import hourly_weather
 from weather_tools.hourly.plan import Wanted
@@ -12,6 +13,7 @@ from weather_tools.hourly.series import Hourly
 from weather_tools.inquiry import Inquiry
 from weather_tools.weather.readings import HOUR
 from weather_tools.weather.tides import Tide, tides_in
+from weather_tools.wording.tables import figure_cell, new_table, plain_column
 from weather_tools.wording.voice import Voice
 from weather_wire.questions import Period
 
@@ -39,7 +41,25 @@ def tides(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) -> S
     rows = [
         tide._asdict() | {"at": datetime.fromtimestamp(tide.at, voice.zone)} for tide in found[:MOST_LISTED]
     ]
-    return Section(_lines(voice, found[:MOST_LISTED]) or [voice.say("tides.too_small")], {"tides": rows})
+    lines = _lines(voice, found[:MOST_LISTED]) or [voice.say("tides.too_small")]
+    return Section(lines, {"tides": rows}, _table(voice, found))
+
+
+def _table(voice: Voice, found: list[Tide]) -> Table:
+    columns = [
+        plain_column(voice, "time", "time"),
+        plain_column(voice, "tide", "text"),
+        plain_column(voice, "sea_level", "number", voice.unit("height").symbol),
+    ]
+    rows = [
+        [
+            datetime.fromtimestamp(tide.at, voice.zone).isoformat(),
+            voice.say(f"table.{tide.kind}_tide"),
+            figure_cell(voice, "sea_level", tide.height_m),
+        ]
+        for tide in found
+    ]
+    return new_table(columns, rows)
 
 
 def _all_tides(hourly: Hourly, voice: Voice) -> list[Tide]:

@@ -89,11 +89,6 @@ def result_of(inquiry: Inquiry, query: Query, reply: Reply) -> ToolResult:
     if is_of_any_stop and len(reports) + len(inquiry.problems) > 1:
         names = [report.place.name for report in reports if report.verdict]
         summary = inquiry.language.say("query.places.yes", names=inquiry.language.listed(names))
-    result = inquiry.result(reports, summary=summary, wants_verdict=is_yes_or_no)
+    result = inquiry.result(reports, summary=summary, wants_verdict=is_yes_or_no, table=reply.table)
     result.verdict = True if is_of_any_stop else result.verdict
-    if reply.table:
-        result.data["table"] = {
-            "columns": [each.model_dump() for each in reply.table.columns],
-            "rows": reply.table.rows,
-        }
     return result

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from durable_agent import ToolError
-from durable_agent.wire import Cell, Column, Table
+from durable_agent.wire import Cell, Table
 from weather_tools.evaluator.daily import as_hours
-from weather_tools.evaluator.hours import joined
+from weather_tools.evaluator.hours import figure_of, joined
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.hourly.normals import normals_for
 from weather_tools.inquiry import Inquiry, NothingToFetch, Report
@@ -16,7 +17,6 @@ from weather_tools.queries.planning import NORMAL, first_measure, plan_stops
 from weather_tools.queries.replies import Reply, whole_period
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.stops import Stop
-from weather_tools.queries.tables import figure_column, plain_column
 from weather_tools.queries.telling import details_of, summed_up
 from weather_tools.sources.open_meteo.normals import NORMAL_YEARS
 from weather_tools.weather.normals import Normals
@@ -24,6 +24,17 @@ from weather_tools.weather.outlooks import is_whole_day
 from weather_tools.wording.figures import describe_figures
 from weather_tools.wording.rankings import describe_difference
 from weather_tools.wording.spans import describe_span
+from weather_tools.wording.tables import (
+    MOST_DAYS_BY_HOUR,
+    are_dates,
+    figure_cell,
+    figure_column,
+    hour_cells,
+    new_table,
+    plain_column,
+    time_cells,
+    time_columns,
+)
 from weather_tools.wording.voice import Voice, capitalised
 from weather_wire.questions import Check, Period, Place
 
@@ -190,12 +201,33 @@ def _check(weather: StopWeather, other: Side, holds: bool | None, value: float |
 
 
 def _table(voice: Voice, measure: str, pairs: Sequence[Pair]) -> Table:
-    side_column = Column(key="side", label=voice.say("table.side"), kind="text")
-    rows: list[list[Cell]] = [
-        [side.place.label, side.name, _shown(weather, value)]
-        for weather, one, other in pairs
-        for side, value in zip((one, other), _values(measure, one, other), strict=True)
-    ]
-    return Table(
-        columns=[plain_column(voice, "place"), side_column, figure_column(voice, measure)], rows=rows
+    """Both sides over their whole periods, so that one can be drawn against the other."""
+    sides = [side for _, *both in pairs for side in both]
+    days = [day for side in sides for day in side.days]
+    is_hourly = all(len(side.days) <= MOST_DAYS_BY_HOUR for side in sides) and not any(
+        day.hours.is_daily for day in days
     )
+    is_by_date = not is_hourly and are_dates(day.period for day in days)
+    columns = [
+        plain_column(voice, "place", "text"),
+        plain_column(voice, "side", "text"),
+        *time_columns(voice, is_by_date),
+        figure_column(voice, measure),
+    ]
+    rows: list[list[Cell]] = [
+        [side.place.label, side.name, *times, figure_cell(voice, measure, value)]
+        for side in sides
+        for day in side.days
+        for times, value in (_hours(side, day, measure) if is_hourly else [_day(day, measure, is_by_date)])
+    ]
+    return new_table(columns, rows)
+
+
+def _hours(side: Side, day: Row, measure: str) -> Iterator[tuple[list[Cell], float | None]]:
+    zone = ZoneInfo(side.place.timezone)
+    return zip((hour_cells(zone, at) for at in day.hours.times), day.hours[measure], strict=True)
+
+
+def _day(day: Row, measure: str, is_by_date: bool) -> tuple[list[Cell], float | None]:
+    figure = figure_of(day.hours, measure, MEASURES[measure].over_time)
+    return time_cells(day.period, is_by_date), figure.value if figure.is_complete else None

@@ -1,6 +1,6 @@
 """Adds what is not a figure for each hour: the sun, the moon, tides, certainty, advice and trends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from weather_common.when.phrases import HOUR, period
@@ -16,31 +16,37 @@ from weather_tools.queries.stops import Stop
 from weather_tools.queries.telling import MOST_LINES
 from weather_tools.wording.advice import advise
 from weather_tools.wording.figures import describe_trend
+from weather_tools.wording.tables import (
+    with_places,
+)
 from weather_tools.wording.voice import sentence, under_heading
+from weather_wire.query import Query
 
 TREND_HOURS = 3
 _OF_RAIN = {"rain", "precipitation"}
 
 
 def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
-    reports = []
+    reports, tables = [], []
     for stop in stops:
-        if sections := list(_sections(inquiry, stop)):
+        if sections := list(_sections(inquiry, stop).values()):
             lines = [line for each in sections for line in each.lines]
             data = {key: value for each in sections for key, value in each.data.items()}
             reports.append(Report(stop.place, under_heading(stop.label, lines), stop.periods, data))
-    return Reply(reports)
+            tables.append((stop.label, sections[0].table))
+    return Reply(reports, with_places(stops[0].voice, tables))
 
 
 def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -> None:
     """Each goes under its stop's lines, or ahead of them where it is what was asked for."""
-    most = max(2, MOST_LINES // len(weather))
+    most, tables = max(2, MOST_LINES // len(weather)), []
     for each, report in zip(weather, reply.reports, strict=False):
         stop, lines = each.stop, []
-        for section in _sections(inquiry, stop):
+        for name, section in _sections(inquiry, stop).items():
             lines += section.lines[:most]
             lines += [stop.voice.say("query.more_lines")] if section.lines[most:] else []
             report.data |= section.data
+            tables += [(stop.label, section.table)] * (name == _drawn_extra(stop.query))
         if stop.is_now and "pressure" in stop.query.measures:
             lines += _pressure_trend(inquiry, stop)
         if "advice" in stop.query.measures and not stop.is_past:
@@ -55,6 +61,17 @@ def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -
             report.text = "\n".join([f"{stop.label}:", *lines, report.text])
         else:
             report.text = "\n".join([report.text, *lines])
+    if len(tables) == len(weather) and all(table for _, table in tables):
+        reply.table = with_places(weather[0].stop.voice, tables)
+
+
+def _drawn_extra(query: Query) -> str | None:
+    """The extra whose rows take the place of the weather's, because it is what the question is about."""
+    if query.ask not in ("tell", "whether"):
+        return None
+    if query.by == "quarter_hour":
+        return "quarter_hours"
+    return "certainty" if "certainty" in query.measures else next(iter(query.measures), None)
 
 
 def _check_against_hours(
@@ -69,14 +86,14 @@ def _check_against_hours(
         inquiry.notes.append(inquiry.language.say("quarter_hours.disagree", place=weather.stop.place.name))
 
 
-def _sections(inquiry: Inquiry, stop: Stop) -> Iterator[Section]:
+def _sections(inquiry: Inquiry, stop: Stop) -> dict[str, Section]:
     query = stop.query
     names: list[str] = [name for name in query.measures if name in EXTRAS]
     names += ["quarter_hours"] * (query.by == "quarter_hour")
     # "Will it be dark at 4:30?" is tested by the hour, so the minute of sunset is given too.
     names += ["sun"] * any(each.check == "dark" for each in query.conditions)
-    sections = (EXTRAS[name](inquiry, wanted(stop), stop.measures) for name in dict.fromkeys(names))
-    return filter(None, sections)
+    sections = {name: EXTRAS[name](inquiry, wanted(stop), stop.measures) for name in dict.fromkeys(names)}
+    return {name: section for name, section in sections.items() if section}
 
 
 def _pressure_trend(inquiry: Inquiry, stop: Stop) -> list[str]:

@@ -17,7 +17,6 @@ from weather_tools.queries.planning import NORMAL, first_measure
 from weather_tools.queries.replies import Reply
 from weather_tools.queries.stop_weather import Row
 from weather_tools.queries.stops import Stop
-from weather_tools.queries.tables import figure_column, plain_column
 from weather_tools.queries.usual import (
     FEWEST_DAYS,
     PLEASANT_HIGH_C,
@@ -33,6 +32,7 @@ from weather_tools.weather.normals import Normals
 from weather_tools.wording.figures import describe_figures
 from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.spans import describe_span
+from weather_tools.wording.tables import figure_column, plain_column, time_columns
 from weather_tools.wording.tests import describe_tests
 from weather_tools.wording.voice import capitalised, under_heading
 from weather_wire.questions import Period, Place
@@ -177,7 +177,8 @@ def _choose(usuals: Sequence[Usual], is_of_places: bool) -> str:
 def _table(usuals: Sequence[Usual]) -> Table:
     voice = usuals[0].stop.voice
     columns = [
-        *(plain_column(voice, key) for key in ("place", "start", "end")),
+        plain_column(voice, "place", "text"),
+        *time_columns(voice, is_by_date=False),
         *(figure_column(voice, "temperature", side) for side in ("low", "high")),
         figure_column(voice, "precipitation"),
         Column(key="wet_days", label=voice.say("table.wet_days")),

@@ -1,8 +1,10 @@
 """Air quality, pollen and UV, and the state of the sea."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from durable_agent import tool
+from durable_agent.wire import Cell, Column, Table
 from weather_common.when import NOW
 from weather_tools.arguments import InUnits, Places, WhenWords
 from weather_tools.hourly.gather import hourly_weather
@@ -12,7 +14,19 @@ from weather_tools.hourly.series import Hourly
 from weather_tools.inquiry import Inquiry, Report
 from weather_tools.weather.bands import band
 from weather_tools.weather.timetable import days_of
-from weather_tools.wording.voice import Voice, under_heading
+from weather_tools.wording.tables import (
+    MOST_DAYS_BY_HOUR,
+    are_dates,
+    figure_cell,
+    figure_column,
+    hour_cells,
+    new_table,
+    plain_column,
+    time_cells,
+    time_columns,
+    with_places,
+)
+from weather_tools.wording.voice import Voice, capitalised, under_heading
 from weather_tools.world import World
 from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
@@ -20,6 +34,10 @@ from weather_wire.tools import Call, ToolResult
 MOST_ROWS = 32
 AIR = ("european_aqi", "us_aqi", "pm2_5", "pm10", "ozone", "air_uv", *POLLENS)
 SEA = ("waves", "wave_period", "swell", "sea_temperature")
+# The units of the measures that a query cannot name, and that are never converted.
+_UNITS = {"european_aqi": "", "us_aqi": "", "wave_period": "s"} | dict.fromkeys(
+    ("pm2_5", "pm10", "ozone"), "µg/m³"
+)
 
 Figures = dict[str, float | None]
 Describe = Callable[[Voice, Place, Figures], Iterator[str]]
@@ -41,11 +59,12 @@ def get_sea(
 
 def _report(inquiry: Inquiry, when: str, names: Sequence[str], describe: Describe) -> ToolResult:
     wanted = [Wanted(place, inquiry.periods(place, when)) for place in inquiry.places]
-    reports = []
+    reports, tables = [], []
     for hourly in filter(None, hourly_weather(inquiry, wanted, names, warnings=False)):
         place, voice = hourly.place, inquiry.voice(hourly.place)
         end = max(hourly.reach.values())
         rows = [day for day in days_of(hourly.periods, voice.now) if day.start.timestamp() < end]
+        tables.append((place.label, _table(voice, hourly, names, rows)))
         if len(rows) * len(wanted) > MOST_ROWS:
             rows = [Period(start=rows[0].start, end=rows[-1].end)]
         figures = {row: _highest(hourly, names, row) for row in rows}
@@ -55,13 +74,44 @@ def _report(inquiry: Inquiry, when: str, names: Sequence[str], describe: Describ
         ]
         data = {"periods": [{**row.model_dump(mode="json"), **each} for row, each in figures.items()]}
         reports.append(Report(place, under_heading(place.label, lines), hourly.periods, data))
-    return inquiry.result(reports)
+    return inquiry.result(reports, table=with_places(inquiry.voice(inquiry.places[0]), tables))
+
+
+def _table(voice: Voice, hourly: Hourly, names: Sequence[str], days: list[Period]) -> Table:
+    """Each hour of a short period, or the highest figures of each day of a longer one."""
+    is_hourly = len(days_of(hourly.periods, voice.now)) <= MOST_DAYS_BY_HOUR
+    is_by_date = not is_hourly and are_dates(days)
+    rows: list[tuple[list[Cell], Iterable[float | None]]] = []
+    for day in days:
+        span = _remaining(hourly, day)
+        if is_hourly:
+            times = (hour_cells(voice.zone, at) for at in hourly.times(*span))
+            rows += zip(times, zip(*(hourly.values(name, *span) for name in names), strict=True), strict=True)
+        else:
+            rows.append((time_cells(day, is_by_date), _highest(hourly, names, day).values()))
+    return new_table(
+        [*time_columns(voice, is_by_date), *(_column(voice, name) for name in names)],
+        [[*times, *map(partial(figure_cell, voice), names, values)] for times, values in rows],
+    )
+
+
+def _column(voice: Voice, name: str) -> Column:
+    if name in POLLENS:
+        label = voice.say("table.pollen", plant=voice.say(f"air.plants.{name}"))
+        return Column(key=name, label=capitalised(label), unit="/m³")
+    if name in _UNITS:
+        return plain_column(voice, name, "number", _UNITS[name])
+    return figure_column(voice, "uv" if name == "air_uv" else name)
+
+
+def _remaining(hourly: Hourly, row: Period) -> tuple[float, float]:
+    """Of a period that is under way, only what is left counts."""
+    start, end = row.start.timestamp(), row.end.timestamp()
+    return max(start, hourly.now) if hourly.now < end else start, end
 
 
 def _highest(hourly: Hourly, names: Sequence[str], row: Period) -> Figures:
-    """Of a period that is under way, only what is left counts."""
-    start, end = row.start.timestamp(), row.end.timestamp()
-    start = max(start, hourly.now) if hourly.now < end else start
+    start, end = _remaining(hourly, row)
     known = {name: [each for each in hourly.values(name, start, end) if each is not None] for name in names}
     return {MEASURES[name].field: max(values, default=None) for name, values in known.items()}
 

@@ -5,6 +5,7 @@ from weather_tools.arguments import Places, WhenWords
 from weather_tools.extras.sun import sun
 from weather_tools.hourly.plan import Wanted
 from weather_tools.inquiry import Inquiry, Report
+from weather_tools.wording.tables import with_places
 from weather_tools.wording.voice import under_heading
 from weather_tools.world import World
 from weather_wire.tools import Call, ToolResult
@@ -14,9 +15,10 @@ from weather_wire.tools import Call, ToolResult
 def get_sun(world: World, call: Call, places: Places = (), when: WhenWords = "today") -> ToolResult:
     """Sunrise, sunset and hours of daylight, for any date."""
     inquiry = Inquiry(world, call, places)
-    reports = []
+    reports, tables = [], []
     for place in inquiry.places:
         periods = inquiry.periods(place, when)
-        lines, data = sun(inquiry, Wanted(place, periods))
+        lines, data, table = sun(inquiry, Wanted(place, periods))
         reports.append(Report(place, under_heading(place.label, lines), periods, data))
-    return inquiry.result(reports)
+        tables.append((place.label, table))
+    return inquiry.result(reports, table=with_places(inquiry.voice(inquiry.places[0]), tables))

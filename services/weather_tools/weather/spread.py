@@ -1,8 +1,7 @@
 """How far the runs of an ensemble agree about one figure."""
 
 from collections.abc import Callable, Sequence
-from statistics import quantiles
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 Confidence = Literal["high", "medium", "low"]
 FEWEST_RUNS = 10
@@ -41,17 +40,22 @@ class Spread(NamedTuple):
 
 def spread_of(figure: Figure, runs: Sequence[list[float | None]]) -> Spread | None:
     """A run with a gap is left out. None if too few remain to say anything."""
-    known = ([each for each in run if each is not None] for run in runs if run and None not in run)
-    values = list(map(figure.of_hours, known))
+    values = [figure.of_hours(cast(list[float], run)) for run in runs if run and None not in run]
     if len(values) < FEWEST_RUNS:
         return None
-    deciles = [round(each, 1) for each in quantiles(values, n=10, method="inclusive")]
-    low, median, high = deciles[0], deciles[4], deciles[8]
+    low, median, high = (round(each, 1) for each in percentiles(values))
     if figure.widest:
         return Spread(_confidence(high - low, *figure.widest), len(values), low, median, high, None)
     wet = sum(round(each, 2) >= SMALLEST_AMOUNT for each in values)
     dissent = min(wet, len(values) - wet) / len(values)
     return Spread(_confidence(dissent, 0.1, 0.3), len(values), low, median, high, wet)
+
+
+def percentiles(values: Sequence[float]) -> list[float]:
+    """The 10th, 50th and 90th. `statistics.quantiles` gives the same, but is too slow for every hour."""
+    ordered, last = sorted(values), len(values) - 1
+    ranks = (divmod(last * tenths, 10) for tenths in (1, 5, 9))
+    return [(ordered[rank] * (10 - rest) + ordered[rank + 1] * rest) / 10 for rank, rest in ranks]
 
 
 def _confidence(disagreement: float, little: float, some: float) -> Confidence:

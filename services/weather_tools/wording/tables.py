@@ -1,0 +1,72 @@
+"""The columns and cells of a result's table, in the same language and units as its text."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time, tzinfo
+from typing import Literal
+
+from durable_agent.wire import Cell, Column, Table
+from weather_tools.hourly.measures import MEASURES
+from weather_tools.weather.outlooks import is_whole_day
+from weather_tools.wording.voice import Voice, capitalised
+from weather_wire.questions import Period
+
+MOST_DAYS_BY_HOUR = 2
+"""Where a question does not choose its rows, a period this short has hours and a longer one has days."""
+
+
+def plain_column(voice: Voice, key: str, kind: Literal["text", "time", "number"], unit: str = "") -> Column:
+    return Column(key=key, label=voice.say(f"table.{key}"), kind=kind, unit=unit)
+
+
+def time_columns(voice: Voice, is_by_date: bool) -> list[Column]:
+    return [plain_column(voice, key, "time") for key in (("date",) if is_by_date else ("start", "end"))]
+
+
+def figure_column(voice: Voice, measure: str, *qualifiers: str) -> Column:
+    """Qualifiers, such as "low" and "high", tell apart several columns of one measure."""
+    label = voice.say(f"measures.{measure}")
+    for each in qualifiers:
+        label = voice.say(f"table.{each}", measure=label)
+    unit = voice.unit(MEASURES[measure].quantity).symbol
+    return Column(key="_".join([measure, *qualifiers]), label=capitalised(label), unit=unit)
+
+
+def are_dates(periods: Iterable[Period]) -> bool:
+    return all(is_whole_day(each) and each.end.time() <= time(1) for each in periods)
+
+
+def time_cells(period: Period, is_by_date: bool) -> list[Cell]:
+    if is_by_date:
+        return [period.start.date().isoformat()]
+    return [period.start.isoformat(), period.end.isoformat()]
+
+
+def hour_cells(zone: tzinfo, start: float, seconds: int = 3_600) -> list[Cell]:
+    return [datetime.fromtimestamp(at, zone).isoformat() for at in (start, start + seconds)]
+
+
+def minute_cell(moment: datetime | None) -> Cell:
+    """Rounded to the minute, as in the text."""
+    if moment is None:
+        return None
+    return datetime.fromtimestamp((moment.timestamp() + 30) // 60 * 60, moment.tzinfo).isoformat()
+
+
+def figure_cell(voice: Voice, measure: str, value: float | None) -> Cell:
+    return None if value is None else voice.rounded(value, MEASURES[measure].quantity, keeps_decimals=True)
+
+
+def new_table(columns: list[Column], rows: list[list[Cell]]) -> Table:
+    """Not validated, since that would copy every cell."""
+    return Table.model_construct(columns=columns, rows=rows)
+
+
+def with_places(voice: Voice, tables: Sequence[tuple[str, Table | None]]) -> Table | None:
+    """Joins the tables of several places, each given with its label. All must have the first's columns."""
+    if not (given := [(label, table) for label, table in tables if table]):
+        return None
+    columns = given[0][1].columns
+    rows: list[list[Cell]] = [
+        [label, *row] for label, table in given if table.columns == columns for row in table.rows
+    ]
+    return new_table([plain_column(voice, "place", "text"), *columns], rows)
