@@ -124,6 +124,7 @@ def test_what_no_tool_has_is_said_to_be_lacking(chat, text):
         "did the thunder win last night",
         "how do you say rain in french",
         "i have a cold",
+        "is it monday or tuesday",
         "where is my umbrella",
         "¿a qué distancia está el sol?",
     ],

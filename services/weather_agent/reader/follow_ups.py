@@ -171,7 +171,9 @@ def _checked(frame: Frame) -> Frame:
     if (
         frame.intent == "ask"
         and not frame.gap
-        and not facts_of(frame).fits("topic,follows | stops !ask | stops,time_given !thing !ask:when")
+        and not facts_of(frame).fits(
+            "topic,follows | stops !ask | stops !thing !ask:when | time_given !thing !ask !is"
+        )
     ):
         raise Declined("reader.other")
     return frame
