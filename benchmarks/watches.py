@@ -20,6 +20,8 @@ from weather_agent.watches.store import Watches
 from weather_wire.rules import Rule
 
 PLACES, USERS, INTERVAL = 100, 100, 900
+STEADY_SECONDS = 180
+WEEKDAYS = ["mon", "tue", "wed", "thu", "fri"]
 QUESTIONS = WORKLOADS["common, 1 model call"]
 FORECAST = "api.open-meteo.com/v1/forecast"
 
@@ -42,8 +44,21 @@ def share_of_a_core(stack, seconds=10):
     return (cpu_seconds(stack) - before) / seconds
 
 
+def rule_for(user):
+    """One in five is on official warnings. Each of the others has its own limit, which is not reached."""
+    gale = {"measure": "gusts", "above": 200 + user}
+    rules = (
+        {"kind": "alerts", "severity": "extreme", "hazard": f"hazard {user}"},
+        gale,
+        {"measure": "rain", "above": 200 + user},
+        {"conditions": ["dry", gale, {"measure": "temperature", "above": 10}], "hours": 3},
+        {"conditions": [gale], "weekdays": WEEKDAYS, "times": ["08:00-17:00"]},
+    )
+    return Rule(**rules[user % len(rules)])
+
+
 async def copy_for_other_users(stack):
-    """Straight into the store, each with a limit of its own, and none checked yet."""
+    """Straight into the store, and none checked yet."""
     sidecar = psutil.Process(stack.status.processes["agent"]).environ()
     dapr_settings.DAPR_HTTP_PORT, dapr_settings.DAPR_API_TOKEN = (
         sidecar["DAPR_HTTP_PORT"],
@@ -54,10 +69,8 @@ async def copy_for_other_users(stack):
     watches = Watches(state, Notices(state), OpenWork(state), PLACES)
     for seen in await watches.read([watch_key("local", str(number + 1)) for number in range(PLACES)]):
         for user in range(1, USERS):
-            rule = Rule(measure=("temperature", "gusts", "rain", "wind")[user % 4], above=200 + user)
-            await watches.add(
-                str(user), seen.record.brief.model_copy(update={"rule": rule}), time.time(), None
-            )
+            spec = seen.record.spec.model_copy(update={"rule": rule_for(user)})
+            await watches.add(str(user), [spec], time.time(), None)
     await connection.close()
 
 
@@ -75,8 +88,8 @@ def run(folder):
         environment = environment_for(folder, model="instant", model_url=model_url)
         with weather_up(folder, environment) as stack:
             alone, idle = median_wait(stack), share_of_a_core(stack)
-            for number in range(PLACES):
-                rule = {"place": f"{20 + number // 10},{number % 10}", "above": 200}
+            for number in range(PLACES):  # in the United States, whose warnings are polled most often
+                rule = {"place": f"{33 + number // 10},{-103 + number % 10}", "above": 60}
                 stack.post("/v1/watches", json=rule).raise_for_status()
             asyncio.run(copy_for_other_users(stack))
             stretched = stack.get("/v1/watches").json()["notes"][-1]
@@ -90,9 +103,17 @@ def run(folder):
             eventually(lambda: time.sleep(1) or all_are_checked(stack), seconds=300)
             took, round_cost = time.monotonic() - started, cpu_seconds(stack) - before
             fetches = stack.sample_requests()[FORECAST]
+            # This takes in the polls for warnings, and the checks that fall due in that time.
+            steady = share_of_a_core(stack, STEADY_SECONDS)
             beside = median_wait(stack)
+
+        # With so short an interval every watch is always due, so each question meets a round of checks.
+        with weather_up(folder, environment | {"WEATHER_WATCH_SECONDS": "5"}) as stack:
+            during = median_wait(stack)
     print(f"| A question, first thing after an outage that leaves every watch due | {first:.2f} s |")
     print(f"| Checking them all | {took:.0f} s, {round_cost:.1f} s of CPU, {fetches} forecasts fetched |")
     print(f"| That every {INTERVAL} s; the idle stack | {round_cost / INTERVAL:.1%}; {idle:.1%} of a core |")
     print(f"| Median wait for a question, without and with them | {alone:.1f} and {beside:.1f} ms |")
+    print(f"| The same during a round of checks | {during:.1f} ms, {during / alone - 1:+.0%} |")
+    print(f"| The whole stack over {STEADY_SECONDS} s, warnings included | {steady:.1%} of a core |")
     print(f"| On the default interval | {stretched} |")

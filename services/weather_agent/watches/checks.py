@@ -1,6 +1,8 @@
 """Checks a place's watches with plain code. Any part of it may be repeated, or run twice at once."""
 
+import asyncio
 import logging
+import math
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,6 +29,8 @@ log = logging.getLogger(__name__)
 WATCHES_AT_ONCE = 200
 # After an outage every place is due at once, and questions must still get through.
 PLACES_AT_ONCE = 4
+# A large batch keeps its slot for a while afterwards, so that a round leaves most of the time to questions.
+WATCHES_WITHOUT_REST, REST_SECONDS_A_WATCH = 20, 0.015
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,9 @@ class Checks:
         async with self._slots.slot(_share_of(place)):
             schedule = await self.schedule()
             async for found in self._in_batches(watched.place, place):
+                due = sum((schedule.due_at(each.record) or math.inf) <= self.clock() for each in found)
                 times += await self._check(found, schedule)
+                await asyncio.sleep(max(0, due - WATCHES_WITHOUT_REST) * REST_SECONDS_A_WATCH)
                 watchers = watchers.including(each.record for each in found)
             if watchers != place.watchers:
                 await self.watches.places.note_watchers(watched.place, place.watches, watchers)
