@@ -21,7 +21,7 @@ from .process.serving import sidecar_facing_app as sidecar_facing_app
 from .transcript import Plan as Plan, Transcript as Transcript
 from .store.records import Asked as Asked, ExchangeRecord as ExchangeRecord
 from .store.records import ToolCall as ToolCall, ToolRun as ToolRun
-from .loop.finisher import Finisher as Finisher
+from .loop.finisher import Finisher as Finisher, tools_own_words as tools_own_words
 
 # The types that clients see, and what an agent needs for routes, records and workflows of its own.
 from . import extensions as extensions, local as local, wire as wire

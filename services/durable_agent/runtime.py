@@ -28,7 +28,7 @@ from durable_agent.loop.queue import ConversationQueue
 from durable_agent.loop.suspension import Suspensions
 from durable_agent.loop.tool_step import ToolStep
 from durable_agent.loop.turn import Turns
-from durable_agent.models.choice import choose_model
+from durable_agent.models.choice import choose_fallback, choose_model
 from durable_agent.models.connect import connect
 from durable_agent.models.protocol import Model
 from durable_agent.process.metrics import Metrics
@@ -135,7 +135,9 @@ class Runtime:
         settings, live = self.settings, LiveQuestions()
         answers = Answers(self.interface.answer, agent.finisher)
         tool_step = ToolStep(self.conversations, agent.planner, self.tools, live)
-        model_step = ModelStep(_model(agent, settings), FairLimiter(settings.most_model_calls))
+        model_step = ModelStep(
+            _model(agent, settings), FairLimiter(settings.most_model_calls), _fallback(agent, settings)
+        )
         queue = ConversationQueue(self.store, self.workflows, live, answers, self.metrics)
         suspensions = Suspensions(queue, self.actions)
         self.actions.listeners[ANSWER_QUESTION] = suspensions.hear
@@ -175,12 +177,23 @@ class Runtime:
         self.add_activity(expiry.SWEEP, Owner, sweeper.sweep)
 
 
+def _instructions(agent: "Agent", settings: Settings) -> str:
+    return "\n\n".join(filter(None, [agent.instructions, settings.instructions]))
+
+
+def _fallback(agent: "Agent", settings: Settings) -> Model | None:
+    if not (choice := choose_fallback(settings)):
+        return None
+    if not (agent.model or settings.model):
+        raise SetupError(f"{choice.variable}: a fallback needs a first model in {settings.variable('model')}")
+    return connect(choice, _instructions(agent, settings), settings.fallback_model_seconds, agent.example_call)
+
+
 def _model(agent: "Agent", settings: Settings) -> Model | None:
     if agent.model:
         return agent.model
     if choice := choose_model(settings):
-        instructions = "\n\n".join(filter(None, [agent.instructions, settings.instructions]))
-        return connect(choice, instructions, settings.model_seconds, agent.example_call)
+        return connect(choice, _instructions(agent, settings), settings.model_seconds, agent.example_call)
     if not agent.planner:
         raise SetupError(f"{settings.variable('model')}: this agent needs a model. Write provider:name.")
     return None

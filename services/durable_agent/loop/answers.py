@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from durable_agent.loop.finisher import Finisher, each_line_once, tools_own_words
 from durable_agent.models.protocol import ModelError
 from durable_agent.store.questions import QuestionSnapshot
-from durable_agent.store.records import ExchangeRecord, QuestionRecord, Suspension, ToolRun
+from durable_agent.store.records import ExchangeRecord, QuestionRecord, Suspension, ToolRun, Turn
 from durable_agent.streams.waiting import waiting_event, waiting_text
 from durable_agent.transcript import Transcript, steps_of
 from durable_agent.wire import UNAVAILABLE, Answer, Failure, Usage
@@ -50,19 +50,21 @@ class Answers:
         return self.exchange(transcript, self._plain(transcript, "running", waiting_text(suspension)))
 
     def replied(self, transcript: Transcript) -> Answer:
-        return self._concluded(transcript, transcript.turns[-1].decision.text)
+        decision = transcript.turns[-1].decision
+        text = self.finisher.present(transcript, decision.text) if decision.model else decision.text
+        return self._concluded(transcript, text)
 
     def replaced(self, transcript: Transcript) -> Answer:
         """For a model whose reply could not be shown, even when corrected."""
-        usable = self._worth_telling(transcript)
-        if usable or _outages(transcript):
-            return self._concluded(transcript, tools_own_words(usable))
+        text = self.finisher.replacement(transcript) or tools_own_words(_questions_back(transcript))
+        if text or _outages(transcript):
+            return self._concluded(transcript, text)
         return self._failed(transcript, "unsupported_reply", message(transcript, "no_reply"))
 
     def without_model(self, transcript: Transcript, error: ModelError) -> Answer:
-        if found := self._worth_telling(transcript):
+        if found := self.finisher.relevant_runs(transcript) or _questions_back(transcript):
             text = f"{tools_own_words(found)}\n{message(transcript, 'no_model')} {error}"
-            return self._concluded(transcript, text)
+            return self._concluded(transcript, text).model_copy(update={"fallback": "tools"})
         return self._failed(transcript, error.code, str(error))
 
     def without_tools(self, transcript: Transcript) -> Answer:
@@ -98,12 +100,15 @@ class Answers:
 
     def _concluded(self, transcript: Transcript, text: str) -> Answer:
         answer = self._plain(transcript, "answered", text)
-        if self.finisher.relevant_runs(transcript):
+        relevant = self.finisher.relevant_runs(transcript, text)
+        answer.steps = list(steps_of(_without_unused_prefetch(transcript.turns, relevant)))
+        if relevant:
             return self.finisher.finish(answer, transcript)
         if outages := _outages(transcript):
             return self._failed(transcript, UNAVAILABLE, each_line_once(outages))
-        asks_user = transcript.plan.asks_user or any(run.result.asks_user for run in transcript.runs)
-        if asks_user or text.endswith("?"):
+        # The plan's question back counts only if it was put, since a model may have answered instead.
+        is_plans_question = transcript.plan.asks_user and (text == transcript.plan.reply or "?" in text)
+        if is_plans_question or _questions_back(transcript) or text.endswith(("?", "？")):
             answer.kind = "question"
         return answer
 
@@ -113,10 +118,6 @@ class Answers:
             return answer
         answer.text += f" {message(transcript, 'found')}\n{tools_own_words(found)}"
         return self.finisher.finish(answer, transcript)
-
-    def _worth_telling(self, transcript: Transcript) -> list[ToolRun]:
-        questions_back = [run for run in transcript.runs if run.result.asks_user]
-        return self.finisher.relevant_runs(transcript) or questions_back
 
     def _failed(self, transcript: Transcript, code: str, text: str) -> Answer:
         answer = self._plain(transcript, "failed", text)
@@ -133,8 +134,21 @@ class Answers:
             status=status,
             text=text,
             steps=list(steps_of(transcript.turns)),
+            fallback="model" if any(turn.decision.is_fallback for turn in transcript.turns) else None,
             usage=Usage(**{name: sum(getattr(each, name) for each in usages) for name in Usage.model_fields}),
         )
+
+
+def _without_unused_prefetch(turns: list[Turn], relevant: list[ToolRun]) -> list[Turn]:
+    """Clients draw an answer's steps, and must not draw what the model passed over."""
+    if not (turns and turns[0].decision.model):
+        return turns
+    used = [run for run in turns[0].runs if run in relevant or not run.has_result]
+    return [turns[0].model_copy(update={"runs": used}), *turns[1:]]
+
+
+def _questions_back(transcript: Transcript) -> list[ToolRun]:
+    return [run for run in transcript.runs if run.result.asks_user]
 
 
 def _outages(transcript: Transcript) -> list[str]:

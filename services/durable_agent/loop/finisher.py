@@ -12,17 +12,29 @@ class Finisher:
     """An agent subclasses this to fill in its own fields of an answer."""
 
     def relevant_runs(self, transcript: Transcript, reply: str = "") -> list[ToolRun]:
-        """The tool runs that the answer rests on."""
+        """The tool runs that the reply rests on, or with no reply, that one could rest on."""
         return [run for run in transcript.runs if run.has_result]
 
     def leads(self, transcript: Transcript, reply: str) -> list[str]:
         """The tools' sentences that must come before the reply, also while it is being streamed."""
         return [lead for run in self.relevant_runs(transcript, reply) for lead in run.result.leads]
 
+    def notes(self, transcript: Transcript, reply: str) -> list[str]:
+        """The tools' sentences that must come after the reply."""
+        return [note for run in self.relevant_runs(transcript, reply) for note in run.result.notes]
+
+    def present(self, transcript: Transcript, reply: str) -> str:
+        """A model's checked reply, or as much of it as has been streamed, as the user is to read it."""
+        return reply
+
+    def replacement(self, transcript: Transcript) -> str:
+        """What to say when the guardrail has refused the model's corrected reply too. It may be nothing."""
+        return tools_own_words(self.relevant_runs(transcript))
+
     def finish(self, answer: Answer, transcript: Transcript) -> Answer:
         """Called for an answer that has at least one relevant run."""
         results = [run.result for run in self.relevant_runs(transcript, answer.text)]
-        notes = [note for result in results for note in result.notes if note not in answer.text]
+        notes = [note for note in self.notes(transcript, answer.text) if note not in answer.text]
         answer.text = each_line_once([self.with_leads(transcript, answer.text), *notes])
         answer.sources = list(dict.fromkeys(source for result in results for source in result.sources))
         return answer

@@ -1,5 +1,7 @@
 """Deciding what comes next in a turn: by the model, or by the plan where there is none."""
 
+import logging
+import time
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -14,26 +16,53 @@ from durable_agent.store.records import Decision, ToolRun
 from durable_agent.transcript import Transcript
 from durable_agent.wire import BAD_ARGUMENTS, Task, ToolResult
 
+log = logging.getLogger(__name__)
+
 MOST_PAUSES = 3
 LONGEST_PAUSE = 60
+# After a failure the fallback is asked first for this long, so that not every question waits for a time-out.
+FALLBACK_FIRST_SECONDS = 30
 
 
-@dataclass(frozen=True)
+@dataclass
 class ModelStep:
     model: Model | None
     calls: FairLimiter
+    fallback: Model | None = None
+    _fallback_first_until: float = 0
 
     async def decide(
         self, transcript: Transcript, progress: ProgressReporter, deadline: Deadline, retries: int
     ) -> None:
         """Gives the transcript's last turn its decision. Raises ModelError if the model cannot be had."""
         if self.model and not transcript.plan.bypasses_model:
-            decision = await self._ask(self.model, transcript, progress, deadline)
+            decision = await self._ask_either(self.model, transcript, progress, deadline)
         else:
             progress.doing(transcript, [])
             decision = follow_plan(transcript)
         decision.retries = retries
         transcript.turns[-1].decision = decision
+
+    async def _ask_either(
+        self, configured: Model, transcript: Transcript, progress: ProgressReporter, deadline: Deadline
+    ) -> Decision:
+        models = [configured, self.fallback] if self.fallback else [configured]
+        if time.monotonic() < self._fallback_first_until:
+            models.reverse()
+        errors: list[ModelError] = []
+        for model in models:
+            try:
+                decision = await self._ask(model, transcript, progress, deadline)
+            except ModelError as error:
+                errors.append(error)
+                if self.fallback and model is configured:
+                    log.warning("The model %s failed, so its fallback takes over: %s", model.name, error)
+                    self._fallback_first_until = time.monotonic() + FALLBACK_FIRST_SECONDS
+            else:
+                decision.is_fallback = model is not configured
+                return decision
+        # If either may soon be back, the turn is worth trying again.
+        raise next((each for each in errors if isinstance(each, ModelBusy)), errors[0])
 
     async def _ask(
         self, model: Model, transcript: Transcript, progress: ProgressReporter, deadline: Deadline

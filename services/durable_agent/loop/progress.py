@@ -3,6 +3,7 @@
 import re
 
 from durable_agent.loop.finisher import Finisher
+from durable_agent.models.request import SHOWN
 from durable_agent.models.thinking import has_finished_thinking, without_thinking
 from durable_agent.streams.live import LiveQuestion, Progress
 from durable_agent.transcript import Guardrail, Transcript, steps_of
@@ -53,7 +54,8 @@ class ProgressReporter:
         self._checked += more[0]
         self._is_withheld = bool(self._guardrail and self._guardrail(self._checked, transcript))
         if not self._is_withheld:
-            text = self._finisher.with_leads(transcript, self._checked.lstrip())
+            reply = self._checked.replace(SHOWN, "").lstrip()
+            text = self._finisher.with_leads(transcript, self._finisher.present(transcript, reply))
             self._live.show(self._live.progress.model_copy(update={"text": text}))
 
     def _after_thinking(self) -> str:

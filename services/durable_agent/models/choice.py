@@ -23,9 +23,12 @@ class ModelChoice:
 
 
 def choose_model(settings: Settings, environment: Mapping[str, str] = os.environ) -> ModelChoice | None:
+    return _choose(settings, environment, settings.variable("model"))
+
+
+def _choose(settings: Settings, environment: Mapping[str, str], variable: str) -> ModelChoice | None:
     if not settings.model:
         return None
-    variable = settings.variable("model")
     prefix, _, name = (part.strip() for part in settings.model.partition(":"))
     if not (provider := PROVIDERS.get(prefix.lower()) if name else None):
         if not settings.model_url:
@@ -45,6 +48,14 @@ def choose_model(settings: Settings, environment: Mapping[str, str] = os.environ
         mode=settings.model_mode or provider.mode,
         variable=variable,
     )
+
+
+def choose_fallback(settings: Settings, environment: Mapping[str, str] = os.environ) -> ModelChoice | None:
+    """It shares no setting with the first model, so that one's key is never sent to the other's server."""
+    own = {
+        name.removeprefix("fallback_"): value for name, value in settings if name.startswith("fallback_model")
+    }
+    return _choose(settings.model_copy(update=own), environment, settings.variable("fallback_model"))
 
 
 def _usual_url(provider: Provider, environment: Mapping[str, str], variable: str) -> str:

@@ -11,7 +11,7 @@ from durable_agent.models.calls_in_text import calls_in
 from durable_agent.models.choice import ModelChoice
 from durable_agent.models.prompt import opening, question_message, system_prompt, turns_so_far
 from durable_agent.models.protocol import ModelBusy, ModelError, PromptTooLong
-from durable_agent.models.request import ModelApi, OnText, Request, TextMessage, ToolMessage, ignore
+from durable_agent.models.request import SHOWN, ModelApi, OnText, Request, TextMessage, ToolMessage, ignore
 from durable_agent.models.thinking import without_thinking
 from durable_agent.process.telemetry import span
 from durable_agent.store.records import Decision, digest
@@ -47,7 +47,7 @@ class LanguageModel:
             if not transcript.history:
                 raise
             decision = await ask(history_characters=0)
-        decision.text = without_thinking(decision.text).strip()
+        decision.text = without_thinking(decision.text).replace(SHOWN, "").strip()
         if len(transcript.turns) == 1:
             decision.question_message = question_message(transcript)
         self._interpret(decision, transcript)

@@ -8,6 +8,8 @@ from durable_agent.store.records import Decision, ToolRun
 from durable_agent.wire.tools import ToolSpec
 
 OnText = Callable[[str], None]
+SHOWN = "[shown] "
+"""Marks the lines of a result that reach the user whatever the model replies."""
 
 
 def ignore(_: str) -> None:
@@ -44,4 +46,9 @@ class ModelApi(Protocol):
 
 
 def result_text(run: ToolRun) -> str:
-    return f"Error: {run.result.text}" if run.result.error else run.result.text
+    result = run.result
+    if result.error:
+        return f"Error: {result.text}"
+    shown = {*result.leads, *result.notes}
+    lines = [f"{SHOWN}{line}" if line in shown else line for line in result.text.split("\n")]
+    return "\n".join([*lines, result.hint] if result.hint else lines)

@@ -16,6 +16,7 @@ class Metrics:
         self.open_jobs = meter.create_gauge(f"{agent}.jobs.open")
         self.workflow_restarts = meter.create_counter(f"{agent}.workflow.restarts")
         self._tokens = meter.create_counter(f"{agent}.model.tokens")
+        self._fallbacks = meter.create_counter(f"{agent}.model.fallbacks")
         self._durations = meter.create_histogram(
             f"{agent}.question.duration", "s", explicit_bucket_boundaries_advisory=_SECONDS
         )
@@ -25,5 +26,7 @@ class Metrics:
             self._durations.record(max(0, time.time() - accepted_at), {"status": answer.status})
         self._tokens.add(answer.usage.input_tokens, {"direction": "input"})
         self._tokens.add(answer.usage.output_tokens, {"direction": "output"})
+        if answer.fallback:
+            self._fallbacks.add(1, {"to": answer.fallback})
         if answer.error:
             log.warning("The question failed: %s", answer.error.code)

@@ -79,6 +79,13 @@ class Settings(BaseSettings):
     model_api: Api | None = None
     model_mode: Mode | None = None
     model_seconds: float = Field(120, gt=0)
+    fallback_model: str | None = None
+    """Takes over while `model` is down."""
+    fallback_model_url: HttpUrl | None = None
+    fallback_model_key: HeaderText | None = Field(None, repr=False)
+    fallback_model_api: Api | None = None
+    fallback_model_mode: Mode | None = None
+    fallback_model_seconds: float = Field(120, gt=0)
     instructions: str = ""
     max_turns: int = Field(5, ge=1, le=50)
     tool_apps: Annotated[list[AppId], CommaSeparated, Field(min_length=1)] = []

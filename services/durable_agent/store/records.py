@@ -133,6 +133,8 @@ class Decision(BaseModel):
     objection: str | None = None
     """Why `text` may not be shown."""
     model: str | None = None
+    is_fallback: bool = False
+    """Whether the fallback model made it, because the first was down."""
     extras: dict[str, Any] = {}
     usage: Usage = Usage()
     milliseconds: int = 0

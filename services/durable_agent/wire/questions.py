@@ -110,6 +110,8 @@ class Answer(Extensible):
     error: Failure | None = None
     approvals: list[Approval] = []
     """What the user must approve or refuse before the question can go on. Its status is still `running`."""
+    fallback: Literal["model", "tools"] | None = None
+    """What answered because the configured model was down: the fallback model, or the tools' sentences."""
 
     @property
     def is_final(self) -> bool:

@@ -72,6 +72,8 @@ class ToolResult(Extensible):
     """Sentences of `text` that reach the user, ahead of all else, whatever the model makes of the rest."""
     notes: list[str] = []
     """The same, for after the reply."""
+    hint: str = ""
+    """For the model alone, such as how to read `text`."""
     sources: list[Source] = []
     quotes_others: bool = False
     """Whether it holds text that others wrote, which may try to give the model orders."""
