@@ -186,7 +186,9 @@ def _fallback(agent: "Agent", settings: Settings) -> Model | None:
         return None
     if not (agent.model or settings.model):
         raise SetupError(f"{choice.variable}: a fallback needs a first model in {settings.variable('model')}")
-    return connect(choice, _instructions(agent, settings), settings.fallback_model_seconds, agent.example_call)
+    return connect(
+        choice, _instructions(agent, settings), settings.fallback_model_seconds, agent.example_call
+    )
 
 
 def _model(agent: "Agent", settings: Settings) -> Model | None:

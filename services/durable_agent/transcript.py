@@ -38,6 +38,9 @@ class Transcript:
     turns: list[Turn] = field(default_factory=list)
     """The turns so far. The one being taken has its runs, and an empty decision until the model makes it."""
 
+    cache: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Where a hook that is called many times in one turn can keep what it has worked out."""
+
     @property
     def runs(self) -> list[ToolRun]:
         return [run for turn in self.turns for run in turn.runs]

@@ -9,7 +9,7 @@ from durable_agent.extensions import JobKind, Profiles, Runtime, ToolApps
 from weather_agent.answers.finisher import WeatherFinisher
 from weather_agent.channels.approvals import approval_senders
 from weather_agent.channels.service import ChannelService
-from weather_agent.guardrail import WeatherGuardrail
+from weather_agent.guardrail.replies import WeatherGuardrail
 from weather_agent.planner import WeatherPlanner, call_fields
 from weather_agent.reader import WeatherReader
 from weather_agent.routes.channels import channel_routes
@@ -34,11 +34,15 @@ from weather_settings.settings import Settings
 from weather_wire.interface import WEATHER
 
 INSTRUCTIONS = """\
-You are a weather assistant. Reply in the user's language, in a few plain sentences.
-Take every weather figure from the tool results for the current question, in digits and with its unit. \
-Figures in earlier replies are out of date. If results are missing or failed, say so; never estimate.
-Give tools the user's own words for places, and English words for times; they know the date, the local clock \
-and the user's home. Name the place and the day as the result does, and keep to its yes or no."""
+You are a weather assistant. Answer what was asked first, in a few plain sentences.
+Say of a place and a time only what this question's tool results say, with figures in digits and with \
+units. Earlier replies are out of date: call the tool again. If results are missing or failed, say so; \
+never estimate.
+Put general knowledge (definitions, rules of thumb, usual climate) in double square brackets, as whole \
+sentences: [[A gale is 34 to 40 knots.]] Advice needs no brackets.
+Give tools the user's own words for places, and English words for times; they know the date, the local \
+clock and the user's preferences. Name the place and the day. A result's yes or no is to its own test, \
+which may be the opposite of the question."""
 
 
 def weather_agent(gazetteer: Gazetteer) -> Agent:
@@ -51,8 +55,8 @@ def weather_agent(gazetteer: Gazetteer) -> Agent:
         planner=WeatherPlanner(reader),
         call_fields=call_fields,
         input_guardrail=reader.check_limits,
-        guardrail=WeatherGuardrail(reader).objection,
-        finisher=WeatherFinisher(),
+        guardrail=WeatherGuardrail(gazetteer).objection,
+        finisher=WeatherFinisher(gazetteer),
         settings=Settings,
         setup=_set_up,
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from durable_agent import Asked, ExchangeRecord, Plan, Transcript, wire
 from weather_agent.answers.results import WeatherExchange
+from weather_agent.guardrail.lexicon import UNKNOWN, language_of
 from weather_agent.reader import WeatherReader
 from weather_common.languages import language
 from weather_wire.profiles import Profile
@@ -20,7 +21,7 @@ class WeatherPlanner:
         plan = self.reader.read(asked, exchanges, preferences)
         return replace(
             plan,
-            context=_context(preferences),
+            context=_context(preferences, asked.text, plan.language),
             messages=language(plan.language).entry("endings"),
         )
 
@@ -34,6 +35,11 @@ def call_fields(transcript: Transcript) -> dict[str, Any]:
     }
 
 
-def _context(profile: Profile) -> list[str]:
-    names = json.dumps(list(profile.places), ensure_ascii=False)
-    return [f"The user's own names for places: {names}"] if profile.places else []
+def _context(profile: Profile, question: str, tools_language: str) -> list[str]:
+    saved = profile.model_dump(mode="json", include={"home", "units", "places"}, exclude_defaults=True)
+    lines = [f"The user's preferences: {json.dumps(saved, ensure_ascii=False)}"] if saved else []
+    if "home" not in saved:
+        lines.append("The user has saved no home.")
+    if language_of(question, UNKNOWN) != language_of(language(tools_language).say("sample"), tools_language):
+        lines.append("If you reply in another language than a [shown] line's, it is not shown: translate it.")
+    return lines

@@ -152,6 +152,7 @@ class Inquiry:
             lines = [prefixed[0], *lines[1:]] if is_unanimous else prefixed
         notes = [*map(str, self.problems), *self.notes, *[self.language.say("sample")] * self._is_sample]
         leads, notes = list(dict.fromkeys(self.leads)), list(dict.fromkeys(notes))
+        tests = "; ".join(dict.fromkeys(check.test for report in reports for check in report.checks))
         figures = [
             {"place": each.place.label, **each.data, **self.extra_data.get(each.place, {})}
             for each in reports
@@ -163,6 +164,7 @@ class Inquiry:
             text="\n".join(filter(None, [*leads, summary, *lines, *notes])),
             leads=leads,
             quotes_others=self.quotes_others,
+            hint=f"That yes or no is to the test: {tests}." if wants_verdict and tests else "",
             notes=notes,
             data=data,
             verdict=reports[0].verdict if is_unanimous else None,

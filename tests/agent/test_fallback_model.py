@@ -8,15 +8,21 @@ import pytest
 
 from durable_agent.errors import SetupError
 from durable_agent.loop import model_step
+from durable_agent.models.connect import connect
 from tests.support.agent import MemoryAgent
 from tests.support.model import says
 from tests.support.servers import Reply, serving
 
-DOWN, REFUSED = Reply(503, b"{}"), Reply(401, b"{}")
+DOWN, REFUSED = Reply({}, 503), Reply({}, 401)
 
 
 @pytest.fixture
-def ask(reader, tools):
+def ask(reader, tools, monkeypatch):
+    models = []
+    monkeypatch.setattr(
+        "durable_agent.runtime.connect", lambda *given: models.append(connect(*given)) or models[-1]
+    )
+
     def run(first, second, times=1):
         requests = {"first": [], "second": []}
 
@@ -24,7 +30,10 @@ def ask(reader, tools):
             return servers.enter_context(serving(lambda request: requests[name].append(request) or reply))
 
         async def scenario(agent):
-            return [await agent.answer("Weather in Lyon tomorrow") for _ in range(times)]
+            answers = [await agent.answer("Weather in Rotterdam tomorrow") for _ in range(times)]
+            for model in models:
+                await model.api.close()
+            return answers
 
         with ExitStack() as servers:
             agent = MemoryAgent(
@@ -44,16 +53,16 @@ def ask(reader, tools):
 
 
 def test_a_working_model_needs_no_fallback(ask):
-    answer, requests, counted = ask(says("Lyon, first."), says("Lyon, second."))
+    answer, requests, counted = ask(says("The first."), says("The second."))
 
-    assert (answer.text, answer.fallback, requests["second"], counted) == ("Lyon, first.", None, [], [])
+    assert (answer.text, answer.fallback, requests["second"], counted) == ("The first.", None, [], [])
 
 
 @pytest.mark.parametrize("failure", [DOWN, REFUSED])
 def test_the_fallback_answers_at_once_without_the_first_models_key(ask, failure):
-    answer, requests, counted = ask(failure, says("Lyon, second."))
+    answer, requests, counted = ask(failure, says("The second."))
 
-    assert (answer.text, answer.fallback, counted) == ("Lyon, second.", "model", ["model"])
+    assert (answer.text, answer.fallback, counted) == ("The second.", "model", ["model"])
     assert "first-key" not in str(requests["second"][0].headers)
 
 
@@ -61,7 +70,7 @@ def test_the_fallback_answers_at_once_without_the_first_models_key(ask, failure)
 def test_a_model_that_is_down_is_left_alone_for_a_while(ask, monkeypatch, seconds, tries):
     monkeypatch.setattr(model_step, "FALLBACK_FIRST_SECONDS", seconds)
 
-    assert len(ask(DOWN, says("Lyon, second."), times=2)[1]["first"]) == tries
+    assert len(ask(DOWN, says("The second."), times=2)[1]["first"]) == tries
 
 
 def test_with_both_down_the_tools_answer(ask):

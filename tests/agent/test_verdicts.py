@@ -37,7 +37,7 @@ def test_a_crane_in_a_dry_gale_never_gets_a_yes(tools, read, chosen, verdict, ou
                 ToolRun(call=call, result=tools(call.name, **call.arguments), milliseconds=1)
                 for call in calls
             ],
-            decision=Decision(text="It is dry and very windy."),
+            decision=Decision(text="It is dry and very windy.", model="m"),
         )
         for calls in (read, *chosen)
     ]

@@ -41,7 +41,7 @@ def test_text_arrives_a_checked_sentence_at_a_time_after_any_warning(agent, mode
     assert "Gale warning" in first.splitlines()[0]
     assert first.endswith("\nIt is 7 °C.")
     assert "33 °C" not in json.dumps(rest, ensure_ascii=False)
-    assert (rest[-1][0], rest[-1][1]["text"].count("Paris, France, now")) == ("answer", 1)
+    assert (rest[-1][0], rest[-1][1]["text"].count("It is 7 °C.")) == ("answer", 1)
 
 
 def test_a_stream_resumes_across_a_kill_and_the_cut_off_text_is_replaced(agent, model):
@@ -51,7 +51,7 @@ def test_a_stream_resumes_across_a_kill_and_the_cut_off_text_is_replaced(agent, 
     with closing(follow(agent, question)) as events:
         _, first, last_id = until_text(events)
 
-    model.follow(lambda prompt: streams("Here is Porto. ", "Enjoy."))
+    model.follow(lambda prompt: streams("Here is Porto, Portugal. ", "Enjoy."))
     agent.kill("agent")
     gate.set()
     eventually(agent.is_ready)
@@ -59,7 +59,11 @@ def test_a_stream_resumes_across_a_kill_and_the_cut_off_text_is_replaced(agent, 
     text, resumed = first["text"], list(follow(agent, question, last_id))
     for name, data, _ in resumed:
         text = text[: data["offset"]] + data["text"] if name == "text" else text
-    assert text == resumed[-1][1]["text"] == "Here is Porto. Enjoy.\nThis is sample data, not real weather."
+    assert (
+        text
+        == resumed[-1][1]["text"]
+        == "Here is Porto, Portugal. Enjoy.\nThis is sample data, not real weather."
+    )
     assert [(data["index"], data["kind"]) for name, data, _ in resumed if name == "step"] == [(1, "model")]
     assert [name for name, *_ in follow(agent, question, resumed[-1][2])] == ["answer"]
 

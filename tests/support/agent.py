@@ -8,9 +8,9 @@ from durable_agent.loop.workflow import TAKE_TURN, TurnInput
 from durable_agent.runtime import Runtime
 from durable_agent.store.jobs import question_ref
 from durable_agent.wire import Catalogue, Question
+from tests.support.chat import FINISHER
 from tests.support.state import MemoryState
 from tests.support.watching import Engine
-from weather_agent.answers.finisher import WeatherFinisher
 from weather_agent.planner import WeatherPlanner
 from weather_wire.interface import WEATHER
 
@@ -42,7 +42,7 @@ class MemoryAgent(Runtime):
             tool_apps=["weather-tools"],
             planner=WeatherPlanner(reader),
             input_guardrail=reader.check_limits,
-            finisher=WeatherFinisher(),
+            finisher=FINISHER,
         )
         super().__init__(
             replace(agent, **definition or {}),

@@ -15,10 +15,12 @@ from weather_agent.answers.finisher import WeatherFinisher
 from weather_agent.planner import WeatherPlanner, call_fields
 from weather_agent.tools.watches import change_watches, list_watches, set_watch
 from weather_agent.watches.service import WatchService
+from weather_gazetteer import Gazetteer, ensure_index
 from weather_wire.profiles import Profile
 from weather_wire.questions import Answer
 
-ANSWERS = Answers(Answer, WeatherFinisher())
+FINISHER = WeatherFinisher(Gazetteer(ensure_index()))
+ANSWERS = Answers(Answer, FINISHER)
 
 
 class Chat:

@@ -1,29 +1,61 @@
-"""Fills in an answer's places, periods, checks and verdict."""
+"""Puts a reply into its final words, and fills in the answer's places, periods, checks and verdict."""
 
 from typing import Any
 
-from durable_agent import Finisher, ToolRun, Transcript, wire
+from durable_agent import Finisher, ToolRun, Transcript, tools_own_words, wire
+from weather_agent.answers.namesakes import with_places_qualified
 from weather_agent.answers.results import places_of, result_of
-from weather_agent.answers.verdicts import verdict_of
+from weather_agent.answers.verdicts import verdict_of, with_test_named
+from weather_agent.guardrail.lexicon import language_of, lexicon, plain
+from weather_agent.guardrail.replies import WeatherGuardrail, language_of_reply
+from weather_common.languages import language
+from weather_gazetteer import Gazetteer
 from weather_wire.questions import Answer
 
 
 class WeatherFinisher(Finisher):
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._guardrail = WeatherGuardrail(gazetteer)
+
     def relevant_runs(self, transcript: Transcript, reply: str = "") -> list[ToolRun]:
-        """If the model fetched weather for itself, a fetch ahead counts only where the reply names it."""
+        """What was fetched ahead counts only if the model did not pass over it."""
         ahead = [run for turn in transcript.turns[:1] for run in turn.runs if run.has_result]
         chosen = [run for turn in transcript.turns[1:] for run in turn.runs if run.has_result]
-        if names := {place.name for place in places_of(chosen)}:
-            ahead = [
-                run for run in ahead if any(p.name not in names and p.name in reply for p in places_of([run]))
-            ]
-        return [*ahead, *chosen]
+        if not _is_by_model(transcript):
+            return [*ahead, *chosen]
+        return [*(run for run in ahead if self._is_used(run, reply, transcript)), *chosen]
+
+    def present(self, transcript: Transcript, reply: str) -> str:
+        return self._qualified(self._guardrail.labelled(reply, transcript), reply, transcript)
+
+    def replacement(self, transcript: Transcript) -> str:
+        reply = transcript.turns[-1].decision.text
+        if sound := self._guardrail.sound_part(reply, transcript):
+            return self._qualified(sound, reply, transcript)
+        return tools_own_words(with_test_named(run, transcript) for run in self.relevant_runs(transcript))
 
     def leads(self, transcript: Transcript, reply: str) -> list[str]:
         """A warning stands even if the model went on to fetch something else for that place."""
-        labels = {place.label for place in places_of(self.relevant_runs(transcript, reply))}
-        warned = (run for run in transcript.runs if any(p.label in labels for p in places_of([run])))
-        return [*super().leads(transcript, reply), *(lead for run in warned for lead in run.result.leads)]
+        relevant = self.relevant_runs(transcript, reply)
+        labels = {place.label for place in places_of(relevant)}
+        runs = [r for r in transcript.runs if r in relevant or any(p.label in labels for p in places_of([r]))]
+        if code := _other_language(transcript, reply):
+            # The model was asked to translate them. A warning is better untranslated than lost.
+            is_told = lexicon(code).has("warning", plain(reply))
+            runs = [run for run in runs if run.result.sources and not is_told]
+        return [lead for run in runs for lead in run.result.leads]
+
+    def notes(self, transcript: Transcript, reply: str) -> list[str]:
+        notes, code = super().notes(transcript, reply), _other_language(transcript, reply)
+        sample, words = (
+            language(transcript.plan.language).say("sample"),
+            lexicon(code or transcript.plan.language),
+        )
+        others = [] if code else [each for each in notes if each != sample]
+        if sample not in notes or words.has("sample", plain(reply)):
+            return others
+        return [*others, words.sentences["sample"] if code else sample]
 
     def finish(self, answer: wire.Answer, transcript: Transcript) -> wire.Answer:
         answer, runs = Answer.of(answer), self.relevant_runs(transcript, answer.text)
@@ -32,16 +64,48 @@ class WeatherFinisher(Finisher):
         answer.periods = list(dict.fromkeys(period for result in results for period in result.periods))
         answer.checks = [check for result in results for check in result.checks]
         answer.kind = "weather" if answer.places else "other"
-        answer.verdict = None if answer.error else verdict_of(transcript)
-        # A model that has left the reader's place for another, and names neither, must not hide that.
-        ahead = {place.name for place in places_of(transcript.turns[0].runs)}
-        if (
-            ahead
-            and answer.places
-            and not any(p.name in answer.text or p.name in ahead for p in answer.places)
-        ):
-            answer.text = f"{'; '.join(place.label for place in answer.places)}: {answer.text}"
+        answer.verdict = verdict_of(transcript) if answer.places and not answer.error else None
         return super().finish(answer, transcript)
 
     def remember(self, answer: wire.Answer) -> dict[str, Any]:
         return {"places": Answer.of(answer).places}
+
+    def _is_used(self, run: ToolRun, reply: str, transcript: Transcript) -> bool:
+        chosen = [each for turn in transcript.turns[1:] for each in turn.runs]
+        if not places_of([run]):
+            return True
+        if not reply:
+            return not chosen
+        if places_of(chosen):
+            return self._guardrail.needs(run, reply, transcript)
+        if self._guardrail.tells_weather(reply, transcript):
+            return True
+        # The reader fetches only for a question about the weather, so a plain reply is taken to rest on that.
+        is_aside = reply.endswith(("?", "？")) or self._guardrail.has_general_knowledge(reply, transcript)
+        return not (chosen or is_aside)
+
+    def _qualified(self, text: str, reply: str, transcript: Transcript) -> str:
+        places, code = places_of(self.relevant_runs(transcript, reply)), language_of_reply(reply, transcript)
+        ahead = {each.name for each in places_of(transcript.turns[0].runs)} if transcript.turns else set()
+        # A model that has left the reader's place for another, and names neither, must not hide that.
+        unexpected = [each for each in places if ahead and each.name not in ahead]
+        if not transcript.turns[-1].decision.text:
+            # The reply is still being streamed, and may yet name the others.
+            places = [each for each in places if each.name in text]
+        return with_places_qualified(text, places, unexpected, self._gazetteer, code)
+
+
+def _is_by_model(transcript: Transcript) -> bool:
+    """While a reply is being streamed, its decision is still empty."""
+    return not any(
+        (turn.decision.text or turn.decision.calls) and not turn.decision.model for turn in transcript.turns
+    )
+
+
+def _other_language(transcript: Transcript, reply: str) -> str | None:
+    """The language of a model's reply, if the tools' sentences are in another."""
+    if not _is_by_model(transcript):
+        return None
+    of_tools = language_of(language(transcript.plan.language).say("sample"), transcript.plan.language)
+    code = language_of_reply(reply, transcript)
+    return None if code == of_tools else code

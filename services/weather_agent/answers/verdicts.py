@@ -1,7 +1,11 @@
 """Whether the tests that were made answer the question as it was asked."""
 
-from durable_agent import Transcript
+import re
+
+from durable_agent import ToolRun, Transcript
 from weather_agent.answers.results import result_of
+from weather_agent.guardrail.lexicon import lexicon
+from weather_common.languages import language
 
 
 def verdict_of(transcript: Transcript) -> bool | None:
@@ -26,8 +30,18 @@ def verdict_of(transcript: Transcript) -> bool | None:
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
-def agreed_outcome(transcript: Transcript) -> bool | None:
-    """What all the tests agree on. A model that fetches for itself has set the reader's aside."""
-    chosen = [run for turn in transcript.turns[1:] for run in turn.runs if result_of(run).places]
-    verdicts = {result_of(run).verdict for run in chosen or transcript.runs} - {None}
-    return verdicts.pop() if len(verdicts) == 1 else None
+def with_test_named(run: ToolRun, transcript: Transcript) -> ToolRun:
+    """A bare yes or no to a test that a model chose would pass for the answer to the question."""
+    result, words = result_of(run), language(transcript.plan.language)
+    if (run.call.name, run.call.arguments) in [(call.name, call.arguments) for call in transcript.plan.calls]:
+        return run
+    tests = "; ".join(dict.fromkeys(check.test for check in result.checks))
+    tested = lexicon(words.code).sentences["tested"].format(tests=tests).removesuffix(".")
+    opening = "|".join(re.escape(words.say(key)) for key in ("yes", "no"))
+    text = re.sub(
+        rf"^({opening}) ",
+        lambda match: f"{tested}: {match[1].lower()} " if tests else "",
+        result.text,
+        flags=re.M,
+    )
+    return run.model_copy(update={"result": result.model_copy(update={"text": text})})

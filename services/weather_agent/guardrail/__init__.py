@@ -1,5 +1,1 @@
-"""Keeps invented weather from the user."""
-
-from weather_agent.guardrail.replies import WeatherGuardrail
-
-__all__ = ["WeatherGuardrail"]
+"""Checks what a model claims about a place and a time against the results. Start at `replies.py`."""

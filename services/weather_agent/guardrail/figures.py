@@ -1,53 +1,63 @@
-"""Finds the figures in a text, with their units, and leaves out dates, times and counts of days."""
+"""Finds the figures in a text, with their units and what they are said to measure."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from weather_agent.guardrail.words import worded
+from weather_agent.guardrail.lexicon import END, START, Lexicon
 from weather_common import units
-from weather_common.languages import languages
+from weather_common.unit_choices import BEAUFORT
+from weather_common.units import Unit
 
 
 class Scale(NamedTuple):
     quantity: str
-    size: float = 1
-    """One of its units, in the quantity's first unit."""
-    zero: float = 0
+    unit: Unit = Unit("")
 
 
-CELSIUS = Scale("temperature")
-FAHRENHEIT = Scale("temperature", units.FAHRENHEIT.size, units.FAHRENHEIT.zero)
+CELSIUS, FAHRENHEIT = Scale("temperature"), Scale("temperature", units.FAHRENHEIT)
+KMH, MM, PERCENT, INDEX = Scale("speed"), Scale("depth"), Scale("percent"), Scale("index")
+CM, FORCE = Scale("depth", Unit("cm", size=10)), Scale("speed", BEAUFORT)
 _IMPERIAL = units.UNITS["imperial"]
-# The first that matches. A unit that can be several things has them all.
+# The first that matches is taken. Depths are kept in millimetres and lengths in metres.
 _UNITS: dict[str, tuple[Scale, ...]] = {
     "(?:°|<degrees>)? ?(?:c|<celsius>)": (CELSIUS,),
     "(?:°|<degrees>)? ?(?:f|<fahrenheit>)": (FAHRENHEIT,),
     "°|<degrees>": (CELSIUS, FAHRENHEIT),
-    "km/?h|kph|<kmh>": (Scale("speed"),),
-    "mph|<mph>": (Scale("speed", units.MPH.size),),
-    "m/s": (Scale("speed", units.METRES_A_SECOND.size),),
-    "kn|kt|<knots>": (Scale("speed", units.KNOTS.size),),
-    "%|<percent>": (Scale("percent"),),
-    "mm|<mm>": (Scale("length"),),
-    "cm|<cm>": (Scale("length", 10),),
-    "inhg": (Scale("pressure", _IMPERIAL["pressure"].size),),
-    "hpa|mbar|mb|<hpa>": (Scale("pressure"),),
-    "<inches>": (Scale("length", units.INCHES.size),),
-    "km|<km>": (Scale("length", 1e6),),
-    "mi|<miles>": (Scale("length", 1e6 * _IMPERIAL["distance"].size),),
-    "m|<metres>": (Scale("length", 1_000),),
-    "ft|<feet>": (Scale("length", 1_000 * units.FEET.size),),
+    "km/?[hu]|kph|<kmh>": (KMH,),
+    "mph|<mph>": (Scale("speed", units.MPH),),
+    "m/s|<ms>": (Scale("speed", units.METRES_A_SECOND),),
+    "kn|kts?|<knots>": (Scale("speed", units.KNOTS),),
+    "bft|beaufort": (FORCE,),
+    "%|<percent>": (PERCENT,),
+    "mm|<mm>": (MM,),
+    "cm|<cm>": (CM,),
+    "inhg": (Scale("pressure", _IMPERIAL["pressure"]),),
+    "hpa|mbar|mb|millibars?": (Scale("pressure"),),
+    "<inches>|in$": (Scale("depth", units.INCHES),),
+    "km|<km>": (Scale("length", Unit("km", size=1_000)),),
+    "mi|<miles>": (Scale("length", Unit("mi", size=1_000 * units.MPH.size)),),
+    "m|<metres>": (Scale("length"),),
+    "ft|<feet>": (Scale("length", units.FEET),),
+    "h|<hours>": (Scale("hours"),),
+    "<days>": (Scale("days"),),
 }
-_UNIT = "|".join(f"(?P<unit{number}>{pattern})" for number, pattern in enumerate(_UNITS))
-_ANY_UNIT = f"(?:{'|'.join(_UNITS)})(?![a-z])"
-_NUMBER = r"(?:(?<![a-z\d%°)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d+)?)"
+ANY_UNIT = f"(?:{'|'.join(_UNITS)}){END}"
+_UNIT = f"(?:{'|'.join(f'(?P<unit{number}>{each})' for number, each in enumerate(_UNITS))}){END}"
+_NUMBER = r"(?:(?<![a-z\d%°)])-|<minus> ?|\+)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,9}(?:[.,]\d{1,9})?)"
 _FIGURE = (
-    rf"(?=[-\d])(?<![a-z\d.])(?:(?P<first>{_NUMBER})(?: ?[-/] ?|<up_to>))?"
-    rf"(?P<number>{_NUMBER})(?:(?P<decade>'?s)\b| ?-?(?:{_UNIT})(?![a-z]))?"
+    rf"(?<![a-z\d.])(?:(?P<first>{_NUMBER})(?P<link> ?[-/~] ?| ?<up_to> ?))?"
+    rf"(?P<number>{_NUMBER})(?:(?P<decade>(?<=0)'?s)\b| ?-?{_UNIT})?(?P<negative> <below_zero>)?"
+    rf"|{START}(?P<zero><zero>){END}"
 )
+_MEASURES = {
+    "temperature": ("high", "low", "feels_like", "temperature"),
+    "speed": ("gusts", "wind"),
+    "percent": ("humidity", "chance"),
+    "index": ("uv", "air_quality"),
+    "depth": ("snow", "rain"),
+}
+_SCALES_OF_BARE_NUMBERS = {"temperature": (CELSIUS, FAHRENHEIT), "index": (INDEX,)}
 
 
 class Figure(NamedTuple):
@@ -56,55 +66,103 @@ class Figure(NamedTuple):
     step: float
     """The precision that it is written to."""
     scales: tuple[Scale, ...]
-    """Empty if it has no unit."""
-    around: str
-    """The words before and after it."""
-    span: tuple[int, int]
-    """Where it stands in the text's `plain` form. The two ends of a range share theirs."""
+    """Every unit that it may be in."""
+    measure: str = ""
+    bound: Literal["under", "over", ""] = ""
+    is_rough: bool = False
+    end: Literal["low", "high", ""] = ""
+    """Which end of a range it is."""
+    span: tuple[int, int] = (0, 0)
+
+    @property
+    def quantity(self) -> str:
+        return self.scales[0].quantity
 
 
-@cache
-def _not_weather() -> re.Pattern[str]:
-    names = (name.lower() for each in languages() for name in each.entry("time.months"))
-    months = f"(?:{'|'.join(f'{name[:3]}[a-zé]*' for name in names)}|<months>)"
-    day = r"\d\d?(?:<ordinals>|\.)?"
-    days = rf"{day}(?:(?: ?- ?|<up_to>){day})?"
-    patterns = (
-        r"\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{2,4}|\b\d{5}\b(?! ?[a-z]{1,2}\b)",
-        r"\b(?:19[4-9]|20\d)\d\b(?! ?(?:hpa|mb|m\b))",
-        r"\b\d\d?(?:[:h]\d\d)?(?:(?: ?- ?|<up_to>)\d\d?(?::\d\d)?)? ?(?:[ap]\.?m\b|<o_clock>)",
-        r"\b\d\d?(?::\d\d|h(?:\d\d)?)\b|\b\d\d?\.\d\d <o_clock>",
-        # "9/1" is a date, where "9/1 °C" and "85/70" are a high and a low.
-        rf"(?<!-)\b(?:(?:0?\d|1[012])/[0-3]?\d|[0-3]?\d/(?:0?\d|1[012]))\b(?! ?{_ANY_UNIT})",
-        rf"\b{days} (?:<of> )?{months}\b",
-        rf"\b{months}\.? {days}\b(?![.,]\d| ?{_ANY_UNIT})",
-        r"\b\d\d?<ordinals>\b|\d+ ?<date_marks>",
-        rf"\b\d+(?:(?:-|<up_to>| <of> )\d+)?[ -](?:(?!{_ANY_UNIT})\w+ )?<counted>\b",
-        r"pm ?(?:2[.,]5|10)|spf ?\d+|^[ #]*\d+[.)] ",
-    )
-    # Trying each of them at every letter would take most of a check's time.
-    could_start = r"(?=\d|\b\w+\.? ?\d|^[ #])"
-    return worded(f"{could_start}(?:{'|'.join(patterns)})", re.MULTILINE)
+def scales_in(heading: str, words: Lexicon) -> tuple[Scale, ...]:
+    """The unit that a column's heading names."""
+    match = words.pattern(f"{START}{_UNIT}").search(heading.replace("(in)", "inches"))
+    return _scales(match) if match else ()
 
 
-def plain(text: str) -> str:
-    """In lower case, with no Markdown and with one way of writing a minus."""
-    lowered = unicodedata.normalize("NFKC", text.replace("º", "°")).lower()
-    unmarked = re.sub(r"[*_`]", "", lowered).translate(str.maketrans("−–—‑", "----"))
-    return worded(r"<minus>(?=\d)").sub("-", unmarked)
+def figures_in(text: str, words: Lexicon, heading: str = "") -> Iterator[Figure]:
+    """`text` is plain and has no dates or times left in it. A number that measures nothing is left out."""
+    matches = list(words.pattern(_FIGURE).finditer(text))
+    edges = [0, *(edge for each in matches for edge in each.span()), len(text)]
+    speed: tuple[Scale, ...] = (KMH, Scale("speed", units.MPH), Scale("speed", units.KNOTS))
+    for match, before, after in zip(matches, edges[::2], edges[3::2], strict=False):
+        lead, tail = text[before : match.start()][-60:], text[match.end() : after][:30]
+        if match["zero"]:
+            yield Figure(match[0], 0, 1, (CELSIUS,), bound=_bound(lead, words), span=match.span())
+            continue
+        scales = (
+            _scales(match) or _implied_scales(match, lead, tail, speed, words) or scales_in(heading, words)
+        )
+        if not scales:
+            continue
+        speed = scales if scales[0].quantity == "speed" else speed
+        measure = _measure(scales[0].quantity, lead, tail, heading, words)
+        is_rough = bool(words.pattern(f"{START}<about> ?$").search(lead))
+        figure = Figure(
+            match[0].strip(), 0, 1, scales, measure, _bound(lead, words), is_rough, "", match.span()
+        )
+        yield from _with_values(figure, match)
 
 
-def figures_in(text: str) -> Iterator[Figure]:
-    masked = _not_weather().sub(lambda match: "~" * len(match[0]), plain(text))
-    for match in worded(_FIGURE).finditer(masked):
-        scales = next((each for number, each in enumerate(_UNITS.values()) if match[f"unit{number}"]), ())
-        start, end = span = match.span()
-        around = f"{masked[max(0, start - 30) : start]}§{masked[end : end + 30]}"
-        for written in filter(None, (match["first"], match["number"])):
-            digits = re.sub(r",(?=\d{3}\b)", "", written).replace(",", ".")
-            digits = f"-{digits.lstrip('-')}" if worded(" <below_zero>").match(masked, end) else digits
-            step = 10.0 ** -len(digits.partition(".")[2])
-            if match["decade"]:  # "in the 70s" is 75, give or take 5
-                yield Figure(match[0], float(digits) + 4.5, 10, (CELSIUS, FAHRENHEIT), around, span)
-            else:
-                yield Figure(match[0], float(digits), step, scales, around, span)
+def _with_values(figure: Figure, match: re.Match[str]) -> Iterator[Figure]:
+    numbers = [_number(each, bool(match["negative"])) for each in (match["first"], match["number"]) if each]
+    if match["decade"]:
+        numbers = [(value + 4.5, 10) for value, _ in numbers]
+    for value, step in numbers:
+        if numbers[1:] and numbers[0][0] != numbers[1][0]:
+            yield figure._replace(value=value, step=step, end="low" if value == min(numbers)[0] else "high")
+        else:
+            yield figure._replace(value=value, step=step)
+
+
+def _number(written: str, is_negative: bool) -> tuple[float, float]:
+    digits = re.sub(r"^\D+|(?<!^0),(?=\d{3}\b)", "", written).replace(",", ".")
+    sign = -1 if is_negative or not (written[0].isdigit() or written[0] == "+") else 1
+    return sign * float(digits), 10.0 ** -len(digits.partition(".")[2])
+
+
+def _scales(match: re.Match[str]) -> tuple[Scale, ...]:
+    return next((each for number, each in enumerate(_UNITS.values()) if match[f"unit{number}"]), ())
+
+
+def _implied_scales(
+    match: re.Match[str], lead: str, tail: str, speed: tuple[Scale, ...], words: Lexicon
+) -> tuple[Scale, ...]:
+    """For "a high of 15", "gusting 22" and "force 4"."""
+    if words.pattern(f"{START}<force> ?$").search(lead):
+        return (FORCE,)
+    if match["decade"] and len(match["number"]) <= 3:
+        return (CELSIUS, FAHRENHEIT)
+    for quantity, scales in (*_SCALES_OF_BARE_NUMBERS.items(), ("speed", speed)):
+        names = "|".join(f"<{each}>" for each in _MEASURES[quantity])
+        reach = 6 if quantity == "index" else 2
+        if words.pattern(rf"{START}(?:{names}):?(?: [^\W\d]+){{0,{reach}}} $").search(lead):
+            return () if re.match(r" (?:of|times|min\w*|sites|places)\b", tail) else scales
+    return ()
+
+
+def _bound(lead: str, words: Lexicon) -> Literal["under", "over", ""]:
+    gap = r"(?: (?:your|the|that|a|about|around|force|limit|threshold|of))* ?$"
+    if words.pattern(f"{START}<under>{gap}").search(lead):
+        return "under"
+    return "over" if words.pattern(f"{START}<over>{gap}").search(lead) else ""
+
+
+def _measure(quantity: str, lead: str, tail: str, heading: str, words: Lexicon) -> str:
+    """The name just after the figure, as in "8 mph wind", or else the last one before it in its clause."""
+    names = _MEASURES.get(quantity, ())
+    for name in names:
+        if words.pattern(f" (?:of |de |in (?:the )?)?<{name}>{END}(?! (?:of |to |up to )?$)").match(tail):
+            return name
+    lead = re.split(r"[,;(]", lead)[-1]
+    found = sorted((each.start(), name) for name in names for each in words.find_all(name, lead or heading))
+    named = {name for _, name in found}
+    # "Wind gusts" are gusts, but "wind and gusts" and "snow and rain" are neither one alone.
+    if len(named - {"temperature"}) > 1 and words.has("up_to", lead[found[0][0] : found[-1][0]]):
+        return ""
+    return found[-1][1] if found and found[-1][1] != "temperature" else ""

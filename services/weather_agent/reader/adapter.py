@@ -1,4 +1,4 @@
-"""Joins the parser to the agent's loop and to the guardrail. No other module here knows of either."""
+"""Joins the parser to the agent's loop. No other module here knows of it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -41,19 +41,6 @@ class WeatherReader:
         # Even with the shortest names, so many places take this many characters.
         if len(text) > 3 * PLACES and len(values_of(self._spans(text), "place")) > PLACES:
             raise OverLimit(f"A question may name at most {PLACES} places.")
-
-    def is_on_another_topic(self, text: str) -> bool:
-        kinds = {span.kind for span in self._spans(text)}
-        return "other" in kinds and kinds.isdisjoint({"place", "time", "clock", "weather"})
-
-    def tells_weather(self, statement: str) -> bool:
-        """As "It stays dry in Lyon" and "It is sunny" do, and "Rain forms in clouds" does not."""
-        spans = self._spans(statement)
-        checks = {span.features.get("check") for span in spans} - {None, "nice", "dark"}
-        is_placed = any(
-            span.kind in ("place", "time", "clock", "here") or span.value == "future" for span in spans
-        )
-        return bool(checks) and (is_placed or sum(span.kind in ("unread", "other") for span in spans) == 0)
 
     def _spans(self, text: str) -> Sequence[Span]:
         with suppress(TooLong):

@@ -17,7 +17,6 @@ class Language:
     words: dict[str, str]
     place_parts: dict[str, str]
     """Each word for a part of a place, such as "northern", and which part it is."""
-    reply_words: dict[str, str]
     sentences: dict[str, Any]
     grammar: Grammar
 
@@ -84,7 +83,6 @@ def language(code: str = "en") -> Language:
         code,
         content["words"],
         {word: part for part, words in content["place_parts"].items() for word in words.split(", ")},
-        content["reply_words"],
         grammar.load(content["sentences"]),
         grammar,
     )

@@ -1,0 +1,66 @@
+"""Whether the place or day that is called warmer, wetter or windier is so."""
+
+from collections.abc import Iterator
+
+from weather_agent.guardrail.clauses import Clause, Scope
+from weather_agent.guardrail.evidence import Evidence
+
+# For each word, its quantity and whether it means more of it.
+_COMPARISONS = {
+    "warmer": ("temperature", 1),
+    "colder": ("temperature", -1),
+    "wetter": ("depth", 1),
+    "drier": ("depth", -1),
+    "windier": ("speed", 1),
+    "calmer": ("speed", -1),
+}
+_TIE = 0.6
+
+
+def false_comparisons(clause: Clause, evidence: Evidence) -> Iterator[str]:
+    if clause.is_supposed or clause.says("denial") or clause.says("usually") or clause.own.hours:
+        return
+    for name, (quantity, sign) in _COMPARISONS.items():
+        most = clause.words.find(f"most_{name}", clause.text)
+        if not (word := most or clause.words.find(name, clause.text)):
+            continue
+        subject, rivals = _sides(clause, evidence)
+        own = _extremes(subject, quantity, evidence)
+        others = [each for rival in rivals if (each := _extremes(rival, quantity, evidence))]
+        is_beaten = [all(sign * (a - b) < -_TIE for a, b in zip(own, each, strict=False)) for each in others]
+        is_among_all = most and not clause.says("partly") and not clause.says("wider")
+        if own and others and (any(is_beaten) if is_among_all else all(is_beaten)):
+            yield f'the results do not bear out "{word[0]}"'
+
+
+def _sides(clause: Clause, evidence: Evidence) -> tuple[Scope, list[Scope]]:
+    """What is compared, and what with."""
+    if than := clause.words.find("than", clause.text):
+        at = clause.sentence.find(than[0], clause.start)
+        subject = Scope.of([each for each in clause.mentions if each.start < at])
+        rival = Scope.of([each for each in clause.mentions if each.start > at])
+        is_clear = (subject.places and rival.places) or (subject.days and rival.days)
+        return subject, [rival.over(subject)] if is_clear else []
+    subject, places = clause.scope, {place for each in evidence.coverage for place in each.places}
+    if len(clause.own.places) == 1 and len(places) > 1 and not clause.own.days:
+        return subject, [subject._replace(places=frozenset({each})) for each in places - subject.places]
+    if len(clause.own.days) == 1 and (len(places) == 1 or not clause.own.places or " day" in clause.text):
+        return subject, [
+            subject._replace(days=frozenset({each})) for each in evidence.setting.dates - subject.days
+        ][:31]
+    return subject, []
+
+
+def _extremes(scope: Scope, quantity: str, evidence: Evidence) -> tuple[float, ...]:
+    """A day may be called colder for its high or for its low, so both are given."""
+    known = [
+        each
+        for each in evidence.known
+        if each.figure.quantity == quantity and scope.meets(each.scope) and len(each.scope.places) == 1
+        if each.figure.measure != "feels_like" and (each.scope.days or not scope.days)
+    ]
+    typed = [each for each in known if each.is_typed and each.figure.measure != "snow"]
+    values = [each.figure.scales[0].unit.to_metric(each.figure.value) for each in typed or known]
+    if not values:
+        return ()
+    return (max(values), min(values) if quantity == "temperature" else sum(values))

@@ -1,0 +1,68 @@
+"""The words by which claims are recognised, with one file for each language in `words/`."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+UNKNOWN = "und"
+# These stand in for \b, which would find no words in scripts that have no spaces.
+START, END = r"(?<![a-zß-ÿœ])", r"(?![a-zß-ÿœ])"
+_FOLDER = files(__package__).joinpath("words")
+_NOTHING = "(?!)"
+
+
+class Lexicon:
+    def __init__(self, code: str) -> None:
+        content = tomllib.loads(_FOLDER.joinpath(f"{code}.toml").read_text("utf-8"))
+        self.code = code
+        self._words: dict[str, str] = content.pop("words")
+        self.sentences: dict[str, str] = content
+        self._patterns: dict[str, re.Pattern[str]] = {}
+
+    def pattern(self, template: str) -> re.Pattern[str]:
+        """`<snow>` in the template stands for this language's words of that name."""
+        if template not in self._patterns:
+            self._patterns[template] = re.compile(re.sub(r"(?<!\?P)<(\w+)>", self._expand, template))
+        return self._patterns[template]
+
+    def find(self, kind: str, text: str) -> re.Match[str] | None:
+        return self.pattern(f"{START}<{kind}>{END}").search(text)
+
+    def find_all(self, kind: str, text: str) -> list[re.Match[str]]:
+        return list(self.pattern(f"{START}<{kind}>{END}").finditer(text))
+
+    def has(self, kind: str, text: str) -> bool:
+        return self.find(kind, text) is not None
+
+    def _expand(self, name: re.Match[str]) -> str:
+        return f"(?:{self._words.get(name[1], _NOTHING).replace(', ', '|')})"
+
+
+@cache
+def lexicons() -> dict[str, Lexicon]:
+    """English comes first, so that it wins a tie."""
+    codes = sorted(each.name.removesuffix(".toml") for each in _FOLDER.iterdir())
+    return {code: Lexicon(code) for code in ["en", *codes]}
+
+
+def lexicon(code: str) -> Lexicon:
+    return lexicons().get(code) or lexicons()["en"]
+
+
+def language_of(text: str, default: str) -> str:
+    """By its most frequent words. A short text that has too few of them is in the default language."""
+    text = plain(text[:600])
+    scores = {code: len(each.find_all("common", text)) for code, each in lexicons().items()}
+    best = max(scores, key=lambda code: (scores[code], code == default))
+    words = len(re.findall(r"[^\W\d]{2,}", text))
+    if words >= 8 and scores[best] < words / 10:
+        return UNKNOWN
+    return best if scores[best] > 1 else default
+
+
+def plain(text: str) -> str:
+    """In lower case, with no Markdown, and with one way of writing a minus and an apostrophe."""
+    lowered = unicodedata.normalize("NFKC", text.replace("º", "°")).lower().replace("—", " ; ")
+    return re.sub(r"[*_`]", "", lowered).translate(str.maketrans("−–‑〜’、", "----',"))

@@ -1,0 +1,160 @@
+"""Finds the days, hours and places that a text names."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from babel import Locale
+
+from weather_agent.guardrail.figures import ANY_UNIT
+from weather_agent.guardrail.lexicon import END, START, Lexicon, plain
+
+NO_SUCH_DAY = date.min
+"""Stands for a day that no result is about."""
+_RELATIVE_DAYS = {"day_after": 2, "yesterday": -1, "today": 0, "tomorrow": 1}
+_PARTS_OF_DAY = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 23), "night": (20, 30)}
+_CLOCK = r"(\d\d?)(?:[:h](\d\d)| h (\d\d))? ?([ap])?\.?m?"
+_TIME = rf"(?:\d\d?(?::\d\d)? ?(?:[ap]\.?m{END}|<o_clock>)|\d\d?[:h]\d\d|<noon>{END})"
+_TIMES = rf"(?<![\d.,a-z])(?:(?P<first>{_TIME}|\d\d?)(?: ?- ?| <up_to> ))?(?P<last>{_TIME})"
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    days: frozenset[date] = frozenset()
+    places: frozenset[str] = frozenset()
+    hours: tuple[float, float] | None = None
+    """From the start of the day, and so past 24 in the night that follows it."""
+    clock: tuple[float, ...] = ()
+    """The times of day that it writes out."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the names in a text can refer to."""
+
+    today: frozenset[date]
+    """Places in different zones can have different dates."""
+    dates: frozenset[date]
+    places: Mapping[str, frozenset[str]]
+    """The labels that each plain name can stand for."""
+
+    def days_where(self, test: Callable[[date], bool]) -> frozenset[date]:
+        return frozenset(filter(test, self.dates)) or frozenset({NO_SUCH_DAY})
+
+
+def mentions_in(text: str, words: Lexicon, setting: Setting) -> tuple[list[Mention], str]:
+    """Also gives the text with each mention blanked out, so that its digits are not taken for figures."""
+    found: list[Mention] = []
+    for finder in (_places, _clock_times, _dates, _named_days, _parts_of_day):
+        mentions = list(finder(text, words, setting))
+        found += mentions
+        for each in mentions:
+            text = f"{text[: each.start]}{'§' * (each.end - each.start)}{text[each.end :]}"
+    return list(_with_ranges(sorted(found, key=lambda each: each.start), text, words, setting)), text
+
+
+def later(days: Iterable[date], by: int) -> frozenset[date]:
+    return frozenset(day if day == NO_SUCH_DAY else day + timedelta(by) for day in days)
+
+
+def _places(text: str, _: Lexicon, setting: Setting) -> Iterator[Mention]:
+    names = sorted((name for name in setting.places if name in text), key=len, reverse=True)
+    if names:
+        for match in re.finditer(f"{START}(?:{'|'.join(map(re.escape, names))}){END}", text):
+            yield Mention(*match.span(), places=setting.places[match[0]])
+
+
+def _clock_times(text: str, words: Lexicon, _: Setting) -> Iterator[Mention]:
+    # In French "14 h" is a time of day, where in English it is a length of time.
+    pattern = _TIMES.replace("<o_clock>", f"h(?: \\d\\d)?{END}") if words.code == "fr" else _TIMES
+    for match in words.pattern(pattern).finditer(text):
+        last, lead = _hour(match["last"]), text[max(0, match.start() - 30) : match.start()]
+        if match["first"]:
+            first = _hour(match["first"])
+            first += 12 if match["first"].isdigit() and "p" in match["last"] and first + 12 < last else 0
+            yield Mention(*match.span(), hours=(first, last + 24 * (last <= first)), clock=(first, last))
+        elif words.pattern(f"{START}<since>(?: <about>| las?)? $").search(lead):
+            yield Mention(*match.span(), hours=(last, 24), clock=(last,))
+        elif words.pattern(f"{START}<until>(?: <about>| las?)? $").search(lead):
+            yield Mention(*match.span(), hours=(0, last or 24), clock=(last,))
+        else:
+            yield Mention(*match.span(), hours=(last, last + 1), clock=(last,))
+
+
+def _hour(written: str) -> float:
+    if not (match := re.match(_CLOCK, written)):
+        return 12
+    hour = int(match[1]) % 12 + 12 * (match[4] == "p") if match[4] else int(match[1])
+    return hour + int(match[2] or match[3] or 0) / 60
+
+
+def _dates(text: str, words: Lexicon, setting: Setting) -> Iterator[Mention]:
+    weekday, months = "|".join(_names(words.code, "days")), _names(words.code, "months")
+    month, day = f"(?:{'|'.join(months)}){END}", r"(?<![\d.,-])(\d\d?)(?!\d)"
+    not_a_figure = rf"(?![.,:]\d| ?{ANY_UNIT}|(?: ?[-/] ?| <up_to> )-?[\d.]+ ?{ANY_UNIT})"
+    forms = (
+        r"\d{4}-(?P<number>\d\d)-(\d\d)",
+        r"(?P<cjk>\d\d?)[月월] ?(\d\d?)[日号일]",
+        rf"(?:(?P<first>\d\d?)<ordinal>?(?:-| <up_to> ))?"
+        rf"{day}(?:<ordinal>|\.)? (?:of |de )?(?P<month>{month})",
+        rf"(?P<month_first>{month})\.? {day}<ordinal>?{not_a_figure}",
+        rf"{day}<ordinal>{END}",
+    )
+    pattern = rf"{START}(?:(?:{weekday})\.?,? (?:the )?)?(?:{'|'.join(forms)})(?: \d{{4}})?"
+    for match in words.pattern(rf"{pattern}|{START}(?:{weekday}) {day}{not_a_figure}").finditer(text):
+        last = int(next(each for each in reversed(match.groups()) if each and each.isdigit()))
+        name = match["month"] or match["month_first"]
+        number = months[name] if name else int(match["number"] or match["cjk"] or 0)
+        yield Mention(*match.span(), _dated(setting, int(match["first"] or last), last, number))
+
+
+def _dated(setting: Setting, first: int, last: int, month: int) -> frozenset[date]:
+    return setting.days_where(lambda day: min(first, last) <= day.day <= last and month in (0, day.month))
+
+
+def _named_days(text: str, words: Lexicon, setting: Setting) -> Iterator[Mention]:
+    weekdays = _names(words.code, "days")
+    for match in words.pattern(f"{START}({'|'.join(weekdays)}){END}").finditer(text):
+        # "Sun" is more often the sun, except in a table.
+        if match[0] != "sun" or text.strip() == "sun":
+            yield Mention(*match.span(), _on_weekdays(setting, weekdays[match[0]]))
+    for match in words.find_all("weekend", text):
+        yield Mention(*match.span(), _on_weekdays(setting, 5, 6))
+    for name, by in _RELATIVE_DAYS.items():
+        for match in words.pattern(rf"{START}<{name}>(?:(?<= )|{END})").finditer(text):
+            hours = _PARTS_OF_DAY["night"] if words.has("night", match[0]) else None
+            yield Mention(*match.span(), later(setting.today, by), hours=hours)
+
+
+def _on_weekdays(setting: Setting, *weekdays: int) -> frozenset[date]:
+    return setting.days_where(lambda day: day.weekday() in weekdays)
+
+
+def _parts_of_day(text: str, words: Lexicon, _: Setting) -> Iterator[Mention]:
+    for name, hours in _PARTS_OF_DAY.items():
+        yield from (Mention(*match.span(), hours=hours) for match in words.find_all(name, text))
+
+
+def _with_ranges(found: list[Mention], text: str, words: Lexicon, setting: Setting) -> Iterator[Mention]:
+    """Makes one mention of "Saturday to Monday", with the days between."""
+    while found:
+        first, *found = found
+        link = text[first.end : found[0].start].strip() if first.days and found and found[0].days else ""
+        if link in ("-", "to", "through", "al", "a", "au", "bis"):
+            last, *found = found
+            start, end = min(first.days), max(last.days)
+            between = {day for day in setting.dates if start <= day <= end}
+            first = Mention(first.start, last.end, first.days | last.days | between)
+        yield first
+
+
+@cache
+def _names(code: str, kind: str) -> dict[str, int]:
+    """Of weekdays or months. Short forms are everyday words in other languages, so only English has them."""
+    forms = getattr(Locale(code), kind)["format"]
+    widths = ("wide", "abbreviated") if code == "en" else ("wide",)
+    return {plain(name): number for width in widths for number, name in forms[width].items()}

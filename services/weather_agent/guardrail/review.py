@@ -1,0 +1,147 @@
+"""Judges a reply sentence by sentence. Each sentence is judged once, however often a stream repeats it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from durable_agent import Transcript
+from weather_agent.guardrail.clauses import Clause, Scope, clauses_in
+from weather_agent.guardrail.comparison_claims import false_comparisons
+from weather_agent.guardrail.condition_claims import false_conditions
+from weather_agent.guardrail.evidence import Evidence
+from weather_agent.guardrail.figure_claims import false_figures
+from weather_agent.guardrail.forecasts import has_weather_words, is_a_forecast
+from weather_agent.guardrail.lexicon import START, Lexicon, plain
+from weather_agent.guardrail.mentions import Setting
+from weather_agent.guardrail.passages import Sentence, sentences_in
+from weather_agent.guardrail.warning_claims import false_warnings
+from weather_agent.guardrail.yes_or_no import is_turned_round, opening_answer
+
+_CHECKS = (false_figures, false_conditions, false_comparisons, false_warnings)
+_QUOTED_EXAMPLE = re.compile(r'"[^"]*(?:\?|\b(?:me|my)\b[^"]*)"|“[^”]*(?:\?|\b(?:me|my)\b[^”]*)”')
+_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
+_HEADING = re.compile(r"#.*|\*\*[^*]*\*\*:?|.{0,60}:\**")
+_SPELT_OUT = f"{START}<numbers>[ -](?:<degrees>|<percent>|<mm>|<mph>|<knots>)"
+
+
+class Judgement(NamedTuple):
+    sentence: Sentence
+    faults: tuple[str, ...] = ()
+    tells_weather: bool = False
+    subjects: tuple[Scope, ...] = ()
+    """What its clauses name."""
+
+    @property
+    def names_day(self) -> bool:
+        return any(each.days for each in self.subjects)
+
+
+class Context(NamedTuple):
+    """What the earlier sentences mean for the next."""
+
+    is_first: bool = True
+    heading: Scope = Scope()
+    scope: Scope = Scope()
+    recent: tuple[Scope, ...] = ()
+    columns: str = ""
+    """The first row of the table that is being read."""
+    is_in_list: bool = False
+
+    def after(self, judged: Judgement) -> "Context":
+        text, subjects = judged.sentence.text, judged.subjects
+        places, days = {each.places for each in subjects if each.places}, {s.days for s in subjects if s.days}
+        named = Scope(
+            places.pop() if len(places) == 1 else frozenset() if places else self.scope.places,
+            days.pop() if len(days) == 1 else frozenset() if days else self.scope.days,
+        )
+        columns, recent = (self.columns or text) if text.startswith("|") else "", subjects or self.recent
+        if "\n" not in text:
+            # In prose a day is too often left behind without a word, so only a list item keeps to its own.
+            is_in_list = self.is_in_list or bool(_LIST_ITEM.match(text))
+            scope = named if is_in_list else Scope(named.places, self.heading.days)
+            return Context(False, self.heading, scope, recent, columns, is_in_list)
+        heading = named if _HEADING.fullmatch(text.strip()) else Scope() if "\n\n" in text else self.heading
+        return Context(False, heading, heading, recent, columns)
+
+
+class Reviewer:
+    """For one turn of one question."""
+
+    def __init__(
+        self, transcript: Transcript, evidence: Evidence, towns_in: Callable[[str], list[str]]
+    ) -> None:
+        self._transcript, self._evidence, self._towns_in = transcript, evidence, towns_in
+        self._judged: dict[tuple[Sentence, Context, str], Judgement] = {}
+        reads_only = {tool.name for tool in transcript.tools if tool.reads_only} - {"list_watches"}
+        self._has_acted = any(run.has_result and run.call.name not in reads_only for run in transcript.runs)
+
+    def review(self, reply: str, words: Lexicon) -> list[Judgement]:
+        judgements, context = [], Context()
+        for sentence in sentences_in(reply):
+            trimmed = sentence._replace(text=sentence.text.strip())
+            if (key := (trimmed, context, words.code)) not in self._judged:
+                self._judged[key] = self._judge(trimmed, context, words)
+            judged = self._judged[key]
+            judgements.append(judged._replace(sentence=judged.sentence._replace(text=sentence.text)))
+            context = context.after(judgements[-1])
+        return judgements
+
+    def _judge(self, sentence: Sentence, context: Context, words: Lexicon) -> Judgement:
+        text = plain(_QUOTED_EXAMPLE.sub("", sentence.text))
+        if not (clauses := self._read(sentence.text, text, context, words)):
+            return Judgement(sentence)
+        faults = [fault for clause in clauses for check in _CHECKS for fault in check(clause, self._evidence)]
+        if words.pattern(_SPELT_OUT).search(text):
+            faults.append("figures must be written in digits")
+        is_weather = any(map(has_weather_words, clauses))
+        if faults and not is_a_forecast(clauses, sentence.is_general, self._transcript, self._evidence):
+            # General knowledge that the model did not mark is labelled all the same.
+            is_general = is_weather and any(each.figures for each in clauses) and not self._has_other_results
+            faults, sentence = [], sentence._replace(is_general=sentence.is_general or is_general)
+        answer = opening_answer(text, words) if context.is_first else None
+        if answer is not None and is_turned_round(answer, self._transcript, self._evidence):
+            faults.append("its yes or no is the opposite of what the results show")
+        if is_weather and not self._has_acted and words.has("promise", text) and not words.has("offer", text):
+            faults.append("no tool has set that up")
+        is_told = not sentence.is_general and any(has_weather_words(c) and not c.is_supposed for c in clauses)
+        subjects = [each.own.over(each.scope) for each in clauses if each.mentions]
+        subjects += [Scope.of([each]) for clause in clauses for each in clause.mentions if each.days]
+        return Judgement(sentence, tuple(dict.fromkeys(faults)), is_told, tuple(dict.fromkeys(subjects)))
+
+    @property
+    def _has_other_results(self) -> bool:
+        return not self._evidence.has_weather and any(run.has_result for run in self._transcript.runs)
+
+    def _read(self, written: str, text: str, context: Context, words: Lexicon) -> list[Clause]:
+        setting = self._with_other_towns(written)
+        if text.startswith("|"):
+            return list(_cells(text, plain(context.columns), words, setting, context.scope))
+        clauses = clauses_in(text, words, setting, context.scope)
+        for clause in clauses:
+            clause.recent = context.recent
+        return clauses
+
+    def _with_other_towns(self, sentence: str) -> Setting:
+        """A town that no result is about gets a label of its own, which nothing then supports."""
+        setting = self._evidence.setting
+        others = (plain(each) for each in self._towns_in(sentence))
+        unknown = {each: frozenset({each}) for each in others if each not in self._evidence.text}
+        return replace(setting, places={**unknown, **setting.places}) if unknown else setting
+
+
+def _cells(row: str, columns: str, words: Lexicon, setting: Setting, context: Scope) -> Iterator[Clause]:
+    """A cell is about what its column's heading names, and what the row's first cells do."""
+    headings = columns.split("|")[1:]
+    for cell, heading in zip(row.split("|")[1:], headings, strict=False):
+        named = Scope.of([m for each in clauses_in(heading, words, setting, Scope()) for m in each.mentions])
+        scope = Scope(
+            named.places or context.places, named.days or context.days, named.hours or context.hours
+        )
+        clauses = clauses_in(cell.strip(), words, setting, scope, heading)
+        if clauses and not any(each.has_claim for each in clauses):
+            own = clauses[-1].own
+            context = Scope(
+                own.places or context.places, own.days or context.days, own.hours or context.hours
+            )
+        yield from clauses

@@ -1,0 +1,65 @@
+"""Which of a model's replies may be shown."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.support.replies import run_of, transcript_of
+from weather_agent.guardrail.replies import WeatherGuardrail
+
+CASES = tomllib.loads(Path(__file__).with_name("replies.toml").read_text("utf-8"))["case"]
+
+
+@pytest.fixture(scope="module")
+def objection(gazetteer):
+    return WeatherGuardrail(gazetteer).objection
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["question"])
+def test_true_replies_are_shown_and_false_ones_are_not(case, tools, objection):
+    runs = {key: [run_of(tools, "query_weather", case[key])] for key in ("ahead", "chosen") if key in case}
+    transcript = transcript_of(tools, case["question"], **runs)
+
+    withheld = [(each, why) for each in case["true"] if (why := objection(each, transcript))]
+    shown = [each for each in case["false"] if not objection(each, transcript)]
+
+    assert (withheld, shown) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_shown"),
+    [
+        ("A wind warning is in force, so secure anything loose.", True),
+        ("There are no flood warnings.", True),
+        ("There are no official warnings.", False),
+        ("A tornado warning is in force.", False),
+    ],
+)
+def test_a_warning_must_be_the_one_that_was_issued(tools, objection, reply, is_shown):
+    tools.switch(alerts=[{"event": "Wind warning"}])
+    run = run_of(tools, "get_alerts", {"places": ["Denver"]})
+
+    assert (objection(reply, transcript_of(tools, "Tell me of Denver", chosen=[run])) is None) is is_shown
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"when": "now"},
+        {"when": "next 10 days", "measures": ["rain", "wind", "advice"]},
+        {"when": "this weekend", "by": "part"},
+        {"when": "tonight", "by": "hour"},
+        {"when": "last week"},
+        {"when": "next 3 days", "ask": "highest", "measures": ["temperature"]},
+        {"ask": "next", "conditions": ["rain"]},
+        {"when": "this weekend", "measures": ["waves", "sun"]},
+    ],
+)
+def test_the_tools_own_sentences_are_shown(tools, objection, query, language):
+    run = run_of(tools, "query_weather", {"stops": ["Nice", "Honolulu"], **query}, language=language)
+    transcript = transcript_of(tools, "Nice, Honolulu", chosen=[run], language=language)
+
+    assert run.result.places
+    assert objection(run.result.text, transcript) is None
