@@ -107,6 +107,15 @@ class TestAGaleThatWasTold:
         assert [each.data.place.name for each in watching.news()] == ["Sheffield"]
 
 
+def test_a_spell_of_wanted_weather_does_not_take_in_a_shower(watching, tools):
+    script_weather(tools, lambda _, hour: {"precipitation_mm": 2} if hour.hour == 14 else {})
+
+    watching.add(place="Lyon", conditions=["dry", {"measure": "wind", "below": 25}], when="tomorrow")
+
+    (notice,) = watching.news()
+    assert [(each.start.hour, each.end.hour) for each in notice.data.periods] == [(0, 14), (15, 0)]
+
+
 def test_a_change_keeps_the_day_that_tomorrow_was(watching, tools):
     ends_at = watching.add(place="Lyon", above=45, when="tomorrow").ends_at
     tools.now += DAY

@@ -7,7 +7,6 @@ import pytest
 from tests.support.chat import Chat
 from tests.support.model_calls import ASKED
 from tests.support.watching import Watching
-from weather_common.languages import languages
 from weather_wire.profiles import Profile
 from weather_wire.rules import Rule
 
@@ -33,11 +32,6 @@ def in_full(fields):
     return rule.model_dump(exclude={"check", "measure", "above", "below", "unit"}) | {
         "conditions": rule.all_conditions
     }
-
-
-def french(*case):
-    is_read = any(each.code == "fr" for each in languages())
-    return pytest.param(*case, marks=pytest.mark.skipif(not is_read, reason="There are no French replies."))
 
 
 @pytest.fixture
@@ -146,6 +140,7 @@ def plan(reader):
         ("Warn me if the chance of rain is over 70%", [{"measure": "rain_chance", "above": 70, "unit": "%"}]),
         ("Warn me if it feels like below -10", [{"measure": "feels_like", "below": -10}]),
         ("Warn me of heavy rain or hail", [either("heavy_rain", "hail")]),
+        ("Warn me when the storm is over", [{"conditions": [{"check": "storm", "negated": True}]}]),
         ("Watch Oslo for fog", [{"place": "Oslo", "check": "fog"}]),
         ("Avísame si hiela en Burgos", [{"place": "Burgos", "check": "freezing"}]),
         (
@@ -160,8 +155,8 @@ def plan(reader):
         ),
         ("Warn me if it will rain on weekdays between 8 and 9am", [SCHOOL_RUN]),
         ("Avísame si llueve entre semana entre las 8 y las 9", [SCHOOL_RUN]),
-        french("Préviens-moi s'il pleut en semaine entre 8h et 9h", [SCHOOL_RUN]),
-        french("Préviens-moi s'il gèle à Lyon", [{"place": "Lyon", "check": "freezing"}]),
+        ("Préviens-moi s'il pleut en semaine entre 8h et 9h", [SCHOOL_RUN]),
+        ("Préviens-moi s'il gèle à Lyon", [{"place": "Lyon", "check": "freezing"}]),
         (
             "Warn me if it's going to be icy on a weekday morning",
             [{"check": "ice", "weekdays": WEEKDAYS, "times": ["06:00-12:00"]}],
@@ -217,10 +212,10 @@ def test_a_sentence_becomes_rules(plan, text, rules):
         ("Change the frost watch to weekdays", {"which": "frost watch", "rule": {"weekdays": WEEKDAYS}}),
         ("Change watch 1 to Leeds and York", {"which": "watch 1", "rule": {"places": ["Leeds", "York"]}}),
         ("Cambia el boletín a las 6:45", {"which": "boletín", "rule": {"at": "06:45"}}),
-        french("Décale le bulletin à 6h45", {"which": "bulletin", "rule": {"at": "06:45"}}),
+        ("Décale le bulletin à 6h45", {"which": "bulletin", "rule": {"at": "06:45"}}),
         ("Pause watch 2 for 2 weeks", {"action": "pause", "which": "watch 2", "until": "in 2 weeks"}),
         ("Pause all my watches until Monday", {"action": "pause", "which": "all watches", "until": "monday"}),
-        french(
+        (
             "Suspends la surveillance 2 jusqu'à lundi",
             {"action": "pause", "which": "surveillance 2", "until": "monday"},
         ),
@@ -238,7 +233,7 @@ def test_a_sentence_becomes_a_change(plan, text, arguments):
         ("Quiet hours from 10pm to 7am", "22:00-07:00"),
         ("My quiet hours are 22:30 to 6:45", "22:30-06:45"),
         ("Horas de silencio de 22:00 a 7:00", "22:00-07:00"),
-        french("Ne me dérange pas entre 22h et 7h", "22:00-07:00"),
+        ("Ne me dérange pas entre 22h et 7h", "22:00-07:00"),
     ],
 )
 def test_a_sentence_sets_quiet_hours(plan, text, hours):
@@ -302,7 +297,6 @@ def test_a_question_is_not_taken_for_a_watch(plan, text, tools):
         "Warn me when the pollen is high",
         "Notify me when my parcel comes",
         "Alert me when the wind drops",
-        "Warn me when the storm is over",
         "Warn me 2 hours before it rains",
         "Warn me if rain goes over 10 mm in an hour",
         "Warn me if it doesn't rain",

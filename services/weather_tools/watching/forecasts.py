@@ -10,7 +10,7 @@ from weather_tools.evaluator.logic import Truth, all_of
 from weather_tools.evaluator.spells import Spell
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.watching.events import describe_event
-from weather_tools.watching.margins import clearly_fails, levels, subject
+from weather_tools.watching.margins import clearly_fails, direction, levels, subject
 from weather_tools.watching.selection import WatchQuery, Weather
 from weather_tools.weather.readings import HOUR
 from weather_wire.findings import ClearSpan, Event, Finding
@@ -61,13 +61,19 @@ def _find(watch: WatchQuery, weather: Weather, hours: Hours, wants_clear: bool) 
 
 
 def _spells(views: Sequence[tuple[Test, Hours]]) -> tuple[dict[float, Truth], list[Spell]]:
-    """Hours that are close together make one spell, so each frosty night is its own."""
+    """A hazard's hours make one spell if they are close together, so each frosty night is its own.
+
+    Weather that is wanted, such as a dry and calm spell, must hold in every hour that is named for it.
+    """
+    (test, _), *others = views
+    is_a_hazard = not others and direction(test) and test.quantifier != "throughout"
+    most_apart = APART_HOURS * HOUR if is_a_hazard else HOUR
     columns = [test.hourly(hours) for test, hours in views]
     holding = map(all_of, zip(*columns, strict=True)) if columns[1:] else columns[0]
     truths = dict(zip(views[0][1].times, holding, strict=True))
     spells: list[Spell] = []
     for at in (at for at, holds in truths.items() if holds):
-        is_joined = spells and at - spells[-1].end < APART_HOURS * HOUR
+        is_joined = spells and at - spells[-1].end < most_apart
         spells.append(Spell(spells.pop().start if is_joined else at, at + HOUR))
     return truths, spells
 
