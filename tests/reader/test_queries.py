@@ -158,6 +158,8 @@ def test_a_question_is_its_query(reader, code, text):
         ("45°45'35\"N 4°50'32\"E", "45°45'35\"N 4°50'32\"E"),
         ("weather at 51.48, 0", "51.48, 0"),
         ("lat 48.85 lon 2.35", "lat 48.85 lon 2.35"),
+        ("forecast for salt lake city, usa this sunday", "salt lake city, usa"),
+        ("the forecast for nice on 11 january", "nice"),
         ("05401 weather", "05401"),
         ("3511 LX, Netherlands", "3511 LX, Netherlands"),
         ("weather in 2000, Australia", "2000, Australia"),

@@ -67,10 +67,10 @@ def _possible_ends(words: Words, start: int, room: Room) -> list[int]:
         if words.keys[start] == "the" or not (is_a_word or words.is_inside_a_name(last)):
             break
         is_marked |= words.kinds[last] in (None, "ordinary") and last - start < 3
-        ends[:0] = [last + 1] * (
-            is_a_word
-            and (is_marked or (last == start and not words.kinds[last + 1 + words.is_comma(last + 1)]))
-        )
+        is_marked |= last == start + 1 and {*words.kinds[start : last + 1]} <= _ORDINARY - {"filler"}
+        could_be_alone = room == Room.SOME or not words.kinds[last + 1 + words.is_comma(last + 1)]
+        if is_a_word and (is_marked or (last == start and could_be_alone)):
+            ends.insert(0, last + 1)
     return ends
 
 
@@ -114,6 +114,13 @@ def _least_size_of_a_word(words: Words, at: int, room: Room) -> int:
         room >= Room.SOME or (room and after in ("weather", "time", "check", "filler"))
     ):
         return WELL_KNOWN
+    if (
+        kind == "check"
+        and room == Room.SOME
+        and after in ("lead", "time", "filler", "end")
+        and words.kinds[at - 1] == "lead"
+    ):
+        return CITY  # "for nice on Sunday"
     region = at + 1 + words.is_comma(at + 1)
     is_in_region = words.kinds[region] is None and words.towns_in(key, words.keys[region])
     return CITY if is_in_region or (room == Room.SURE and after in _AFTER_A_NAME and kind != "context") else 0

@@ -33,7 +33,7 @@ class Budget:
     """Bounds the costly look-ups for one message, so that no message can hold up other users."""
 
     def __init__(self) -> None:
-        self._left = 600  # Each is about one query of the gazetteer.
+        self._left = 520  # Each is about one query of the gazetteer.
 
     def spend(self, units: int) -> None:
         self._left -= units
