@@ -208,3 +208,11 @@ def test_two_questions_in_one_message_share_their_place_and_day(reader):
 )
 def test_warnings_and_pollen_have_their_own_tools(reader, text, tool):
     assert [call.name for call in plan_of(reader, text).calls] == [tool]
+
+
+@pytest.mark.parametrize("joint", [", ", " and "])
+def test_twenty_places_are_read(reader, joint):
+    names = "London Paris Berlin Madrid Rome Oslo Dublin Lisbon Vienna Prague Warsaw Athens Cairo Tokyo Lima"
+    places = [*names.split(), "Quito", "Sydney", "Perth", "Boston", "Denver"]
+
+    assert [stop.place for stop in query_of(reader, f"Weather in {joint.join(places)}").stops] == places

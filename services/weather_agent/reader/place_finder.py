@@ -66,6 +66,10 @@ def _possible_ends(words: Words, start: int, room: Room) -> list[int]:
         is_a_word = words.tokens[last].shape == "word"
         if words.keys[start] == "the" or not (is_a_word or words.is_inside_a_name(last)):
             break
+        if words.kinds[last] == "and":  # One name may have an "and" in it, but it never ends with one.
+            if "and" in words.kinds[start:last] or last == start:
+                break
+            continue
         is_marked |= words.kinds[last] in (None, "ordinary") and last - start < 3
         is_marked |= last == start + 1 and {*words.kinds[start : last + 1]} <= _ORDINARY - {"filler"}
         could_be_alone = room == Room.SOME or not words.kinds[last + 1 + words.is_comma(last + 1)]
@@ -162,7 +166,7 @@ def _may_be_a_name(words: Words, start: int, end: int, room: Room) -> bool:
 def _end_of_region(words: Words, town: str, end: int) -> int:
     is_led = words.kinds[end] == "lead" and words.lexicon.phrases.longest_at(words.keys[end:][:1], 0)
     start = end + (words.is_comma(end) or is_led == (1, (("lead", "in"),)))
-    for last in range(min(len(words), start + 4), start, -1):
+    for last in range(min(len(words), start + 4), start, -1) if words.kinds[start] != "and" else ():
         region = words.written(start, last)
         if words.tokens[start].shape == words.tokens[last - 1].shape == "word" and words.is_region(region):
             if words.is_comma(end) and _is_a_list(words, town, region, last):
