@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from weather_agent.reader.conversation import Exchange
 from weather_agent.reader.frames import Frame
 from weather_agent.reader.spans import Span
+from weather_common.languages import languages
 from weather_gazetteer import Gazetteer, fold, towns_in
 from weather_wire.query import Stop
 
@@ -100,7 +101,9 @@ def in_region(town: str, region: str, gazetteer: Gazetteer) -> str | None:
 def _replace_place(frame: Frame, chosen: str, unclear: str, question: str) -> None:
     def is_asked_about(name: str | None) -> bool:
         return bool(name) and (
-            fold(name or "").startswith(fold(unclear)) if unclear else f'"{name}"' in question
+            fold(name or "").startswith(fold(unclear))
+            if unclear
+            else any(each.say("format.quoted", text=name) in question for each in languages())
         )
 
     names = [

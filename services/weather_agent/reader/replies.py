@@ -80,4 +80,4 @@ def _not_read(unread: Sequence[Span], code: str) -> str:
 
 def _quoted(spans: Sequence[Span], code: str) -> str:
     texts = dict.fromkeys(span.text[:60] for span in spans if span.text)
-    return language(code).listed([f'"{text}"' for text in texts])
+    return language(code).listed([language(code).say("format.quoted", text=text) for text in texts])

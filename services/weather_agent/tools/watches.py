@@ -160,11 +160,11 @@ def _what_follows(watch: Watch, call: Call, first_briefing: str) -> list[str]:
     words, at, quiet = language(call.language), watch.rule.at, call.profile.quiet_hours
     lines = []
     if watch.last_result and watch.rule.kind != "briefing":
-        lines.append(words.say("watch.so_far", result=_result(watch)))
+        lines.append(words.say("watch.so_far", result=_result(watch, words)))
     elif watch.next_check and watch.rule.kind == "briefing":
         lines.append(words.say(first_briefing, time=_moment(watch.next_check, words)))
     if at and quiet and (end := end_of_quiet(quiet, datetime.strptime(f"{at}+0000", "%H:%M%z"))):
-        lines.append(words.say("watch.in_quiet_hours", time=f"{end:%H:%M}"))
+        lines.append(words.say("watch.in_quiet_hours", time=words.clock(end.hour, end.minute)))
     return lines
 
 
@@ -173,7 +173,7 @@ def _described(watch: Watch, words: Language) -> str:
     if watch.status != "active":
         parts.append(_status(watch, words))
     if watch.last_check:
-        result = " ".join(_result(watch).splitlines()[: len(watch.places)])
+        result = " ".join(_result(watch, words).splitlines()[: len(watch.places)])
         parts.append(words.say("watch.last", time=_moment(watch.last_check, words), result=result))
     if watch.next_check and not watch.paused_until:
         parts.append(words.say("watch.next", time=_moment(watch.next_check, words)))
@@ -188,16 +188,24 @@ def _status(watch: Watch, words: Language) -> str:
         words.entry("time.months")[until.month - 1],
     )
     day = words.say("time.day", weekday=weekday, day=until.day, month=month)
-    moment = words.say("time.moment", day=day, time=f"{until:%H:%M}") if until.hour or until.minute else day
+    moment = (
+        words.say("time.moment", day=day, time=words.clock(until.hour, until.minute))
+        if until.hour or until.minute
+        else day
+    )
     return words.say("watch.paused_until", time=moment)
 
 
-def _result(watch: Watch) -> str:
+def _result(watch: Watch, words: Language) -> str:
     """Without the place, if the rule before it has named only that one."""
-    return (watch.last_result or "").removeprefix("" if watch.places[1:] else f"{watch.place.label}: ")
+    return (watch.last_result or "").removeprefix(
+        "" if watch.places[1:] else words.labelled(watch.place.label, "")
+    )
 
 
 def _moment(moment: datetime, words: Language) -> str:
     return words.say(
-        "time.moment", day=words.entry("time.weekdays")[moment.weekday()], time=f"{moment:%H:%M}"
+        "time.moment",
+        day=words.entry("time.weekdays")[moment.weekday()],
+        time=words.clock(moment.hour, moment.minute),
     )

@@ -122,8 +122,11 @@ def _take_time_to_tell(watch: WatchRecord, finding: Finding, now: float) -> floa
 
 
 def _lateness(watch: WatchRecord, sentence: str, due: float, now: float) -> list[str]:
-    clock = f"{datetime.fromtimestamp(due, ZoneInfo(watch.spec.place.timezone)):%H:%M}"
-    return [language(watch.spec.language).say(sentence, time=clock)] * (now - due > LATE_SECONDS)
+    words, moment = (
+        language(watch.spec.language),
+        datetime.fromtimestamp(due, ZoneInfo(watch.spec.place.timezone)),
+    )
+    return [words.say(sentence, time=words.clock(moment.hour, moment.minute))] * (now - due > LATE_SECONDS)
 
 
 def _moment(timestamp: float) -> datetime:

@@ -8,6 +8,7 @@ from weather_agent.watches.checks import Checks
 from weather_agent.watches.overdue import is_overdue
 from weather_agent.watches.records import WatchRecord, place_key
 from weather_agent.watches.schedule import Schedule
+from weather_common.languages import language
 from weather_wire.watches import Watch, WatchStatus
 
 _WORST_FIRST: tuple[WatchStatus, ...] = ("paused", "overdue", "failing", "active")
@@ -44,7 +45,8 @@ def _result(records: Sequence[WatchRecord]) -> str | None:
     if len(set(results.values())) < 2:
         return next(iter(results.values()), None)
     return "\n".join(
-        text if place.name in text else f"{place.label}: {text}" for place, text in results.items()
+        text if place.name in text else language(records[0].spec.language).labelled(place.label, text)
+        for place, text in results.items()
     )
 
 

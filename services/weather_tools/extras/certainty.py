@@ -118,7 +118,8 @@ def _spreads(runs: list[Hourly], names: list[str], day: Period) -> Iterator[tupl
 
 
 def _line(voice: Voice, day: Period, spreads: dict[str, Spread]) -> str:
-    return f"{voice.period(day)}: {'; '.join(_describe(voice, *each) for each in spreads.items())}."
+    text = voice.clauses(_describe(voice, *each) for each in spreads.items())
+    return voice.labelled(voice.period(day), f"{text}.")
 
 
 def _describe(voice: Voice, field: str, spread: Spread) -> str:

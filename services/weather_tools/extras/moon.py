@@ -54,4 +54,4 @@ def _line(voice: Voice, day: date, moon: MoonDay) -> str:
         voice.say("moon.lit", percent=moon.illuminated_percent),
         *(voice.say(f"moon.{name}", time=voice.clock(at.timestamp() + 30)) for at, name in events),
     ]
-    return f"{voice.day(day)}: {', '.join(parts)}."
+    return voice.labelled(voice.day(day), f"{', '.join(parts)}.")

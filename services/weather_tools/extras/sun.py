@@ -44,7 +44,7 @@ def _line(voice: Voice, day: date, sun: SunDay) -> str:
         minutes = round((sun.sunset.timestamp() - sun.sunrise.timestamp()) / 60)
         parts.append(voice.say("sun.daylight", hours=minutes // 60, minutes=minutes % 60))
     polar = voice.say("sun.always_up" if sun.is_up_at_noon else "sun.never_up")
-    return f"{voice.day(day)}: {', '.join(parts) or polar}."
+    return voice.labelled(voice.day(day), f"{', '.join(parts) or polar}.")
 
 
 def _time(voice: Voice, day: date, moment: datetime) -> str:

@@ -77,4 +77,4 @@ def _lines(voice: Voice, found: list[Tide]) -> list[str]:
         return voice.say(f"tides.{tide.kind}", time=voice.clock(tide.at), height=height)
 
     by_day = groupby(found, lambda tide: datetime.fromtimestamp(tide.at, voice.zone).date())
-    return [f"{voice.day(day)}: {', '.join(map(describe, each))}." for day, each in by_day]
+    return [voice.labelled(voice.day(day), f"{', '.join(map(describe, each))}.") for day, each in by_day]

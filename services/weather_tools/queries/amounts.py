@@ -16,7 +16,7 @@ from weather_tools.queries.telling import details_of, step_of
 from weather_tools.queries.verdicts import truths_of_rows
 from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.tests import describe_tests
-from weather_tools.wording.voice import capitalised, under_heading
+from weather_tools.wording.voice import capitalised
 from weather_wire.query import Query, Step
 
 
@@ -57,7 +57,12 @@ def _report(inquiry: Inquiry, weather: StopWeather, stops: int, is_of_places: bo
     stop = weather.stop
     if is_of_places and (stop.is_now or not _is_of_single_hours(stop.query)):
         details = details_of(inquiry, weather, stops)
-        return Report(stop.place, under_heading(stop.label, details.texts), weather.periods, details.data)
+        return Report(
+            stop.place,
+            stop.voice.under_heading(stop.label, details.texts(stop.voice)),
+            weather.periods,
+            details.data,
+        )
     measures = shown_measures(stop) if stop.query.ask == "total" else [first_measure(stop.query)]
     answers = [
         _answer(weather, each)
@@ -66,7 +71,7 @@ def _report(inquiry: Inquiry, weather: StopWeather, stops: int, is_of_places: bo
     ]
     details, lead = details_of(inquiry, weather, stops, measures), " ".join(text for text, _ in answers)
     text = (
-        "\n".join([lead, *details.texts])
+        "\n".join([lead, *details.texts(stop.voice)])
         if details.lines[1:]
         else f"{lead} {capitalised(details.lines[0][1])}"
     )
@@ -107,7 +112,7 @@ def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
     figure = figure._replace(is_complete=figure.is_complete and is_known)
     name = voice.say(f"measures.{measure}")
     if figure.value is None:
-        return f"{stop.label}, {weather.when}: {voice.say('weather.not_given', measure=name)}", figure
+        return weather.headed(voice.say("weather.not_given", measure=name)), figure
     key = (
         "total"
         if figure.summary == "total"

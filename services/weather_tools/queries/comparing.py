@@ -82,7 +82,7 @@ def _side(inquiry: Inquiry, weather: StopWeather, name: str) -> Side:
     is_brief = len(weather.parts) == 1 and not is_whole_day(weather.parts[0])
     text = details_of(inquiry, weather, 1).lines[0][1] if is_brief else summed_up(weather)
     line, is_whole = (
-        f"{weather.stop.label}, {weather.when}: {text}",
+        weather.headed(text),
         not (weather.days_beyond or weather.is_stale),
     )
     return Side(weather.stop.place, name, line, weather.days, weather.periods, is_whole)
@@ -142,7 +142,7 @@ def _normal_side(weather: StopWeather, normals: Normals) -> Side:
             f"{describe_figures(voice, joined([day.hours for day in days]), [measure])} {capitalised(text)}"
         )
     label = voice.say("compare.normal", first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])
-    return Side(weather.stop.place, voice.say("compare.usual"), f"{label}: {text}", days, [])
+    return Side(weather.stop.place, voice.say("compare.usual"), voice.labelled(label, text), days, [])
 
 
 def _report(weather: StopWeather, one: Side, other: Side) -> Report:

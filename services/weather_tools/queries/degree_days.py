@@ -46,7 +46,7 @@ def _report(weather: StopWeather, days: Sequence[float | None]) -> Report:
     stop, voice, unknown = weather.stop, weather.stop.voice, days.count(None)
     total, unit = sum(known(days)) if unknown < len(days) else None, voice.unit("temperature").symbol
     key = "unknown" if total is None else "heating" if stop.query.direction == "less" else "growing"
-    figures = {"value": round(total or 0), "base": f"{_base(stop):g} {unit}"}
+    figures = {"value": round(total or 0), "base": f"{voice.language.number(_base(stop))} {unit}"}
     text = voice.say(f"query.degree_days.{key}", **figures, **place_and_time(weather))
     if total is not None and unknown:
         text += " " + voice.say("query.count.lacking", rows=voice.count("query.rows.day", unknown))

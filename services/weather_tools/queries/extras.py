@@ -19,7 +19,7 @@ from weather_tools.wording.figures import describe_trend
 from weather_tools.wording.tables import (
     with_places,
 )
-from weather_tools.wording.voice import sentence, under_heading
+from weather_tools.wording.voice import sentence
 from weather_wire.query import Query
 
 TREND_HOURS = 3
@@ -32,7 +32,7 @@ def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
         if sections := list(_sections(inquiry, stop).values()):
             lines = [line for each in sections for line in each.lines]
             data = {key: value for each in sections for key, value in each.data.items()}
-            reports.append(Report(stop.place, under_heading(stop.label, lines), stop.periods, data))
+            reports.append(Report(stop.place, stop.voice.under_heading(stop.label, lines), stop.periods, data))
             tables.append((stop.label, sections[0].table))
     return Reply(reports, with_places(stops[0].voice, tables))
 
@@ -56,9 +56,9 @@ def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -
         if quarters := report.data.get("quarter_hours"):
             _check_against_hours(inquiry, each, report, quarters)
         if quarters and stop.query.ask == "tell" and {*stop.query.measures} <= _OF_RAIN:
-            report.text = "\n".join([f"{stop.label}:", *lines])
+            report.text = "\n".join([stop.voice.say("format.heading", label=stop.label), *lines])
         elif lines and is_asked_for and stop.query.ask == "tell":
-            report.text = "\n".join([f"{stop.label}:", *lines, report.text])
+            report.text = "\n".join([stop.voice.say("format.heading", label=stop.label), *lines, report.text])
         else:
             report.text = "\n".join([report.text, *lines])
     if len(tables) == len(weather) and all(table for _, table in tables):

@@ -96,12 +96,14 @@ def _report(weather: StopWeather, found: Found) -> Report:
         figures, checks = window_checks(weather, Spell(first, end))
     else:
         outcomes = [(test, outcome_of(weather, test, [row])) for test in stop.tests]
-        figures = "; ".join(describe_outcome(voice, *each, row.period, stop.is_past) for each in outcomes)
+        figures = voice.clauses(describe_outcome(voice, *each, row.period, stop.is_past) for each in outcomes)
         checks = [check_of(stop, *each, row.period) for each in outcomes]
     has_limits = stop.window.reach > stop.window.length or any(test.unit for test in stop.tests)
     general = describe_row(weather, row, [test.measure for test in stop.tests if has_limits])
     lines = [
-        f"{_lead(weather, found, row)}: {f'{figures}. {capitalised(general)}' if has_limits else general}"
+        voice.labelled(
+            _lead(weather, found, row), f"{figures}. {capitalised(general)}" if has_limits else general
+        )
     ]
     passed_over = (
         holds for at, holds in truths.items() if (at >= end if stop.query.ask == "last" else at < start)
@@ -143,7 +145,7 @@ def _not_found(weather: StopWeather, found: Found) -> Report:
         "query.found.none", row=row, tests=_tests(weather, found.step), place=stop.label, when=weather.when
     )
     if not is_known:
-        text = f"{stop.label}: {voice.say('cannot_tell')}"
+        text = voice.labelled(stop.label, voice.say("cannot_tell"))
     elif None in truths:
         text = f"{text} {voice.say('weather.partial')}"
     checks: list[Check] = []
@@ -164,8 +166,5 @@ def _best_place(weather: Sequence[StopWeather]) -> Reply:
         summary = voice.say("query.places.best", name=min(scored)[1])
     else:
         summary = voice.say("cannot_tell") if scores else voice.say("query.places.no_best", tests=tests)
-    reports = [
-        Report(each.stop.place, f"{each.stop.label}, {each.when}: {summed_up(each)}", each.periods)
-        for each in weather
-    ]
+    reports = [Report(each.stop.place, each.headed(summed_up(each)), each.periods) for each in weather]
     return Reply(reports, table_of(rows), summary)

@@ -81,6 +81,10 @@ class StopWeather:
             Period(start=each.start, end=min(each.end, end)) for each in self.stop.periods if each.start < end
         ]
 
+    def headed(self, text: str) -> str:
+        """The text, after the place and the time that it is about."""
+        return self.stop.voice.labelled(f"{self.stop.label}, {self.when}", text)
+
     @cached_property
     def when(self) -> str:
         voice, observed_at = self.stop.voice, self.hourly.observed_at

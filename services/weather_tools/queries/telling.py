@@ -16,7 +16,7 @@ from weather_tools.weather.readings import HOUR, Outlook
 from weather_tools.wording.descriptions import describe_outlook, describe_reading
 from weather_tools.wording.figures import describe_figures, without
 from weather_tools.wording.spans import describe_span
-from weather_tools.wording.voice import capitalised, under_heading
+from weather_tools.wording.voice import Voice, capitalised
 from weather_wire.query import Query, Step
 
 MOST_LINES = 48
@@ -33,9 +33,8 @@ class Details(NamedTuple):
     """Each a time, and the weather then."""
     data: dict[str, Any]
 
-    @property
-    def texts(self) -> list[str]:
-        return [f"{when}: {text}" for when, text in self.lines]
+    def texts(self, voice: Voice) -> list[str]:
+        return [voice.labelled(when, text) for when, text in self.lines]
 
 
 def tell(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
@@ -43,7 +42,12 @@ def tell(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
     for each in weather:
         details = details_of(inquiry, each, len(weather))
         reports.append(
-            Report(each.stop.place, under_heading(each.stop.label, details.texts), each.periods, details.data)
+            Report(
+                each.stop.place,
+                each.stop.voice.under_heading(each.stop.label, details.texts(each.stop.voice)),
+                each.periods,
+                details.data,
+            )
         )
     return Reply(reports, table_by(inquiry, weather, step_of(weather[0])))
 

@@ -34,7 +34,7 @@ from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.spans import describe_span
 from weather_tools.wording.tables import figure_column, plain_column, time_columns
 from weather_tools.wording.tests import describe_tests
-from weather_tools.wording.voice import capitalised, under_heading
+from weather_tools.wording.voice import capitalised
 from weather_wire.questions import Period, Place
 
 MOST_LINES = 48
@@ -99,11 +99,11 @@ def _describe(stop: Stop, usuals: Sequence[Usual], rows: int) -> str:
     if rows > MOST_LINES:
         dates = [day for each in usuals for day in each.dates]
         usuals = [Usual(stop, stop.voice.span(stop.periods), dates, usuals[0].normals)]
-    lines = [f"{each.name}: {_weather(each)}" for each in usuals]
+    lines = [stop.voice.labelled(each.name, _weather(each)) for each in usuals]
     if stop.tests and len(usuals) == 1:
         is_of_a_date = stop.query.ask in ("next", "last") and stop.query.than
         return _how_often(usuals[0]) + ("" if is_of_a_date else f" {capitalised(_weather(usuals[0]))}")
-    return under_heading(
+    return stop.voice.under_heading(
         stop.label,
         [
             f"{line} {_how_often(each)}" if stop.tests else line

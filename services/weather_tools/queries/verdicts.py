@@ -15,7 +15,7 @@ from weather_tools.queries.tables import table_by
 from weather_tools.queries.telling import details_of, step_of
 from weather_tools.weather.readings import HOUR
 from weather_tools.wording.tests import describe_days, describe_outcome, describe_tests
-from weather_tools.wording.voice import capitalised, under_heading
+from weather_tools.wording.voice import capitalised
 from weather_wire.questions import Check
 
 # A window must lie ahead, but one that began this recently is still of use.
@@ -45,11 +45,11 @@ def _report(inquiry: Inquiry, weather: StopWeather, stops: int) -> Report:
     )
     details = details_of(inquiry, weather, stops, said)
     verdict, so_far, text, checks = judge(weather)
-    lead = f"{stop.label}, {weather.when}: {text}"
+    lead = weather.headed(text)
     if len(details.lines) > 1:
-        lines = "\n".join([lead, *details.texts])
+        lines = "\n".join([lead, *details.texts(stop.voice)])
     elif is_plain and len(weather.days) == 1:
-        lines = under_heading(stop.label, details.texts)
+        lines = stop.voice.under_heading(stop.label, details.texts(stop.voice))
     else:
         lines = f"{lead} {capitalised(details.lines[0][1])}"
     if weather.is_stale:
@@ -67,7 +67,7 @@ def _of_period(weather: StopWeather) -> Judgement:
     known = [outcome_of(weather, test, weather.days) for test in stop.tests]
     beyond = weather.days_beyond
     outcomes = [outcome_of(weather, test, weather.days, beyond) for test in stop.tests] if beyond else known
-    text = "; ".join(_describe(weather, *each) for each in zip(stop.tests, known, strict=True))
+    text = stop.voice.clauses(_describe(weather, *each) for each in zip(stop.tests, known, strict=True))
     checks = [check_of(stop, *each, whole_period(weather)) for each in zip(stop.tests, outcomes, strict=True)]
     return Judgement(
         combine([each.holds for each in outcomes]),
@@ -134,7 +134,7 @@ def window_checks(weather: StopWeather, spell: Spell) -> tuple[str, list[Check]]
         outcome, tested = stage.test.over_hours(weather.timeline.between(*span)), as_period(stop, span)
         texts.append(describe_outcome(stop.voice, stage.test, outcome, tested, stop.is_past))
         checks.append(check_of(stop, stage.test, outcome, tested))
-    return "; ".join(texts), checks
+    return weather.stop.voice.clauses(texts), checks
 
 
 def truths_of_rows(weather: StopWeather, rows: Sequence[Row]) -> list[Truth]:

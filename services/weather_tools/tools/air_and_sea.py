@@ -26,7 +26,7 @@ from weather_tools.wording.tables import (
     time_columns,
     with_places,
 )
-from weather_tools.wording.voice import Voice, capitalised, under_heading
+from weather_tools.wording.voice import Voice, capitalised
 from weather_tools.world import World
 from weather_wire.questions import Period, Place
 from weather_wire.tools import Call, ToolResult
@@ -69,11 +69,11 @@ def _report(inquiry: Inquiry, when: str, names: Sequence[str], describe: Describ
             rows = [Period(start=rows[0].start, end=rows[-1].end)]
         figures = {row: _highest(hourly, names, row) for row in rows}
         lines = [
-            f"{_when(voice, row)}: {', '.join(describe(voice, place, each))}."
+            voice.labelled(_when(voice, row), f"{', '.join(describe(voice, place, each))}.")
             for row, each in figures.items()
         ]
         data = {"periods": [{**row.model_dump(mode="json"), **each} for row, each in figures.items()]}
-        reports.append(Report(place, under_heading(place.label, lines), hourly.periods, data))
+        reports.append(Report(place, voice.under_heading(place.label, lines), hourly.periods, data))
     return inquiry.result(reports, table=with_places(inquiry.voice(inquiry.places[0]), tables))
 
 

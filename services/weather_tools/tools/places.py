@@ -16,7 +16,8 @@ def find_places(world: World, call: Call, places: Places = ()) -> ToolResult:
     voices = {place: inquiry.voice(place) for place in inquiry.places}
     return ToolResult(
         text="\n".join(
-            f"{place.label}: {voice.moment(voice.now.timestamp())}." for place, voice in voices.items()
+            voice.labelled(place.label, f"{voice.moment(voice.now.timestamp())}.")
+            for place, voice in voices.items()
         ),
         data={"places": [place.model_dump() for place in inquiry.places]},
     )

@@ -20,7 +20,7 @@ def describe_change(voice: Voice, day: Outlook, before: Outlook, against: str) -
     if day.high_c is None or before.high_c is None:
         return voice.say("change.unknown", day=name)
     changes = list(_changes(voice, day, before))
-    return voice.say("change.some" if changes else "change.none", day=name, changes="; ".join(changes))
+    return voice.say("change.some" if changes else "change.none", day=name, changes=voice.clauses(changes))
 
 
 def _changes(voice: Voice, day: Outlook, before: Outlook) -> Iterator[str]:

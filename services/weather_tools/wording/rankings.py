@@ -72,7 +72,7 @@ def describe_difference(
         one=names[0],
         other=names[1],
         verb=voice.verb("compare.is" if is_warmth else "query.has", False, is_past),
-        by=f"{round(abs(first - second), 2):g} {voice.unit(quantity).symbol}".replace(" %", "%").strip(),
+        by=voice.with_symbol(voice.language.number(round(abs(first - second), 2)), voice.unit(quantity)),
         measure=label,
         figures=voice.say(f"compare.basis.{basis}", figures=figures),
     )

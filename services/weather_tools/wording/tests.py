@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import reduce
+from typing import cast
 
 from weather_tools.evaluator.conditions import COMPASS, Outcome, Test, compass_point
 from weather_tools.evaluator.hours import Figure
@@ -24,8 +26,9 @@ def describe_tests(
         if test.condition.then or not stages:
             stages.append([])
         stages[-1].append(test)
-    return voice.say("test.then").join(
-        _describe_stage(voice, each, window, is_any, is_hourly) for each in stages
+    texts = (_describe_stage(voice, each, window, is_any, is_hourly) for each in stages)
+    return reduce(
+        lambda first, second: voice.say("test.then", first=first, second=second), texts, next(texts, "")
     )
 
 
@@ -64,21 +67,25 @@ def describe_test(voice: Voice, test: Test, window: Window, is_hourly: bool = Fa
 def _what(voice: Voice, test: Test, negated: bool = False) -> str:
     condition = test.condition
     if condition.check:
-        return str(voice.language.entry(f"test.checks.{condition.check}")[negated])
+        return cast(str, voice.language.entry(f"test.checks.{condition.check}")[negated])
     if condition.directions:
         names = [
             voice.language.entry("weather.compass")[COMPASS.index(each)] for each in condition.directions
         ]
         what = voice.say("figure.wind_from", direction=voice.language.listed(names, "or"))
     else:
-        what = f"{voice.say(f'measures.{condition.measure}')} {_limits(voice, test)}"
+        what = voice.say(
+            "test.limited", measure=voice.say(f"measures.{condition.measure}"), limits=_limits(voice, test)
+        )
     return voice.say("test.no", what=what) if negated else what
 
 
 def _limits(voice: Voice, test: Test) -> str:
     condition, unit = test.condition, test.unit
     assert unit
-    above, below = (voice.with_unit(f"{each or 0:g}", unit) for each in (condition.above, condition.below))
+    above, below = (
+        voice.with_unit(voice.language.number(each or 0), unit) for each in (condition.above, condition.below)
+    )
     side = "below" if condition.above is None else "above" if condition.below is None else "between"
     return voice.say(
         f"test.{side}{'_or_at' * (condition.inclusive and side != 'between')}", above=above, below=below
@@ -109,7 +116,9 @@ def describe_figure(voice: Voice, test: Test, figure: Figure, tested: Period | N
         return voice.say(
             "figure.from", direction=voice.language.entry("weather.compass")[compass_point(value)]
         )
-    text = voice.with_unit(f"{value + 0.0:g}", test.unit or voice.unit(MEASURES[test.measure].quantity))
+    text = voice.with_unit(
+        voice.language.number(value + 0.0), test.unit or voice.unit(MEASURES[test.measure].quantity)
+    )
     length = tested.end - tested.start if tested else timedelta.max
     if not test.unit and MEASURES[test.measure].quantity in ("percent", "distance", "index"):
         return voice.say(
@@ -150,7 +159,9 @@ def describe_outcome(
         verb = voice.verb(f"test.verbs.{kind}{'' if holds else '_not'}", is_plural, is_past)
         subject = voice.say(f"measures.{test.measure}")
         subject = voice.say("test.of_a_day", measure=subject) if is_of_each_day else subject
-        return f"{subject} {verb} {_limits(voice, test)} ({figure})"
+        return voice.say(
+            "test.outcome", measure=subject, verb=verb, limits=_limits(voice, test), figure=figure
+        )
     if is_one_hour or not quantifier or (quantifier == "ever" and not holds):
         text = _what(voice, test, not holds)
     else:

@@ -1,6 +1,6 @@
 """Figures, days and times in the asker's language and units, on the place's clock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -38,8 +38,18 @@ class Voice:
         return self.language.say(key, **values)
 
     def count(self, key: str, count: int) -> str:
-        """`key` leads to a singular and a plural."""
-        return str(self.language.entry(key)[count != 1]).format(count=count)
+        return self.language.count(key, count)
+
+    def labelled(self, label: str, text: str) -> str:
+        return self.language.labelled(label, text)
+
+    def under_heading(self, heading: str, lines: Sequence[str]) -> str:
+        if len(lines) == 1:
+            return f"{heading}, {lines[0]}"
+        return "\n".join([self.say("format.heading", label=heading), *lines])
+
+    def clauses(self, texts: Iterable[str]) -> str:
+        return self.say("format.semicolon").join(texts)
 
     def verb(self, key: str, is_plural: bool, is_past: bool) -> str:
         return str(self.language.entry(key)[2 * is_past + is_plural])
@@ -58,15 +68,20 @@ class Voice:
         return round(shown, decimals) + 0.0 if decimals else round(shown)  # adding zero turns -0 into 0
 
     def number(self, value: float, quantity: Quantity) -> str:
-        return f"{self.rounded(value, quantity):g}"
+        return self.language.number(self.rounded(value, quantity))
 
     def figure(self, value: float, quantity: Quantity) -> str:
         return self.with_unit(self.number(value, quantity), self.unit(quantity))
 
     def with_unit(self, number: str, unit: Unit) -> str:
-        if unit is BEAUFORT:
-            return self.say("weather.force", number=number)
-        return f"{number}{'' if unit.symbol in ('%', '°', '') else ' '}{unit.symbol}"
+        return (
+            self.say("weather.force", number=number) if unit is BEAUFORT else self.with_symbol(number, unit)
+        )
+
+    def with_symbol(self, number: str, unit: Unit) -> str:
+        if unit.symbol == "%":
+            return self.say("format.percent", number=number)
+        return f"{number}{'' if unit.symbol in ('°', '') else ' '}{unit.symbol}"
 
     def month(self, moment: datetime) -> str:
         name = self.language.entry("time.months")[moment.month - 1]
@@ -100,7 +115,7 @@ class Voice:
     def span(self, periods: Sequence[Period]) -> str:
         if len(periods) <= 2:
             return self.language.listed([self.period(each) for each in periods])
-        return self.say("time.days", first=self.period(periods[0]), last=self.period(periods[-1]))
+        return self.say("time.periods", first=self.period(periods[0]), last=self.period(periods[-1]))
 
     def clock(self, timestamp: float) -> str:
         moment = datetime.fromtimestamp(timestamp, self.zone)
@@ -108,7 +123,7 @@ class Voice:
 
     def time_of_day(self, hour: int, minute: int = 0) -> str:
         if isinstance(self.units, str) or self.units.clock != 12:
-            return f"{hour:02}:{minute:02}"
+            return self.language.clock(hour, minute)
         return self.say("time.am" if hour < 12 else "time.pm", time=f"{hour % 12 or 12}:{minute:02}")
 
     def period(self, period: Period) -> str:
@@ -122,12 +137,9 @@ class Voice:
             )
         start, end = (self.time_of_day(each.hour, each.minute) for each in (period.start, period.end))
         if period.end - period.start > timedelta(hours=13) and first != last:
-            end = f"{self.day(period.end.date())}, {end}"
+            days = {"first": self.day(first), "last": self.day(period.end.date())}
+            return self.say("time.across_days", start=start, end=end, **days)
         return self.say("time.hours", day=self.day(first), start=start, end=end)
-
-
-def under_heading(heading: str, lines: Sequence[str]) -> str:
-    return f"{heading}, {lines[0]}" if len(lines) == 1 else "\n".join([f"{heading}:", *lines])
 
 
 def capitalised(text: str) -> str:
