@@ -370,7 +370,7 @@ def test_the_pressures_trend_is_told(ask, weather):
     assert "Pressure falling from 1011 hPa to 1008 hPa" in ask(measures="pressure").text
 
 
-@pytest.mark.parametrize("code", ["en", "es"])
+@pytest.mark.parametrize("code", ["en", "es", "fr"])
 def test_every_measure_and_check_can_be_asked_about(ask, code):
     context = {"language": code}
 
@@ -389,7 +389,7 @@ def test_any_parts_combine_into_an_answer_or_a_plain_refusal(ask, tools, what):
     choices = ([], [CRANE], CONCRETE, ["sunny", {"directions": "W", "negated": True}])
     periods, languages = (
         cycle(["now", "tonight", "2027-01-06 to 2027-01-10"]),
-        cycle(["en", "es", "en", "es", "es"]),
+        cycle(["en", "es", "fr", "es", "fr"]),
     )
     results = []
 

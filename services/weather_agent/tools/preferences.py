@@ -117,7 +117,9 @@ def _describe_units(units: Units | UnitChoice | None, words: Language) -> list[s
 
 
 def _describe(profile: Profile, words: Language) -> list[str]:
-    hours = (profile.quiet_hours or "").split("-")
+    hours = [
+        words.clock(*map(int, each.split(":"))) for each in (profile.quiet_hours or "").split("-") if each
+    ]
     return [
         *_describe_units(profile.units, words),
         *([words.say("profile.home", place=profile.home)] if profile.home else []),

@@ -1,5 +1,6 @@
 """The sentences that replies are made of, and the few words that the tools must know: one file a language."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,7 +47,7 @@ class Language:
     def bare(self, name: str) -> str:
         """ "My Cabin" and "the cabin" are both "cabin"."""
         first, _, rest = " ".join(name.casefold().split()).partition(" ")
-        return rest if rest and first in self._phrases("determiners") else f"{first} {rest}".strip()
+        return rest if rest and first in self.phrases("determiners") else f"{first} {rest}".strip()
 
     def means(self, name: str, role: str) -> bool:
         return self.bare(name) in self._bare_phrases[role]
@@ -57,9 +58,9 @@ class Language:
 
     @cached_property
     def _bare_phrases(self) -> dict[str, frozenset[str]]:
-        return {name: frozenset(map(self.bare, self._phrases(name))) for name in self.words}
+        return {name: frozenset(map(self.bare, self.phrases(name))) for name in self.words}
 
-    def _phrases(self, role: str) -> list[str]:
+    def phrases(self, role: str) -> list[str]:
         return [phrase.strip() for phrase in self.words[role].split(",")]
 
     def listed(self, items: Sequence[str], conjunction: str = "and") -> str:
@@ -97,3 +98,8 @@ def languages() -> tuple[Language, ...]:
         if each.name.endswith(".toml")
     }
     return tuple(language(code) for code in sorted(codes, key=lambda code: (code != "en", code)))
+
+
+def any_word_for(role: str) -> str:
+    """A regular expression for the words of that role in every language."""
+    return "|".join(re.escape(word) for each in languages() for word in each.phrases(role))

@@ -2,7 +2,7 @@
 
 import re
 
-from weather_common.languages import languages
+from weather_common.languages import any_word_for
 from weather_gazetteer import Gazetteer, lies_in
 from weather_tools.places.candidates import Candidate
 from weather_tools.places.offline import spot_candidate
@@ -16,8 +16,7 @@ _POSTCODE = re.compile(
     )(?![\w-])""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NAMES_FOR_IT = "|".join(each.words["postcode"].replace(", ", "|") for each in languages())
-_WORDS_FOR_IT = re.compile(rf"\b(?:{_NAMES_FOR_IT})\b", re.IGNORECASE)
+_WORDS_FOR_IT = re.compile(rf"\b(?:{any_word_for('postcode')})\b", re.IGNORECASE)
 _COUNTRIES_OF_FORM = {
     "british_or_canadian": ("GB", "CA", "IE", "GG", "IM", "JE"),
     "irish": ("IE",),

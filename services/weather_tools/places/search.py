@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from weather_common.languages import Language
+from weather_common.languages import Language, any_word_for
 from weather_gazetteer import WELL_KNOWN, Gazetteer, fold, split_qualifiers
 from weather_tools.fetching.errors import SourceError
 from weather_tools.places.candidates import SAME_PLACE_KM, Candidate, kilometres
@@ -20,7 +20,7 @@ from weather_tools.places.parts import part_candidates
 from weather_tools.places.postcodes import postcode_candidates, split_postcode
 from weather_wire.questions import Place
 
-_AIRPORT = re.compile(r"\b(airport|aeropuerto)\b", re.IGNORECASE)
+_AIRPORT = re.compile(rf"\b({any_word_for('airport')})\b", re.IGNORECASE)
 # "M25" is a postcode in Manchester, but is far more often the motorway.
 _ROAD = re.compile(r"[ABM]\d+")
 _AREA_OF_LABEL = re.compile(r"(?:.*, )?([^,]+) \(\w+ ([^,]+)\)")

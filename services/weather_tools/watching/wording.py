@@ -62,7 +62,8 @@ def _describe_test(watch: WatchQuery, test: Test) -> str:
 
 def _describe_warnings(watch: WatchQuery) -> str:
     voice, rule = watch.voice, watch.spec.rule
-    what = voice.say("watch.warnings_of", hazard=rule.hazard) if rule.hazard else voice.say("watch.warnings")
+    hazard = voice.language.entry("alerts.hazards").get(rule.hazard, rule.hazard)
+    what = voice.say("watch.warnings_of", hazard=hazard) if rule.hazard else voice.say("watch.warnings")
     if rule.severity:
         return voice.say("watch.or_worse", what=what, level=voice.say(f"alerts.levels.{rule.severity}"))
     return what

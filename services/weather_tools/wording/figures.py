@@ -37,6 +37,9 @@ def without(weather: Weather, measures: Sequence[str | None]) -> Weather:
 def describe_figures(voice: Voice, hours: Hours, measures: Sequence[str]) -> str:
     """ "wind up to 18 kn, from the south-west, gusts up to 25 kn." What is unknown is said to be."""
     given = [name for name in measures if hours[name].count(None) < len(hours)]
+    if "wind" in given and "wind_direction" in given:  # "from the west" makes sense only right after the wind
+        given.remove("wind_direction")
+        given.insert(given.index("wind") + 1, "wind_direction")
     phrases = [_phrase(voice, hours, name, "wind" in given) for name in given]
     missing = [voice.say(f"measures.{name}") for name in measures if name not in given]
     sentences = [f"{', '.join(phrases)}."] if phrases else []

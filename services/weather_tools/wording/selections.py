@@ -16,7 +16,8 @@ def describe_selection(voice: Voice, query: Query, periods: Sequence[Period], pa
     words = (
         [voice.span(parts)] if is_listed else [voice.span(periods), *describe_days_and_hours(voice, query)]
     )
-    return ", ".join([*words, *[voice.say("query.in_daylight")] * query.daylight])
+    details = [*words[1:], *[voice.say("query.in_daylight")] * query.daylight]
+    return voice.say("query.qualified", when=words[0], details=", ".join(details)) if details else words[0]
 
 
 def describe_days_and_hours(voice: Voice, query: Query) -> list[str]:
