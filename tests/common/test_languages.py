@@ -1,9 +1,11 @@
+import re
 import tomllib
 from importlib.resources import files
 from string import Formatter
 
 import pytest
 
+from tests.support.reading import plan_of
 from weather_common.languages import language, languages
 
 CODES = [each.code for each in languages()]
@@ -93,3 +95,13 @@ def test_a_form_reaches_every_item_of_a_list():
 @pytest.mark.parametrize(("code", "expected"), [("en", "0 hours"), ("es", "0 horas"), ("fr", "0 heure")])
 def test_each_language_says_which_counts_are_singular(code, expected):
     assert language(code).count("query.rows.hour", 0) == expected
+
+
+@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("key", ["no_command", "no_edit", "no_pause_until", "no_watch", "other", "than_what"])
+def test_the_sentences_that_a_reply_suggests_can_be_read(reader, code, key):
+    words = language(code)
+    suggested = re.findall(words.say("format.quoted", text="(.+?)"), words.say(f"reader.{key}"))
+
+    assert suggested
+    assert [text for text in suggested if not plan_of(reader, text).calls] == []

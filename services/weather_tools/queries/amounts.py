@@ -98,7 +98,7 @@ def place_and_time(weather: StopWeather) -> dict[str, str]:
 
 
 def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
-    stop, voice, query = weather.stop, weather.stop.voice, weather.stop.query
+    voice, query = weather.stop.voice, weather.stop.query
     days, is_known = _counted(weather, weather.days)
     if not days and is_known:
         return voice.say("query.amount.no_days", **place_and_time(weather)), Figure(None, "total")

@@ -32,7 +32,9 @@ def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
         if sections := list(_sections(inquiry, stop).values()):
             lines = [line for each in sections for line in each.lines]
             data = {key: value for each in sections for key, value in each.data.items()}
-            reports.append(Report(stop.place, stop.voice.under_heading(stop.label, lines), stop.periods, data))
+            reports.append(
+                Report(stop.place, stop.voice.under_heading(stop.label, lines), stop.periods, data)
+            )
             tables.append((stop.label, sections[0].table))
     return Reply(reports, with_places(stops[0].voice, tables))
 
