@@ -43,7 +43,7 @@ def test_a_warning_must_be_the_one_that_was_issued(tools, objection, reply, is_s
     assert (objection(reply, transcript_of(tools, "Tell me of Denver", chosen=[run])) is None) is is_shown
 
 
-@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize("language", ["en", "es", "fr"])
 @pytest.mark.parametrize(
     "query",
     [

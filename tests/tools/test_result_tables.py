@@ -22,7 +22,7 @@ def rows_of(result):
     return [dict(zip((each.key for each in table.columns), row, strict=True)) for row in table.rows]
 
 
-@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize("language", ["en", "es", "fr"])
 @pytest.mark.parametrize(
     ("arguments", "count", "column"),
     [
