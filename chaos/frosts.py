@@ -17,6 +17,8 @@ from weather_common.languages import language
 
 WATCH_SECONDS = 2
 RULES = [{"place": place, "below": limit} for place, limit in (("Burgos", 0), ("Burgos", -2), ("Cork", 0))]
+HEATING = "heating"
+"""The job of the first of those watches, which acts."""
 # Any further watches each get a place, and so a workflow, of their own. They never have news.
 QUIET_RULE = {"above": 60}
 # Fewer than the 1,000 notices that a user keeps, with room for those of failing and recovering.
@@ -35,17 +37,34 @@ class Frosts:
         self._all_clear = language().say("watch.nothing", until="\0").partition("\0")[0]
 
     async def set_watches(self, count: int) -> None:
-        for rule in RULES:
+        acting, *telling = RULES
+        self._history.acting_watches[HEATING] = await self._set_acting_watch(acting)
+        self._due[self._watches[-1]] = 0
+        for rule in telling:
             self._due[await self._set_watch(rule)] = 0
         for number in range(count - len(RULES)):
             await self._set_watch({**QUIET_RULE, "place": f"{45 + number / 10:.1f}, 3.0"})
 
     async def _set_watch(self, rule: dict[str, Any]) -> str:
-        body = {**rule, "measure": "temperature", "units": "metric", "ahead_hours": 6}
-        if not (watch := await until(partial(self._clients.json, "POST", "/v1/watches", body))):
-            raise SetupError("The stack would not set a watch.")
-        self._watches.append(watch["id"])
+        self._watches.append(await self._post(rule))
         return self._watches[-1]
+
+    async def _set_acting_watch(self, rule: dict[str, Any]) -> str:
+        action = await self._post({**rule, "action": {"tool": "heat", "arguments": {"job": HEATING}}})
+
+        async def result() -> Any:
+            return (await self._clients.json("GET", f"/v1/actions/{action}"))["result"]
+
+        if not (approved := await until(result)):
+            raise SetupError("The stack would not set a watch that acts.")
+        self._watches.append(approved["data"]["watch"]["id"])
+        return self._watches[-1]
+
+    async def _post(self, rule: dict[str, Any]) -> str:
+        body = {**rule, "measure": "temperature", "units": "metric", "ahead_hours": 6}
+        if not (made := await until(partial(self._clients.json, "POST", "/v1/watches", body))):
+            raise SetupError("The stack would not set a watch.")
+        return str(made["id"])
 
     async def call_roll(self, after: str) -> RollCall:
         """Waits until every watch has had two more checks. One could be the last step of a dead workflow."""

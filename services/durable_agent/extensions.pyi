@@ -13,6 +13,7 @@ from .api.mcp_server import create_mcp_server as create_mcp_server
 # Tools.
 from .tools.apps import ToolApps as ToolApps
 from .tools.direct import DirectTools as DirectTools
+from .tools.schema_check import checked_arguments as checked_arguments
 from .tools.serving import serve_toolbox as serve_toolbox
 from .tools.toolbox import Tool as Tool, Toolbox as Toolbox, raise_for as raise_for
 

@@ -19,6 +19,7 @@ from weather_agent.routes.weather import weather_routes
 from weather_agent.tools import OWN_TOOLS
 from weather_agent.tools.saved_places import SavedPlacesCheck
 from weather_agent.watches import workflows
+from weather_agent.watches.acting import LISTENER, WatchActions
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.overdue import PlaceDeadlines
@@ -78,6 +79,7 @@ def _add_watches(runtime: Runtime, settings: Settings, channels: ChannelService)
     open_work = runtime.open_work
     notices = Notices(runtime.state, QuietHours(runtime.profiles, runtime.tool_apps).held_until)
     watches = Watches(runtime.state, notices, open_work, settings.most_watches)
+    acting = WatchActions(runtime.actions, runtime.direct_tools, notices)
     sender = NoticeSender(
         watches,
         notices,
@@ -85,8 +87,10 @@ def _add_watches(runtime: Runtime, settings: Settings, channels: ChannelService)
         runtime.workflows,
         runtime.sidecar,
         channels,
+        acting,
         settings.ephemeral,
     )
+    runtime.actions.listeners[LISTENER] = partial(acting.hear, sender.start_delivery)
     checks = Checks(watches, runtime.tool_apps, sender, settings, time.time)
     service = WatchService(watches, checks, open_work, runtime.workflows)
 

@@ -186,7 +186,15 @@ class Client:
         return self._call(Watch, "GET", _path("watches", watch_id))
 
     def add_watch(self, rule: Rule) -> Watch:
+        if rule.action:
+            raise ValueError("A watch that acts needs approval. Use request_watch.")
         return self._call(Watch, "POST", "/v1/watches", body=_body(rule))
+
+    def request_watch(self, rule: Rule) -> Action:
+        """For a rule with an `action`. The watch is set once the user approves the id that this gives."""
+        if not rule.action:
+            raise ValueError("A watch that does not act needs no approval. Use add_watch.")
+        return self._call(Action, "POST", "/v1/watches", body=_body(rule))
 
     def change_watch(self, watch_id: str, **fields: object) -> Watch:
         """Replaces these fields of its rule. None removes one."""

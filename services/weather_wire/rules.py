@@ -33,11 +33,16 @@ _OF_A_QUERY = (
     "elevation_m", "wind_height_m", "at", "days", "when",
 )  # fmt: skip
 _FIELDS_OF_KIND = {
-    "weather": (*_OF_A_QUERY, "ahead_hours"),
-    "window": (*_OF_A_QUERY, "ahead_hours"),
-    "alerts": ("severity", "hazard", "when"),
+    "weather": (*_OF_A_QUERY, "ahead_hours", "action"),
+    "window": (*_OF_A_QUERY, "ahead_hours", "action"),
+    "alerts": ("severity", "hazard", "when", "action"),
     "briefing": (*_OF_A_QUERY, "measures"),
 }
+
+
+class WatchAction(BaseModel, extra="forbid"):
+    tool: str = Field(max_length=128)
+    arguments: Metadata = {}
 
 
 class Rule(BaseModel, extra="forbid"):
@@ -60,6 +65,7 @@ class Rule(BaseModel, extra="forbid"):
     hazard: Annotated[Name, Field(max_length=40)] | None = None
     units: UnitChoice | Units | None = None
     metadata: Metadata | None = None
+    action: WatchAction | None = Field(None, description="A tool to run for each event")
 
     # These are left out of the schema to keep it small. The last five are a shorthand for one condition.
     measures: SkipJsonSchema[list[MeasureName] | None] = Field(None, max_length=30)

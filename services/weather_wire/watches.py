@@ -10,7 +10,7 @@ from weather_wire.questions import Check, Period, Place
 from weather_wire.rules import Rule as Rule
 
 WatchStatus = Literal["active", "paused", "failing", "overdue"]
-NoticeKind = Literal["triggered", "worsened", "failing", "recovered", "briefing", "ended"]
+NoticeKind = Literal["triggered", "worsened", "failing", "recovered", "briefing", "ended", "acted"]
 
 
 class Watch(BaseModel):
@@ -76,6 +76,16 @@ class NoticeData(BaseModel):
     metadata: dict[str, JsonValue] | None = None
 
 
+class ActionOutcome(BaseModel):
+    """What a watch that acts did about an event."""
+
+    tool: str
+    arguments: dict[str, Any]
+    status: str
+    """`done`, `failed`, or `running` if a later notice of the kind `acted` will bring the result."""
+    text: str = ""
+
+
 class Notice(BaseModel):
     id: str
     user: str
@@ -88,6 +98,7 @@ class Notice(BaseModel):
     """Its place among its user's notices, from 1."""
     data: NoticeData | None = None
     """None only in a notice that release 0.1.0 stored."""
+    action: ActionOutcome | None = None
     held_until: AwareDatetime | None = None
     """The end of the quiet hours for which it is kept from the user's channels."""
 

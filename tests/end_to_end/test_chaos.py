@@ -27,7 +27,7 @@ def test_every_guarantee_holds_through_a_short_run(tmp_path):
 
     assert run.returncode == 0, run.stdout + run.stderr
     assert all(f"Held: {name}" in run.stdout for name in GUARANTEES)
-    assert all(re.search(rf"Acts: .*\d {tool}", run.stdout) for tool in ("open_valve", "close_roof"))
+    assert all(re.search(rf"Acts: .*\d {tool}", run.stdout) for tool in ("open_valve", "close_roof", "heat"))
     assert "Faults: 9 " in run.stdout
     assert re.search(r"Notices: [1-9]\d* due", run.stdout)
     assert re.search(r"an app or a sidecar: median \d", run.stdout)

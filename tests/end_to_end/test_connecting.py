@@ -8,12 +8,12 @@ import psutil
 import pytest
 import requests
 
+from durable_agent.wire.questions import Question
 from tests.support.examples import documented, started
 from tests.support.mcp_servers import McpServer
 from tests.support.stack import weather_up
 from tests.support.waiting import eventually
 from weather_cli.client import Client
-from weather_wire.questions import Question
 
 METADATA = {"z": "a\0b", "order": 2**70}
 

@@ -202,3 +202,4 @@ def test_the_demo_shows_the_main_job():
         assert place in result.stdout
     assert "The agent died (signal 9)" in result.stderr
     assert result.stdout.count("Notice: Bordeaux") == 1
+    assert result.stdout.count("Ran turn_on_heater(celsius=5): The heater is on") == 1

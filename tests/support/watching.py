@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,7 @@ from durable_agent.store.profiles import Profiles
 from durable_agent.wire.questions import Source
 from tests.support.state import MemoryState
 from weather_agent.channels.service import ChannelService
+from weather_agent.watches.acting import WatchActions
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.quiet_hours import QuietHours
@@ -28,6 +30,8 @@ from weather_tools.weather.readings import Condition, Forecast, Reading
 from weather_wire.profiles import Profile
 from weather_wire.rules import Rule
 from weather_wire.watches import WatchChange
+
+NO_ACTIONS = partial(WatchActions, None, None)
 
 
 class Engine:
@@ -51,7 +55,7 @@ class Engine:
 
 
 class Watching(ExitStack):
-    def __init__(self, tools, **settings):
+    def __init__(self, tools, acting=NO_ACTIONS, **settings):
         super().__init__()
         self.tools, self.state, self.engine = tools, MemoryState(), Engine()
         self.run = self.enter_context(asyncio.Runner()).run
@@ -62,7 +66,15 @@ class Watching(ExitStack):
         environment = {f"WEATHER_{name.upper()}": str(value) for name, value in settings.items()}
         given = Settings.parse(environment)
         self.channels = ChannelService(self.state, Channels(environment), given)
-        sender = NoticeSender(self.watches, self._notices, self.open_work, self.engine, None, self.channels)
+        sender = NoticeSender(
+            self.watches,
+            self._notices,
+            self.open_work,
+            self.engine,
+            None,
+            self.channels,
+            acting(self._notices),
+        )
         self.checks = Checks(self.watches, tools.toolbox, sender, given, lambda: tools.now)
         self.service = WatchService(self.watches, self.checks, self.open_work, self.engine)
         self.poller = WarningPoller(self.checks)

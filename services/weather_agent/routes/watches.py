@@ -3,8 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import JSONResponse
 
-from durable_agent.extensions import DirectTools, User, documented_body, read_body
+from durable_agent.extensions import DirectTools, User, documented_body, raise_for, read_body
+from durable_agent.wire import Action
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.search import Search
 from weather_agent.watches.sender import NoticeSender
@@ -28,10 +30,22 @@ def watch_routes(service: WatchService, tools: DirectTools) -> APIRouter:
 
     already = {"model": Watch, "description": "The user has this watch already"}
 
-    @routes.post("", status_code=201, openapi_extra=documented_body(Rule), responses={200: already})
-    async def set_watch(request: Request, response: Response, user: User) -> Watch:
+    waits = {"model": Action, "description": "The rule has an `action`, and waits for the user's approval"}
+
+    @routes.post(
+        "",
+        status_code=201,
+        response_model=Watch,
+        openapi_extra=documented_body(Rule),
+        responses={200: already, 202: waits},
+    )
+    async def set_watch(request: Request, response: Response, user: User) -> Watch | Response:
         """Sets a watch or a briefing, and checks it once."""
-        watch, is_new = await service.add(await read_body(request, Rule), await tools.call_for(user))
+        rule = await read_body(request, Rule)
+        if rule.action:
+            result = await tools.run(user, "set_watch", rule.model_dump(mode="json", exclude_defaults=True))
+            return JSONResponse(result.data.get("action") or raise_for(result).data, status_code=202)
+        watch, is_new = await service.add(rule, await tools.call_for(user))
         response.status_code = 201 if is_new else 200
         return watch
 

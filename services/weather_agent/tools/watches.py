@@ -27,7 +27,7 @@ Which = Annotated[str, Field(max_length=200, description='Its number, its place 
 @tool(reads_only=False)
 async def set_watch(service: WatchService, call: Call, rule: Rule) -> ToolResult:
     """Only if the user asks to be told later: watches places for `conditions` or official alerts, or briefs
-    the user regularly."""
+    the user regularly. With `action`, it also acts whenever they hold."""
     words = language(call.language)
     try:
         watch, is_new = await service.add(rule, call)

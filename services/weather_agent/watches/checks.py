@@ -176,6 +176,8 @@ def _share_of(place: PlaceRecord) -> str:
 
 def _request(watch: WatchRecord, now: float) -> CheckRequest:
     spec = watch.spec
-    if spec.rule.metadata:  # it is the owner's, and has no bearing on the weather
-        spec = spec.model_copy(update={"rule": spec.rule.model_copy(update={"metadata": None})})
+    if spec.rule.metadata or spec.rule.action:  # They are the owner's, and have no bearing on the weather.
+        spec = spec.model_copy(
+            update={"rule": spec.rule.model_copy(update={"metadata": None, "action": None})}
+        )
     return CheckRequest(spec=spec, horizon=horizon_of(watch, now), wants_clear=bool(watch.told))

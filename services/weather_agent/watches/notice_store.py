@@ -55,14 +55,43 @@ class Notices:
         last, floor = min(count, before - 1 if before else count), max(after, count - NOTICES_KEPT)
         numbers = range(last, max(floor, last - PAGE_ITEMS), -1)
         found = await self._state.read([notice_key(user, number) for number in numbers])
+        records = [NoticeRecord.model_validate(each.value) for each in found if each.value]
+        # Later ones wait too, or a client that asks for those after the newest it has would miss this one.
+        first_unready = min(
+            (each.notice.number for each in records if each.untried_action), default=count + 1
+        )
         return NoticeList(
-            notices=[NoticeRecord.model_validate(each.value).notice for each in found if each.value],
+            notices=[each.notice for each in records if each.notice.number < first_unready],
             next=str(numbers[-1]) if numbers and numbers[-1] > floor + 1 else None,
         )
 
     async def find(self, key: str) -> NoticeRecord | None:
         (stored,) = await self._state.read([key])
         return NoticeRecord.model_validate(stored.value) if stored.value else None
+
+    async def settle(self, key: str, with_outcome: Callable[[Notice], Notice]) -> Notice | None:
+        """Adds what came of its action, unless that has been added, and gives the notice as it then is."""
+        await self._change(
+            key, lambda each: {"notice": with_outcome(each.notice)} if each.untried_action else {}
+        )
+        return record.notice if (record := await self.find(key)) else None
+
+    async def follow_up(self, key: str, notice: Notice) -> str:
+        """Stores a notice as the one follow-up to another, and gives its key."""
+
+        async def attempt() -> int:
+            (stored,) = await self._state.read([key])
+            record = NoticeRecord.model_validate(stored.value)
+
+            def noting(numbers: list[int]) -> list[Write]:
+                record.follow_up = numbers[0]
+                return [Write(stored, record)]
+
+            if not record.follow_up:
+                await self.add([notice], record.title, along_with=noting)
+            return record.follow_up or 0
+
+        return notice_key(notice.user, await retry_on_conflict(attempt))
 
     async def mark_sent(self, key: str, channel: str) -> None:
         await self._change(key, lambda record: {"sent_to": [*record.sent_to, channel]})

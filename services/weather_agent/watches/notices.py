@@ -10,13 +10,13 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from durable_agent.extensions import digest
-from weather_agent.watches.records import FAILING_AFTER, WatchRecord
+from weather_agent.watches.records import FAILING_AFTER, UNTRIED, WatchRecord
 from weather_agent.watches.schedule import last_time_to_tell, next_time_to_tell
 from weather_agent.watches.tracking import track_events
 from weather_common.languages import language
 from weather_common.when.phrases import period
 from weather_wire.findings import Event, Finding
-from weather_wire.watches import Notice, NoticeData, NoticeKind
+from weather_wire.watches import ActionOutcome, Notice, NoticeData, NoticeKind
 
 LATE_SECONDS = 120
 
@@ -39,6 +39,7 @@ def apply_finding(watch: WatchRecord, finding: Finding, now: float) -> list[Noti
 
 def make_notice(watch: WatchRecord, draft: Draft, now: float, finding: Finding | None = None) -> Notice:
     watch.notices += 1
+    action = watch.spec.rule.action if draft.kind == "triggered" else None
     return Notice(
         id=digest(watch.key, str(watch.created_at), str(watch.notices)),
         user=watch.user,
@@ -48,6 +49,7 @@ def make_notice(watch: WatchRecord, draft: Draft, now: float, finding: Finding |
         at=_moment(now),
         late=draft.late,
         data=_data(watch, draft.events, finding),
+        action=ActionOutcome(**dict(action), status=UNTRIED) if action else None,
     )
 
 
@@ -108,8 +110,9 @@ def _without_what_can_wait(watch: WatchRecord, finding: Finding, now: float) -> 
 
 
 def _grouped(watch: WatchRecord, events: list[Event]) -> list[list[Event]]:
-    """Each warning stands alone. A week of rain that is found at once is one notice, not five."""
-    return [[each] for each in events] if watch.spec.rule.kind == "alerts" else [events] * bool(events)
+    """A week of rain that is found at once is one notice, not five. Each warning or act stands alone."""
+    is_each_alone = watch.spec.rule.kind == "alerts" or watch.spec.rule.action
+    return [[each] for each in events] if is_each_alone else [events] * bool(events)
 
 
 def _take_time_to_tell(watch: WatchRecord, finding: Finding, now: float) -> float | None:

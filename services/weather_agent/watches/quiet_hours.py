@@ -22,6 +22,8 @@ class QuietHours:
     async def held_until(self, notice: Notice) -> datetime | None:
         if not notice.data or (notice.data.warning and notice.data.warning.severity in _URGENT):
             return None
+        if notice.action and notice.action.status == "failed":
+            return None
         profile = Profile.of(await self.profiles.get(notice.user))
         if not profile.quiet_hours:
             return None

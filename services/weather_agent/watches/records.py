@@ -9,13 +9,14 @@ from durable_agent.extensions import Job, Record, digest
 from weather_common.unit_choices import combined
 from weather_wire.findings import Span, WatchSpec
 from weather_wire.questions import Place
-from weather_wire.watches import Notice
+from weather_wire.watches import ActionOutcome, Notice
 
 WATCH_PLACE = "watch_place"
 WATCHED_PLACES_KEY = "watched-places"
 # Enough to share a place's cost fairly, and few enough to keep the list of all places small.
 USERS_LISTED = 8
 FAILING_AFTER = 3
+UNTRIED = "untried"
 # Release 0.1.0 stored shorter ones, made from the wording of a rule.
 FINGERPRINT_LENGTH = 16
 
@@ -60,6 +61,7 @@ def fingerprint(specs: Sequence[WatchSpec]) -> str:
         repr([rule.kind.replace("window", "weather"), rule.severity, rule.hazard, rule.ahead_hours, days]),
         (rule.at or "").zfill(5),
         json.dumps(rule.metadata, sort_keys=True),
+        *([json.dumps(rule.action.model_dump(), sort_keys=True)] if rule.action else []),
         *(f"{each.start.timestamp()}-{each.end.timestamp()}" for each in spec.periods),
     )[:FINGERPRINT_LENGTH]
 
@@ -217,3 +219,10 @@ class NoticeRecord(Record):
     sent_to: list[str] = []
     failed_at: float | None = None
     """When a channel last refused it."""
+    follow_up: int | None = None
+    """The number of the notice with the result of its action, if that came later."""
+
+    @property
+    def untried_action(self) -> ActionOutcome | None:
+        """Until that has been tried, the notice is neither sent nor listed."""
+        return action if (action := self.notice.action) and action.status == UNTRIED else None

@@ -62,6 +62,8 @@ def horizon_of(watch: WatchRecord, now: float) -> float | None:
     Between two of those times it is still checked, so a frost that is first forecast at 22:00 is told then.
     """
     spec, rule = watch.spec, watch.spec.rule
+    if rule.action and rule.ahead_hours and not rule.at:  # It acts shortly before, even in a long period.
+        return now + rule.ahead_hours * HOUR
     if not rule.at or rule.kind == "briefing":
         return None
     if spec.periods:

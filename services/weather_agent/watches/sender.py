@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from durable_agent.extensions import Job, NoBroker, OpenWork, Outage, Sidecar, Workflows
 from weather_agent.channels.service import ChannelService
+from weather_agent.watches.acting import WatchActions
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.records import NoticeRecord, WatchRecord, notice_key
 from weather_agent.watches.store import Watches
@@ -31,6 +32,7 @@ class NoticeSender:
     workflows: Workflows
     sidecar: Sidecar
     channels: ChannelService
+    acting: WatchActions
     expects_broker_later: bool = False
 
     async def dispatch_all(self, records: Sequence[WatchRecord]) -> None:
@@ -39,18 +41,24 @@ class NoticeSender:
 
     async def dispatch(self, watch: WatchRecord) -> None:
         """The watch keeps its notices' numbers until this is through, so after a crash it is done again."""
-        channels = [BROKER, *(each.key for each in await self.channels.of(watch.user))]
         for key in (notice_key(watch.user, number) for number in watch.unsent):
-            held_until = _held_until(stored) if (stored := await self.notices.find(key)) else None
-            delivery = Delivery(notice=key, channels=channels, held_until=held_until)
-            await self.open_work.add(Job.of(DELIVER_NOTICE, key, delivery))
-            await self.workflows.ensure_started(DELIVER_NOTICE, key, delivery)
+            if (stored := await self.notices.find(key)) and stored.untried_action:
+                await self.acting.start(stored.notice, stored.untried_action, watch.spec.language)
+            else:
+                await self.start_delivery(key)
 
         def forget(record: WatchRecord) -> list[Notice]:
             record.unsent = [each for each in record.unsent if each not in watch.unsent]
             return []
 
         await self.watches.change(watch.key, forget)
+
+    async def start_delivery(self, key: str) -> None:
+        if stored := await self.notices.find(key):
+            channels = [BROKER, *(each.key for each in await self.channels.of(stored.notice.user))]
+            delivery = Delivery(notice=key, channels=channels, held_until=_held_until(stored))
+            await self.open_work.add(Job.of(DELIVER_NOTICE, key, delivery))
+            await self.workflows.ensure_started(DELIVER_NOTICE, key, delivery)
 
     async def send(self, sending: Sending) -> None:
         record = await self.notices.find(sending.notice)

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from durable_agent import wire
+from durable_agent import NeedsApproval, ToolError, wire
 from durable_agent.extensions import GO, NotFound, OpenWork, Outage, Workflows, raise_for
 from durable_agent.wire import PAGE_ITEMS, ToolRequest
+from weather_agent.watches.acting import with_action_in_words
 from weather_agent.watches.changes import changed_arguments, end_of_pause, with_specs
 from weather_agent.watches.checks import Checks
 from weather_agent.watches.records import PlaceInput, WatchRecord, place_key
@@ -34,7 +35,10 @@ class WatchService:
 
     async def add(self, rule: Rule, call: wire.Call) -> tuple[Watch, bool]:
         """The watch, checked once, and whether it is new. Raises ToolError for a rule that cannot be."""
+        rule = await self.checks.sender.acting.checked(rule, call.user)
         specs = await self._prepare({"rule": rule.model_dump(exclude_none=True)}, call)
+        if rule.action and not call.is_approved:
+            raise NeedsApproval(specs[0].text)
         watch_id, is_new = await self.watches.add(call.user, specs, self.checks.clock(), call.key or None)
         if not is_new and (await self.get(call.user, watch_id)).status == "paused":
             return await self.change(watch_id, WatchChange(paused=False), call), False
@@ -80,6 +84,9 @@ class WatchService:
 
         async def changed(records: list[WatchRecord]) -> list[WatchRecord]:
             now, words = self.checks.clock(), language(records[0].spec.language)
+            if change.rule and (records[0].spec.rule.action or change.rule.get("action")):
+                # Its owner approved the call for this very rule.
+                raise ToolError(words.say("watch.action.no_change"))
             if change.rule:
                 in_its_language = call.model_copy(update={"language": words.code})
                 specs = await self._prepare(changed_arguments(records, change.rule, places), in_its_language)
@@ -106,7 +113,7 @@ class WatchService:
         return [
             await self.change(each.id, WatchChange(rule={"places": each.rule.place_names}), call)
             for each in await self.all_of(call.user)
-            if words.bare(name) in map(words.bare, each.rule.place_names)
+            if words.bare(name) in map(words.bare, each.rule.place_names) and not each.rule.action
         ]
 
     async def cancel(self, user: str, watch_id: str) -> Watch:
@@ -128,7 +135,7 @@ class WatchService:
 
     async def _prepare(self, arguments: dict[str, Any], call: wire.Call) -> list[WatchSpec]:
         result = await self.checks.apps.run("prepare_watch", ToolRequest(arguments=arguments, call=call))
-        return WatchSpecs.model_validate(raise_for(result).data).specs
+        return list(map(with_action_in_words, WatchSpecs.model_validate(raise_for(result).data).specs))
 
     async def _start(self, user: str, watch_id: str) -> Watch:
         """Checks it at each of its places, and sees to it that each place has its workflow."""

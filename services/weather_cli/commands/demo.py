@@ -3,12 +3,15 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 import time
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -17,15 +20,16 @@ import requests
 from redis import Redis
 
 from durable_agent.extensions import SetupError
-from durable_agent.local import Ports, Stack, remark
+from durable_agent.local import Ports, Stack, guest_sidecar, remark
 from durable_agent.wire import Question
 from weather_cli.client import Client
 from weather_cli.errors import Unreachable
 from weather_cli.stack.finding import DataDir
-from weather_cli.stack.plan import weather_stack
+from weather_cli.stack.plan import set_up_machine, weather_stack
 from weather_cli.terminal import show
 from weather_wire import topics
 from weather_wire.questions import Answer
+from weather_wire.rules import Rule, WatchAction
 from weather_wire.stack import StackStatus
 
 Found = TypeVar("Found")
@@ -45,10 +49,12 @@ def demo() -> None:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("WEATHER_")}
     environment["WEATHER_PORT"] = str(Ports().take())
     environment |= {"WEATHER_WATCH_SECONDS": "1", "WEATHER_CACHE_SECONDS": "0"}
-    remark("Starting Dapr, Redis and both apps, on sample weather.")
+    environment["WEATHER_TOOL_APPS"] = "weather-tools,greenhouse"
+    remark("Starting Dapr, Redis and the apps, on sample weather.")
     with (
         TemporaryDirectory() as folder,
         weather_stack(DataDir(Path(folder)), environment, sample=True) as stack,
+        _greenhouse_app(DataDir(Path(folder))),
     ):
         client = Client(stack.status.url)
         show("\n== A conversation ==")
@@ -60,6 +66,7 @@ def demo() -> None:
             _ask_by_pubsub(stack.status.broker, "Will it rain in Oslo tomorrow?")
         _ask_through_a_crash(stack, client, "Do I need a coat in Tokyo tonight?")
         _watch_through_a_crash(stack, client, "Tell me if it will freeze in Bordeaux in the next two days")
+        _act_through_a_crash(stack, client)
     show("\nFor live weather: make run")
 
 
@@ -107,6 +114,59 @@ def _watch_through_a_crash(stack: Stack[StackStatus], client: Client, text: str)
     os.kill(pid, signal.SIGKILL)
     _sample(stack, "PUT", "switches", {"weather": {"temperature_c": -3}})
     show(f"\nNotice: {_eventually(lambda: client.notices().notices)[0].text}")
+    _wait_for_three_checks(client)
+    if (count := len(client.notices().notices)) != 1:
+        raise SetupError(f"The demo failed: {count} notices came.")
+    show("\nThree checks later it is still freezing, and that is still the only notice.")
+
+
+@contextmanager
+def _greenhouse_app(data_dir: DataDir) -> Iterator[None]:
+    command = [sys.executable, "-m", "weather_sample.greenhouse"]
+    with (
+        guest_sidecar(data_dir, "greenhouse", set_up_machine(wants_redis=False)) as sidecar,
+        subprocess.Popen(
+            command,
+            env=sidecar.environment,
+            stdin=DEVNULL,
+            stderr=DEVNULL,
+            process_group=sidecar.process_group,
+        ) as app,
+    ):
+        try:
+            yield
+        finally:
+            app.kill()
+
+
+def _act_through_a_crash(stack: Stack[StackStatus], client: Client) -> None:
+    show("\n== A watch that acts ==\n\nWhenever there is frost in Angers, the heater is to be turned on.")
+    client.cancel_watch(client.watches().watches[0].id)
+    _eventually(lambda: any(each.name == "turn_on_heater" for each in client.tools().tools))
+    heating = WatchAction(tool="turn_on_heater", arguments={"celsius": 5})
+    client.request_watch(Rule(place="Angers", check="frost", action=heating))
+    show(f"\nApproval needed: {client.approvals().approvals[0].description}")
+    pid = stack.status.processes["agent"]
+    show(f"\nkill -9 {pid}, while it waits.")
+    os.kill(pid, signal.SIGKILL)
+    (request,) = _eventually(lambda: client.approvals().approvals)
+    _expect_heater(client, 0)
+    show(f"The request is still there, and the heater is off. weather approve {request.id}")
+    client.approve(request.id)
+    (notice,) = _eventually(lambda: [each for each in client.notices().notices if each.action])
+    show(f"\nNotice: {notice.text}")
+    _wait_for_three_checks(client)
+    _expect_heater(client, 1)
+    show("\nThree checks later it is still freezing, and the heater has been turned on once.")
+
+
+def _expect_heater(client: Client, times: int) -> None:
+    _eventually(lambda: any(each.name == "read_heater" for each in client.tools().tools))
+    if (count := client.run_tool("read_heater", {}).data.get("times")) != times:
+        raise SetupError(f"The demo failed: the heater was turned on {count} times.")
+
+
+def _wait_for_three_checks(client: Client) -> None:
     checks = set[object]()
 
     def has_checked_thrice_more() -> bool:
@@ -114,9 +174,6 @@ def _watch_through_a_crash(stack: Stack[StackStatus], client: Client, text: str)
         return len(checks) > 3
 
     _eventually(has_checked_thrice_more)
-    if (count := len(client.notices().notices)) != 1:
-        raise SetupError(f"The demo failed: {count} notices came.")
-    show("\nThree checks later it is still freezing, and that is still the only notice.")
 
 
 def _sample(stack: Stack[StackStatus], method: str, path: str, body: object = None) -> Any:
