@@ -17,8 +17,10 @@ def for_guest(tmp_path, *own):
     write_resources(tmp_path / "stack", packaged_resources(broker_url=None) | dict(own))
     configuration = write_guest_resources(tmp_path / "guest", tmp_path / "stack", "guest")
     assert configuration.read_text() == (tmp_path / "stack" / "configuration.yaml").read_text()
-    resources = yaml.safe_load_all((tmp_path / "guest" / "resources.yaml").read_text())
-    return {each["metadata"]["name"]: each for each in resources}
+    components = list(yaml.safe_load_all((tmp_path / "guest" / "resources.yaml").read_text()))
+    # Dapr reads a policy only from a file's first document.
+    policies = [yaml.safe_load(each.read_text()) for each in (tmp_path / "guest").glob("resiliency-*.yaml")]
+    return {each["metadata"]["name"]: each for each in (*components, *policies)}
 
 
 def test_even_a_store_without_scopes_is_kept_from_a_guest(tmp_path):

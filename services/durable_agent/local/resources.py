@@ -70,7 +70,12 @@ def write_resources(target: Path, resources: Resources) -> Path:
     """Writes what a sidecar is to load, and returns the path of its configuration."""
     target.mkdir(mode=0o700, exist_ok=True)
     configurations = [each for (kind, _), each in resources.items() if kind == "Configuration"]
-    others = [each for (kind, _), each in resources.items() if kind != "Configuration"]
+    others = [each for (kind, _), each in resources.items() if kind not in ("Configuration", "Resiliency")]
+    for stale in target.glob("resiliency-*.yaml"):
+        stale.unlink()
+    # Dapr finds a resiliency policy only in a file's first document. Without it, messages are lost.
+    for number, policy in enumerate(each for (kind, _), each in resources.items() if kind == "Resiliency"):
+        (target / f"resiliency-{number}.yaml").write_text(yaml.safe_dump(policy))
     (target / "resources.yaml").write_text(yaml.safe_dump_all(others))
     (target / "configuration.yaml").write_text(yaml.safe_dump(configurations[-1]))
     return target / "configuration.yaml"
