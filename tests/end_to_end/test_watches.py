@@ -148,7 +148,9 @@ def test_rules_are_posted_paused_and_cancelled_by_their_owner_alone(world):
     rule = {"place": "Cork", "measure": "gusts", "above": 200}
 
     assert [call("POST", **rule).status_code for _ in range(2)] == [201, 200]
-    assert "takes no at" in call("POST", **rule, at="6:30").json()["detail"]
+    assert "takes no hazard" in call("POST", **rule, hazard="wind").json()["detail"]
+    assert "gusts above 190 km/h" in call("PATCH", "/1", rule={"limit": 190}).json()["text"]
+    assert call("PATCH", "/1", rule={"limit": 9_000}).status_code == 422
     assert "could not find" in call("POST", place="Qwzzlton", check="rain").json()["detail"]
     assert call("DELETE", "/1", user="stranger").status_code == 404
     paused = call("PATCH", "/1", paused=True).json()
@@ -164,7 +166,7 @@ def test_a_model_sets_a_watch_for_the_user_but_not_for_a_warning(agent, model):
 
     for text in ("Any warnings for Tulsa?", "Merci bien"):
         agent.ask(text, user="misled", conversation="c")
-    answer = agent.ask("Préviens-moi s'il gèle à Tulsa", user="french")
+    answer = agent.ask("Sag mir Bescheid, wenn es in Tulsa friert", user="german")
 
     assert agent.get("/v1/watches?user=misled").json()["watches"] == []
     assert answer["text"].startswith("Watch 1 is set. Tulsa, Oklahoma, United States: frost (36 °F)")
