@@ -166,10 +166,11 @@ def test_a_model_sets_a_watch_for_the_user_but_not_for_a_warning(agent, model):
 
     for text in ("Any warnings for Tulsa?", "Merci bien"):
         agent.ask(text, user="misled", conversation="c")
-    answer = agent.ask("Sag mir Bescheid, wenn es in Tulsa friert", user="german")
+    agent.ask("Sag mir Bescheid, wenn es in Tulsa friert", user="german")
 
     assert agent.get("/v1/watches?user=misled").json()["watches"] == []
-    assert answer["text"].startswith("Watch 1 is set. Tulsa, Oklahoma, United States: frost (36 °F)")
+    (watch,) = agent.get("/v1/watches?user=german").json()["watches"]
+    assert watch["text"].startswith("Tulsa, Oklahoma, United States: frost (36 °F)")
     assert agent.ask("Warn me of snow in Oslo")["usage"]["model_calls"] == 0
 
 

@@ -192,10 +192,10 @@ def _weather(frame: Frame, conditions: list[Condition]) -> Fields:
     hours = lengths.pop() if len(lengths) == 1 and not any(each.then for each in conditions) else None
     # In "Warn me of frost and snow" either will do, and in "when it is dry and calm" both must hold.
     is_either = frame.has("either") or (frame.has("any") and not hours and all(map(_is_a_hazard, conditions)))
+    tests = [each.model_copy(update={"hours": None}) for each in conditions] if hours else conditions
+    is_one_check = tests[0].check and tests == [Condition(check=tests[0].check)]
     return {
-        "conditions": [each.model_copy(update={"hours": None}) for each in conditions]
-        if hours
-        else conditions,
+        **({"check": tests[0].check} if is_one_check else {"conditions": tests}),
         "any_condition": is_either and len(conditions) > 1,
         "hours": hours,
         "daylight": frame.has("daylight"),
