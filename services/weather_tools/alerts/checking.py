@@ -1,6 +1,7 @@
 """Asks the right feed, and keeps "none", "not covered" and "could not check" apart."""
 
 import time
+from weather_tools.fetching.upstream import NotInMemory, Upstream
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import partial
@@ -30,18 +31,24 @@ class Checked(NamedTuple):
 class Pending(NamedTuple):
     """Checks that run while the weather is being fetched."""
 
-    futures: dict[Place, Future[Checked]]
+    checks: dict[Place, Checked | Future[Checked]]
     started: float
 
     def within(self, seconds: float) -> dict[Place, Checked]:
         """One that is late goes on in the background, so that the next asker finds it done."""
-        wait(self.futures.values(), max(0, self.started + seconds - time.monotonic()))
-        late = Checked("could_not_check")
-        return {place: future.result() if future.done() else late for place, future in self.futures.items()}
+        return {
+            place: each if isinstance(each, Checked) else _result(each, self.started + seconds)
+            for place, each in self.checks.items()
+        }
+
+
+def _result(future: Future[Checked], deadline: float) -> Checked:
+    wait([future], max(0, deadline - time.monotonic()))
+    return future.result() if future.done() else Checked("could_not_check")
 
 
 class Alerts:
-    def __init__(self, feeds: Sequence[Feed], fetcher: Fetcher) -> None:
+    def __init__(self, feeds: Sequence[Feed], fetcher: Upstream) -> None:
         self._feeds = feeds
         self._fetcher = fetcher
 
@@ -50,8 +57,14 @@ class Alerts:
 
     def start(self, places: Sequence[Place], now: float, is_watched: bool = False) -> Pending:
         """A watched place is checked as `poll` does it, so that it reuses the replies that a poll saw."""
-        check = partial(self._check, self._fetcher, now=now, is_watched=is_watched)
-        return Pending({place: in_background(check, place) for place in places}, time.monotonic())
+        return Pending({place: self._start(place, now, is_watched) for place in places}, time.monotonic())
+
+    def _start(self, place: Place, now: float, is_watched: bool) -> Checked | Future[Checked]:
+        """Handing a check to a thread costs more than doing it, if its replies are at hand."""
+        try:
+            return self._check(self._fetcher.in_memory, place, now, is_watched)
+        except NotInMemory:
+            return in_background(self._check, self._fetcher, place, now, is_watched)
 
     def poll(self, places: Sequence[Place], now: float, seconds: float) -> dict[Place, Checked]:
         """Checks many places with one request for each feed or area. Those that are late are left out."""

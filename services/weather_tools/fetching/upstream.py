@@ -28,6 +28,10 @@ PARSED_BYTES = 5 * 2**20
 LARGEST_COUNTED = 2**19
 
 
+class NotInMemory(Exception):
+    """Not a `SourceError`, so that no caller takes it for a failure of the service."""
+
+
 class _Parsed(NamedTuple):
     fetched: Fetched[Any]
     expires_at: float
@@ -43,6 +47,8 @@ class Upstream(Fetcher):
         self._parsed = LRUCache[str, _Parsed](PARSED_BYTES, getsizeof=lambda each: each.size)
         self._under_way: dict[str, Future[Fetched[Any]]] = {}
         self._lock = threading.Lock()
+        self.in_memory = _Stored(self._from_memory)
+        """Raises `NotInMemory` for whatever would have to be read from disk or fetched."""
         self.fresh = _Stored(partial(self._stored, 0))
         self.recent = _Stored(partial(self._stored, RECENT_SECONDS))
         """What was fetched in the last few hours, expired or not, for when every source is failing."""
@@ -101,6 +107,13 @@ class Upstream(Fetcher):
             if self._cache and (reply := self._cache.get(url)):
                 return reply, _parse(endpoint, reply)
         return None
+
+    def _from_memory(self, _: Endpoint[Value], url: str) -> Fetched[Value]:
+        with self._lock:
+            parsed = self._parsed.get(url)
+        if not parsed or self._clock() >= parsed.expires_at:
+            raise NotInMemory
+        return parsed.fetched
 
     def _stored(self, stale_seconds: float, endpoint: Endpoint[Value], url: str) -> Fetched[Value]:
         with self._lock:

@@ -38,6 +38,7 @@ class StopWeather:
     stop: Stop
     hourly: Hourly
     _rows: dict[Step | None, list[Row]] = field(default_factory=dict)
+    _outlooks: dict[Period, Outlook] = field(default_factory=dict)
 
     @cached_property
     def timeline(self) -> Hours:
@@ -138,15 +139,18 @@ class StopWeather:
         return joined([elapsed.where([each is not None for each in elapsed["temperature"]]), row.hours])
 
     def outlook(self, period: Period) -> Outlook:
-        return outlook_for(self.forecast, period, None if self.stop.counts_elapsed else self.hourly.now)
+        if period not in self._outlooks:
+            now = None if self.stop.counts_elapsed else self.hourly.now
+            self._outlooks[period] = outlook_for(self._forecast_of(period), period, now)
+        return self._outlooks[period]
 
-    @cached_property
-    def forecast(self) -> Forecast:
-        hourly = self.hourly
-        if hourly.from_chain and not (self.stop.counts_elapsed or self.stop.query.wind_height_m):
+    def _forecast_of(self, period: Period) -> Forecast:
+        """The cached forecast remembers its outlooks, so readings are rebuilt only where it will not do."""
+        hourly, start = self.hourly, period.start.timestamp()
+        has_records = self.stop.counts_elapsed and start < hourly.now
+        if hourly.from_chain and not (has_records or self.stop.query.wind_height_m):
             return hourly.from_chain
-        start, end = self.timeline.times[0], self.timeline.times[-1] + HOUR
-        return Forecast(hours=hourly.readings(start, end), days=dict(hourly.days))
+        return Forecast(hours=hourly.readings(start, period.end.timestamp()), days=dict(hourly.days))
 
     def _is_reached(self, part: Period) -> bool:
         return part.start.timestamp() < self._reach or self._daily_figures(part) is not None

@@ -18,7 +18,7 @@ OVER_TIME: dict[str, Callable[[list[float]], float]] = {
     "mean": fmean,
     "total": sum,
 }
-MOST_REMEMBERED = 32
+MOST_REMEMBERED = 96
 _of_one_hour = attrgetter(
     *("temperature_c", "temperature_c", "feels_like_c"),
     *Outlook._fields[5 : Outlook._fields.index("wet_from")],
@@ -53,8 +53,9 @@ def outlook_for(forecast: Forecast, period: Period, now: float | None = None) ->
     key = (start, end, from_now, period.start.utcoffset())
     if (outlook := forecast.worked_out.get(key)) is None:
         outlook = _work_out(forecast, period, from_now)
-        if len(forecast.worked_out) < MOST_REMEMBERED:
-            forecast.worked_out[key] = outlook
+        if len(forecast.worked_out) >= MOST_REMEMBERED:
+            forecast.worked_out.clear()
+        forecast.worked_out[key] = outlook
     return outlook
 
 
