@@ -24,38 +24,63 @@ from weather_gazetteer import Gazetteer, ensure_index
 from weather_tools.alerts import meteoalarm
 
 PLACES = ["Paris", "Chicago", "Tokyo", "Toronto", "Berlin", "Oslo", "Nairobi", "Austin", "Leeds", "Lima"]
-CALLS = [
-    ("get_weather", {}),
-    ("get_forecast", {"when": "tomorrow", "check": "rain"}),
-    ("get_forecast", {"when": "next 5 days"}),
-    ("get_forecast", {"when": "next 16 days", "pick": "warmest"}),
-    ("get_alerts", {}),
-    ("find_next", {"check": "storm"}),
-    ("find_window", {"hours": 3}),
+DRY_AND_CALM = [
+    {"check": "rain", "negated": True},
+    {"measure": "wind", "below": 25},
+    {"measure": "temperature", "above": -5},
 ]
+CALLS = {
+    "Now": ("get_weather", {}),
+    "Rain tomorrow?": ("get_forecast", {"when": "tomorrow", "check": "rain"}),
+    "5 days": ("get_forecast", {"when": "next 5 days"}),
+    "Warmest of 16 days": ("get_forecast", {"when": "next 16 days", "pick": "warmest"}),
+    "Warnings": ("get_alerts", {}),
+    "Next storm": ("find_next", {"check": "storm"}),
+    "Best 3 hours": ("find_window", {"hours": 3}),
+}
+QUERIES = {
+    "Three conditions for 3 hours": {"when": "tomorrow", "conditions": DRY_AND_CALM, "hours": 3},
+    "Which of 7 days, on three conditions": {"ask": "which", "conditions": DRY_AND_CALM},
+    "Tomorrow by the hour": {"when": "tomorrow", "by": "hour"},
+    "Certainty for tomorrow": {"when": "tomorrow", "measures": ["certainty"]},
+}
+ITINERARY = {
+    "stops": [
+        {"place": place, "when": f"tomorrow at {hour}:00"}
+        for place, hour in (("Leeds", 10), ("York", 13), ("Edinburgh", 17))
+    ]
+}
+YEAR_OF_ROWS = {"stops": [f"{40 + each},10" for each in range(20)], "when": "last year", "by": "day"}
 SLOW_SECONDS = 1
 
 
-def cached_calls(tools):
-    async def timed(name, arguments):
-        request = ToolRequest(arguments=arguments, call=tools.call())
-        started = time.perf_counter()
-        result = await tools.toolbox.run(name, request)
-        result.model_dump_json()
-        if not result.places:
-            raise SystemExit(f"No result: {result.text}")
-        return (time.perf_counter() - started) * 1000
+async def milliseconds_of(tools, name, arguments):
+    """Processor time, which other work on the machine disturbs less than it does the time that passes."""
+    request = ToolRequest(arguments=arguments, call=tools.call())
+    started = time.process_time()
+    result = await tools.toolbox.run(name, request)
+    result.model_dump_json()
+    if not result.places:
+        raise SystemExit(f"No result: {result.text}")
+    return (time.process_time() - started) * 1000
 
-    async def repeatedly():
-        every = [(name, {**arguments, "places": [place]}) for name, arguments in CALLS for place in PLACES]
-        return [[await timed(*each) for each in every] for _ in range(11)][1:]
 
-    times = asyncio.run(repeatedly())
-    overall = statistics.median(milliseconds for each in times for milliseconds in each)
-    print(f"| Cached tool call, median of all below | {overall:.2f} ms |")
-    for number, (name, arguments) in enumerate(CALLS):
-        own = [t for each in times for t in each[number * len(PLACES) : (number + 1) * len(PLACES)]]
-        print(f"| `{name}` {', '.join(map(str, arguments.values()))} | {statistics.median(own):.2f} ms |")
+async def cached_calls(tools):
+    async def median(calls, rounds=10):
+        """The first round fills the cache, and is not counted."""
+        times = [await milliseconds_of(tools, *each) for each in calls * (1 + rounds)]
+        return statistics.median(times[len(calls) :])
+
+    for label, (name, arguments) in CALLS.items():
+        calls = [(name, {**arguments, "places": [place]}) for place in PLACES]
+        print(f"| {label}, cached (`{name}`) | {await median(calls):.2f} ms |")
+    for label, query in QUERIES.items():
+        calls = [("query_weather", {**query, "stops": [place]}) for place in PLACES]
+        print(f"| {label}, cached | {await median(calls):.2f} ms |")
+    print(f"| An itinerary of 3 stops, cached | {await median([('query_weather', ITINERARY)], 100):.2f} ms |")
+    print(
+        f"| A year of rows for 20 places, cached | {await median([('query_weather', YEAR_OF_ROWS)], 3):.0f} ms |"
+    )
 
 
 @contextmanager
@@ -135,7 +160,7 @@ def run(folder):
     print("\nThe tools app.\n\n| Work | Result |\n|---|---|")
     feed = large_feed()
     with closing(Gazetteer(ensure_index())) as gazetteer, Tools(folder / "inside", gazetteer) as tools:
-        cached_calls(tools)
+        asyncio.run(cached_calls(tools))
         parses_of_one_feed(tools, feed)
 
     def gateway(request):

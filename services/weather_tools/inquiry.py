@@ -74,6 +74,7 @@ class Inquiry:
         self.quotes_others = False
         self.extra_data: dict[Place, dict[str, Any]] = {}
         self._is_sample = False
+        self._voices: dict[str, Voice] = {}
 
         users_places = UsersPlaces(world.places, call, self.language)
         by_name = _find_by_name(users_places, names)
@@ -95,7 +96,10 @@ class Inquiry:
         """For the arguments and records that know only the two systems."""
 
     def voice(self, place: Place) -> Voice:
-        return Voice(self.language, self._units, self._asked_at.astimezone(ZoneInfo(place.timezone)))
+        if place.timezone not in self._voices:
+            now = self._asked_at.astimezone(ZoneInfo(place.timezone))
+            self._voices[place.timezone] = Voice(self.language, self._units, now)
+        return self._voices[place.timezone]
 
     def periods(self, place: Place, words: str, looking_back: bool = False) -> list[Period]:
         if not (when := parse_when(words)):

@@ -18,6 +18,8 @@ def in_background(function: Callable[..., Result], *arguments: object) -> Future
 
 def few_at_a_time(function: Callable[[Item], Result], items: Sequence[Item], at_once: int) -> list[Result]:
     """For many requests to one service, so that other people's requests get their turn in between."""
+    if len(items) < 2:
+        return list(map(function, items))
     lanes = [items[lane::at_once] for lane in range(min(at_once, len(items)))]
     results = side_by_side(lambda lane: list(map(function, lane)), lanes)
     return [results[index % at_once][index // at_once] for index in range(len(items))]

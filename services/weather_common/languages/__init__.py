@@ -2,17 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property
 from importlib.resources import files
-from operator import getitem
 from typing import Any
 
 from weather_common.languages.grammar import Grammar, Phrase, inflect
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     code: str
     words: dict[str, str]
@@ -23,7 +22,7 @@ class Language:
 
     def say(self, key: str, /, **values: object) -> str:
         """`key` is a dotted path under `[sentences]`."""
-        return self.grammar.fill(self.entry(key), values)
+        return self.grammar.fill(self._entries[key], values)
 
     def count(self, key: str, count: int) -> str:
         """`key` leads to a singular and a plural."""
@@ -42,7 +41,11 @@ class Language:
         return self.say("format.labelled", label=label, text=text)
 
     def entry(self, key: str) -> Any:
-        return reduce(getitem, key.split("."), self.sentences)
+        return self._entries[key]
+
+    @cached_property
+    def _entries(self) -> dict[str, Any]:
+        return dict(_by_path(self.sentences))
 
     def bare(self, name: str) -> str:
         """ "My Cabin" and "the cabin" are both "cabin"."""
@@ -74,6 +77,13 @@ class Language:
             return "".join(items)
         separator = self.say("format.semicolon") if any(", " in item for item in items) else ", "
         return self.say(conjunction, others=separator.join(items[:-1]), last=items[-1])
+
+
+def _by_path(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        yield prefix + key, value
+        if isinstance(value, dict):
+            yield from _by_path(value, f"{prefix}{key}.")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, Self
 
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
@@ -37,10 +38,13 @@ class Grammar:
             (re.compile(pattern.replace("§", _VALUE_START)), replacement)
             for pattern, replacement in content.get("contractions", {}).items()
         ]
+        self._is_inflected = bool(self._contractions)
+        """Whether any sentence needs more than its values put in, which is several times quicker."""
 
     def load(self, entry: Any) -> Any:
         """Applies the typography to every string, and turns each table that has a `text` into a Phrase."""
         if isinstance(entry, str):
+            self._is_inflected |= any(form for _, form in _PLACEHOLDER.findall(entry))
             for pattern, replacement in self._typography.items():
                 entry = re.sub(pattern, replacement, entry)
         elif isinstance(entry, list):
@@ -50,7 +54,9 @@ class Grammar:
             return self._with_forms(**table) if "text" in table else table
         return entry
 
-    def fill(self, template: str, values: Mapping[str, object]) -> Phrase:
+    def fill(self, template: str, values: Mapping[str, object]) -> str:
+        if not self._is_inflected:
+            return template.format_map(values)
         return Phrase(
             self._render(template, values), lambda form: self._render(_template_in(template, form), values)
         )
@@ -61,10 +67,19 @@ class Grammar:
         return Phrase(text, lambda form: forms.get(form, text))
 
     def _render(self, template: str, values: Mapping[str, object]) -> str:
-        text = _PLACEHOLDER.sub(lambda found: _VALUE_START + inflect(values[found[1]], found[2]), template)
+        text, placeholders = _parse(template)
+        for name, form, following in placeholders:
+            text += _VALUE_START + inflect(values[name], form) + following
         for pattern, replacement in self._contractions:
             text = pattern.sub(replacement, text)
         return text.replace(_VALUE_START, "")
+
+
+@cache
+def _parse(template: str) -> tuple[str, list[tuple[str, str | None, str]]]:
+    """The text up to the first placeholder, and each placeholder's name, form and following text."""
+    first, *rest = _PLACEHOLDER.split(template)
+    return first, list(zip(rest[::3], rest[1::3], rest[2::3], strict=True))
 
 
 def _template_in(template: str, form: str) -> str:

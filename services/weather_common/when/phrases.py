@@ -53,7 +53,7 @@ class When(Protocol):
 
 
 def period(start: datetime, end: datetime, zone: tzinfo | None) -> Period:
-    return Period(start=_with_fixed_offset(start, zone), end=_with_fixed_offset(end, zone))
+    return Period(start=with_fixed_offset(start, zone), end=with_fixed_offset(end, zone))
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +64,7 @@ def clock_period(first: date, last: date, hours: Hours, zone: tzinfo | None) -> 
     return period(start, max(end.astimezone(UTC), start.astimezone(UTC) + HOUR), zone)
 
 
-def _with_fixed_offset(moment: datetime, zone: tzinfo | None) -> datetime:
+def with_fixed_offset(moment: datetime, zone: tzinfo | None) -> datetime:
     # Two times that share a ZoneInfo are compared and subtracted by the wall clock, wrongly across a change.
     local = moment.astimezone(UTC).astimezone(zone)
     return local.replace(tzinfo=timezone(local.utcoffset() or timedelta()), fold=0)
@@ -72,7 +72,7 @@ def _with_fixed_offset(moment: datetime, zone: tzinfo | None) -> datetime:
 
 def _from_now(offset: timedelta, hours: int) -> When:
     def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
-        moment = _with_fixed_offset(now.astimezone(UTC) + offset, now.tzinfo)
+        moment = with_fixed_offset(now.astimezone(UTC) + offset, now.tzinfo)
         start = moment.replace(minute=0, second=0, microsecond=0)
         # "The next 3 hours" must reach 3 hours on, though the current one is partly over.
         return [period(start, start + max(1, hours + (moment > start)) * HOUR, now.tzinfo)]

@@ -1,7 +1,6 @@
 """Asks the right feed, and keeps "none", "not covered" and "could not check" apart."""
 
 import time
-from weather_tools.fetching.upstream import NotInMemory, Upstream
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import partial
@@ -11,6 +10,7 @@ from weather_tools.alerts.alert import SEVERITIES, Alert, Feed, Found
 from weather_tools.alerts.polling import poll_each
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
+from weather_tools.fetching.upstream import NotInMemory, Upstream
 from weather_tools.side_by_side import in_background
 from weather_wire.questions import Period, Place
 

@@ -32,7 +32,7 @@ class Check(NamedTuple):
     """Without one, the hours of a day count as the days do in `over_days`."""
 
     def hourly(self, hours: Hours) -> list[Truth]:
-        return list(map(self.of_hour, *(hours[name] for name in self.inputs)))
+        return list(hours.mapped(self.of_hour, self.inputs))
 
     def on_day(self, day: Hours) -> Truth:
         return self.of_day(day) if self.of_day else QUANTIFIERS[self.over_days](self.hourly(day))

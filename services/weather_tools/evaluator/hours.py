@@ -1,7 +1,7 @@
 """Some hours of weather, as a column of values for each measure."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import chain, compress
 from math import atan2, cos, degrees, fsum, radians, sin
 from typing import Any, Literal, NamedTuple, Self
@@ -22,7 +22,7 @@ class Hours:
         self.is_daily = is_daily
         """Whether a day's extremes and totals stand in for hours that are not known."""
         self._read = read
-        self._columns: dict[str, Sequence[Any]] = {}
+        self._columns: dict[Hashable, Sequence[Any]] = {}
 
     @classmethod
     def of(cls, times: Sequence[float], columns: Mapping[str, Sequence[Any]], is_daily: bool = False) -> Self:
@@ -35,6 +35,12 @@ class Hours:
         if name not in self._columns:
             self._columns[name] = self._read(name)
         return self._columns[name]
+
+    def mapped(self, function: Callable[..., Any], names: tuple[str, ...]) -> Sequence[Any]:
+        """The function's result for each hour's values of those columns, worked out once."""
+        if (key := (function, names)) not in self._columns:
+            self._columns[key] = list(map(function, *[self[name] for name in names]))
+        return self._columns[key]
 
     def between(self, start: float, end: float) -> "Hours":
         """The hours that overlap the span."""

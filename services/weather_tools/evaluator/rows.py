@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta, tzinfo
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import get_args
 
 from weather_common.when.hours import PARTS_OF_DAY, Hours
-from weather_common.when.phrases import HOUR, clock_period, period
+from weather_common.when.phrases import HOUR, clock_period, with_fixed_offset
 from weather_tools.weather.outlooks import by_day, is_whole_day
 from weather_wire.query import Query, Step, Weekday
 from weather_wire.questions import Period
@@ -60,8 +60,9 @@ def _parts(day: Period, ranges: Sequence[Hours], zone: tzinfo) -> Iterator[Perio
 
 
 def _hours(part: Period, zone: tzinfo) -> Iterator[Period]:
-    starts = (part.start + count * HOUR for count in range(-((part.start - part.end) // HOUR)))
-    return (period(start, min(start + HOUR, part.end), zone) for start in starts)
+    count = -((part.start - part.end) // HOUR)
+    bounds = [with_fixed_offset(min(part.start + each * HOUR, part.end), zone) for each in range(count + 1)]
+    return (Period(start=start, end=end) for start, end in pairwise(bounds))
 
 
 def _without_overlaps(periods: Sequence[Period]) -> list[Period]:

@@ -1,6 +1,7 @@
 """How sure a forecast is, from the spread of an ensemble."""
 
 from collections.abc import Collection, Iterator, Sequence
+from math import ceil, inf
 
 from durable_agent.wire import Cell, Table
 from weather_tools.evaluator.hours import known
@@ -8,9 +9,10 @@ from weather_tools.extras.section import Section
 from weather_tools.fetching.errors import SourceError
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.hourly.plan import Wanted
-from weather_tools.hourly.series import Hourly
+from weather_tools.hourly.series import Series
 from weather_tools.inquiry import Inquiry
 from weather_tools.sources.open_meteo.ensemble import ENSEMBLE_DAYS
+from weather_tools.weather.readings import HOUR
 from weather_tools.weather.spread import FEWEST_RUNS, FIGURES, SMALLEST_AMOUNT, Spread, percentiles, spread_of
 from weather_tools.weather.timetable import days_of
 from weather_tools.wording.tables import (
@@ -49,7 +51,7 @@ def certainty(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) 
     except SourceError as error:
         inquiry.failed(wanted.place, [error], "certainty.failed")
         return None
-    spreads = {day: found for day in days if (found := dict(_spreads(runs, names, day)))}
+    spreads = {day: found for day in days if (found := dict(_spreads(runs, names, day, inquiry.now)))}
     if spreads:
         inquiry.notes.append(voice.say("certainty.method"))
     lines = [_line(voice, day, each) for day, each in spreads.items()]
@@ -64,12 +66,12 @@ def certainty(inquiry: Inquiry, wanted: Wanted, measures: Collection[str] = ()) 
     return Section(lines, {"certainty": rows}, table)
 
 
-def _by_hour(voice: Voice, runs: list[Hourly], names: list[str], days: list[Period]) -> Table:
+def _by_hour(voice: Voice, runs: Sequence[Series], names: list[str], days: list[Period]) -> Table:
     rows = []
     for day in days:
-        span = max(day.start.timestamp(), runs[0].now), day.end.timestamp()
-        columns = [zip(*(run.values(name, *span) for run in runs), strict=True) for name in names]
-        for at, *of_each_measure in zip(runs[0].times(*span), *columns, strict=True):
+        hours = _hours_of(day, voice.now.timestamp())
+        columns = [zip(*_values(runs, name, hours), strict=True) for name in names]
+        for at, *of_each_measure in zip(hours, *columns, strict=True):
             row = hour_cells(voice.zone, at)
             for name, values in zip(names, map(known, of_each_measure), strict=True):
                 row += _cells(voice, name, percentiles(values) if len(values) >= FEWEST_RUNS else None)
@@ -99,21 +101,30 @@ def _cells(voice: Voice, measure: str, values: Sequence[float] | None) -> list[C
     return [figure_cell(voice, measure, each) for each in values or (None, None, None)]
 
 
-def _runs(inquiry: Inquiry, wanted: Wanted, names: list[str]) -> list[Hourly]:
+def _runs(inquiry: Inquiry, wanted: Wanted, names: list[str]) -> Sequence[Series]:
     world = inquiry.world
-    runs = inquiry.use(world.ensemble.fetch(world.upstream, wanted.place, names, wanted.elevation_m))
-    return [Hourly(wanted.place, wanted.periods, inquiry.now, forecast=[each]) for each in runs]
+    return inquiry.use(world.ensemble.fetch(world.upstream, wanted.place, names, wanted.elevation_m))
 
 
-def _spreads(runs: list[Hourly], names: list[str], day: Period) -> Iterator[tuple[str, Spread]]:
-    for field, figure in FIGURES.items():
-        if figure.measure in names and runs:
-            # As in a forecast, hours that are over count towards a day's low and high, and nothing else.
-            start = day.start.timestamp()
-            start = start if figure.measure == "temperature" else max(start, runs[0].now)
-            if spread := spread_of(
-                figure, [run.values(figure.measure, start, day.end.timestamp()) for run in runs]
-            ):
+def _hours_of(day: Period, since: float = -inf) -> range:
+    """The start of each of the day's clock hours that is not over by `since`."""
+    midnight = day.start.replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
+    start = max(day.start.timestamp(), since)
+    return range(round(start - (start - midnight) % HOUR), ceil(day.end.timestamp()), HOUR)
+
+
+def _values(runs: Sequence[Series], measure: str, hours: range) -> list[list[float | None]]:
+    return [run.take(measure, hours.start, len(hours)) for run in runs]
+
+
+def _spreads(
+    runs: Sequence[Series], names: list[str], day: Period, now: float
+) -> Iterator[tuple[str, Spread]]:
+    for name in dict.fromkeys(each.measure for each in FIGURES.values() if each.measure in names):
+        # As in a forecast, hours that are over count towards a day's low and high, and nothing else.
+        values = _values(runs, name, _hours_of(day) if name == "temperature" else _hours_of(day, now))
+        for field, figure in FIGURES.items():
+            if figure.measure == name and (spread := spread_of(figure, values)):
                 yield field, spread
 
 

@@ -34,8 +34,11 @@ class Series:
     def take(self, name: str, start: float, count: int) -> list[Any]:
         """In a zone such as India's, a source's hours can start half an hour after those asked for."""
         first = ceil((start - self.start) / HOUR)
+        column = self.columns.get(name, ())
+        if first >= 0 and first + count <= len(column):
+            return list(column[first : first + count])
         before = min(count, max(0, -first))
-        known = self.columns.get(name, ())[max(0, first) : max(0, first + count)]
+        known = column[max(0, first) : max(0, first + count)]
         return [*[None] * before, *known, *[None] * (count - before - len(known))]
 
     def end_of(self, name: str) -> float:
@@ -112,6 +115,8 @@ class Hourly:
 
 
 def _first_known(layers: Sequence[Series], name: str, start: float, count: int) -> list[Any]:
+    if len(layers) == 1:
+        return layers[0].take(name, start, count)
     first, *others = [each for each in layers if name in each.columns] or [Series(start, {})]
     values = first.take(name, start, count)
     for other in others:

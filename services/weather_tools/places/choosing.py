@@ -31,6 +31,8 @@ def choose_together(names: Sequence[Sequence[Candidate]], surroundings: Context)
     The clearest name is settled first, so that "Lincoln and York" cannot draw each other to two countries.
     A second round lets the later ones count towards the earlier.
     """
+    if len(names) == 1:
+        return [_likeliest(names[0], surroundings)]
     chosen: dict[int, list[Candidate]] = {}
     clearest_first = sorted(range(len(names)), key=lambda each: -_lead(names[each], surroundings))
     for position in clearest_first * min(len(names), 2):

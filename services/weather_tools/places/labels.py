@@ -1,7 +1,7 @@
 """A chosen candidate as a place, named in full."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from tzfpy import get_tz
@@ -16,6 +16,7 @@ _CITY = 250_000
 _ALWAYS_WITH_REGION = ("US", "CA", "AU")
 
 
+@lru_cache(maxsize=4096)
 def as_place(asked: str, candidate: Candidate, language: Language) -> Place:
     return Place(
         asked=asked,

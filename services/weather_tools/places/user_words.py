@@ -21,7 +21,7 @@ class UsersPlaces:
 
     @cached_property
     def home(self) -> Place | None:
-        found = self._saved_places("home")[0]
+        found = self._saved_places("home")[0] if self._call.profile.home else None
         return found.place if isinstance(found, Located) else None
 
     def count(self, name: str) -> int:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from durable_agent.wire import Table
-from weather_common.when.phrases import period
+from weather_common.when.phrases import period, with_fixed_offset
 from weather_tools.evaluator.conditions import Outcome, Test
 from weather_tools.evaluator.spells import Spell
 from weather_tools.inquiry import Report
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.stops import Stop
-from weather_tools.wording.tests import describe_test, shown_figure
+from weather_tools.wording.tests import shown_figure
 from weather_wire.questions import Check, Period
 
 
@@ -30,11 +30,11 @@ def check_of(stop: Stop, test: Test, outcome: Outcome, tested: Period) -> Check:
         place=stop.label,
         period=tested,
         subject=test.condition.check or test.measure or "",
-        test=describe_test(stop.voice, test, stop.window),
+        test=stop.description_of(test),
         holds=outcome.holds,
         value=value,
         unit=unit,
-        at=None if at is None else as_period(stop, Spell(at, at)).start,
+        at=None if at is None else with_fixed_offset(datetime.fromtimestamp(at, UTC), stop.voice.zone),
     )
 
 

@@ -38,7 +38,7 @@ class StopWeather:
     stop: Stop
     hourly: Hourly
     _rows: dict[Step | None, list[Row]] = field(default_factory=dict)
-    _outlooks: dict[Period, Outlook] = field(default_factory=dict)
+    _outlooks: dict[tuple[datetime, datetime], Outlook] = field(default_factory=dict)
 
     @cached_property
     def timeline(self) -> Hours:
@@ -139,12 +139,12 @@ class StopWeather:
         return joined([elapsed.where([each is not None for each in elapsed["temperature"]]), row.hours])
 
     def outlook(self, period: Period) -> Outlook:
-        if period not in self._outlooks:
+        if (key := (period.start, period.end)) not in self._outlooks:
             now = None if self.stop.counts_elapsed else self.hourly.now
-            self._outlooks[period] = outlook_for(self._forecast_of(period), period, now)
-        return self._outlooks[period]
+            self._outlooks[key] = outlook_for(self.forecast_of(period), period, now)
+        return self._outlooks[key]
 
-    def _forecast_of(self, period: Period) -> Forecast:
+    def forecast_of(self, period: Period) -> Forecast:
         """The cached forecast remembers its outlooks, so readings are rebuilt only where it will not do."""
         hourly, start = self.hourly, period.start.timestamp()
         has_records = self.stop.counts_elapsed and start < hourly.now
@@ -161,6 +161,10 @@ class StopWeather:
         asked = [reach[name] for name in self.stop.measures if name in reach and name not in COMMON]
         return inf if self.stop.is_past else max(asked or reach.values(), default=inf)
 
+    @cached_property
+    def _shortest_reach(self) -> float:
+        return min(self.hourly.reach.values(), default=inf)
+
     def _daily_figures(self, part: Period) -> Outlook | None:
         day = self.hourly.days.get(part.start.date())
         is_enough = (
@@ -174,7 +178,7 @@ class StopWeather:
 
     def _end_of(self, part: Period) -> float:
         """A forecast has no amount for its very last hour, which should not void the last day's total."""
-        end, shortest = part.end.timestamp(), min(self.hourly.reach.values(), default=inf)
+        end, shortest = part.end.timestamp(), self._shortest_reach
         is_last_hour = end - HOUR == shortest > part.start.timestamp() and self.stop.query.ask != "whether"
         return shortest if is_last_hour and not self.stop.is_past else end
 

@@ -7,6 +7,7 @@ from weather_common.when import NOW
 from weather_tools.evaluator.conditions import Test, has_durations
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.measures import MEASURES
+from weather_tools.wording.tests import describe_test
 from weather_tools.wording.voice import Voice
 from weather_wire.query import Query
 from weather_wire.questions import Period, Place
@@ -32,7 +33,7 @@ class Stop:
     def is_now(self) -> bool:
         return self.periods == NOW(self.voice.now) and not has_durations(self.query)
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self._with_height(self.place.label)
 
@@ -45,6 +46,13 @@ class Stop:
         """Those that the query shows or tests, in its order."""
         shown = (name for name in self.query.measures if name in MEASURES)
         return list(dict.fromkeys([*shown, *(test.measure for test in self.tests if test.measure)]))
+
+    @cached_property
+    def _test_descriptions(self) -> dict[int, str]:
+        return {id(test): describe_test(self.voice, test, self.window) for test in self.tests}
+
+    def description_of(self, test: Test) -> str:
+        return self._test_descriptions[id(test)]
 
     def _with_height(self, name: str) -> str:
         if self.elevation_m is None:

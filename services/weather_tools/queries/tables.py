@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from durable_agent.wire import Cell, Table
 from weather_tools.evaluator.hours import Summary, figure_of
-from weather_tools.evaluator.rows import grouped
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.inquiry import Inquiry
 from weather_tools.queries.fetching import shown_measures
@@ -30,9 +29,7 @@ Listed = Sequence[tuple[StopWeather, Sequence[Row]]]
 
 def table_by(inquiry: Inquiry, weather: Sequence[StopWeather], step: Step | None) -> Table:
     if step in ("hour", "part"):
-        count = sum(len(grouped(each.parts, step, each.stop.voice.zone)) for each in weather[:1]) * len(
-            weather
-        )
+        count = len(weather[0].rows(step)) * len(weather)
         if count > MOST_ROWS:
             inquiry.notes.append(inquiry.language.say("query.table_by_day", rows=MOST_ROWS))
             step = "day"

@@ -1,6 +1,6 @@
 """What the weather is like: row by row where that can be read, and otherwise summed up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from weather_tools.evaluator.hours import Hours, figure_of
@@ -66,10 +66,8 @@ def details_of(inquiry: Inquiry, weather: StopWeather, stops: int, said: Said = 
     if step == "month":
         lines = [(voice.month(row.parts[0].start), _summed_up(weather, row)) for row in rows]
         return Details(lines or [(weather.when, summed_up(weather))], {"periods": []})
-    lines = [
-        (voice.period(row.period), describe_row(weather, row, _DESCRIBED if rows[1:] else said))
-        for row in rows
-    ]
+    describe = _row_describer(weather, _DESCRIBED if rows[1:] else said)
+    lines = [(voice.period(row.period), describe(row)) for row in rows]
     has_amounts = any(MEASURES[name].over_time == "total" for name in query.measures if name in MEASURES)
     if not rows:
         lines = [(weather.when, summed_up(weather, said))]
@@ -87,17 +85,26 @@ def figures_of(weather: StopWeather, rows: Sequence[Row], is_drawn: bool) -> dic
 
 
 def describe_row(weather: StopWeather, row: Row, said: Said = ()) -> str:
-    stop, outlook, asked = weather.stop, weather.outlook(row.period), weather.stop.query.measures
-    shown = [name for name in shown_measures(stop) if name not in said]
+    return _row_describer(weather, said)(row)
+
+
+def _row_describer(weather: StopWeather, said: Said) -> Callable[[Row], str]:
+    """What to show is the same for every row, so it is worked out once."""
+    stop, asked, measures = weather.stop, weather.stop.query.measures, shown_measures(weather.stop)
     # Someone who lists measures and asks for rows wants a table, and not a description of each row.
     if stop.query.ask == "tell" and stop.query.by and _is_a_list_of_figures(stop.query):
-        return describe_figures(stop.voice, row.hours, shown_measures(stop))
-    shown = [name for name in shown if name != "temperature" and (name in asked or name not in _DESCRIBED)]
-    rest = without(outlook, [*shown, *said])
-    general = describe_outlook(
-        stop.voice, rest, row.period, None, leads_with_temperature="temperature" in asked
-    )
-    return _with_figures(weather, row.hours, shown, general)
+        return lambda row: describe_figures(stop.voice, row.hours, measures)
+    unsaid = (name for name in measures if name not in ("temperature", *said))
+    shown = [name for name in unsaid if name in asked or name not in _DESCRIBED]
+
+    def describe(row: Row) -> str:
+        rest = without(weather.outlook(row.period), [*shown, *said])
+        general = describe_outlook(
+            stop.voice, rest, row.period, None, leads_with_temperature="temperature" in asked
+        )
+        return _with_figures(weather, row.hours, shown, general)
+
+    return describe
 
 
 def _is_a_list_of_figures(query: Query) -> bool:

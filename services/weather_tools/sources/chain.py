@@ -38,9 +38,8 @@ class Gathered:
         combined, keeps_earlier = need.combine(self.forecast, outcome.value)
         if combined is not self.forecast:
             self.forecast, self.used = combined, [*(self.used if keeps_earlier else []), outcome]
-        self.is_settled = need.is_met_by(self.forecast) or (
-            source.has_everything and need.is_timely(self.forecast)
-        )
+        is_all_there_is = source.has_everything and need.is_timely(self.forecast)
+        self.is_settled = is_all_there_is or need.is_met_by(self.forecast)
 
 
 class Chain:

@@ -52,4 +52,8 @@ def find_briefing(world: World, call: Call, spec: WatchSpec) -> Finding:
 
 
 def _whole_day(weather: Sequence[StopWeather]) -> Outlook:
-    return outlook_for(weather[0].forecast, weather[0].parts[0]) if weather else Outlook()
+    return (
+        outlook_for(weather[0].forecast_of(weather[0].parts[0]), weather[0].parts[0])
+        if weather
+        else Outlook()
+    )

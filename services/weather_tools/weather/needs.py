@@ -116,8 +116,9 @@ class Ahead:
         for period in self.periods:
             start, end = period.start.timestamp(), period.end.timestamp()
             start = max(start, self.now) if self.now < end else start
-            figures = map(attrgetter(*self._fields), forecast.hours_between(start, end))
-            if sum(None not in each for each in figures) < (end - start) // HOUR:
+            hours, needed = forecast.hours_between(start, end), (end - start) // HOUR
+            figures = map(attrgetter(*self._fields), hours)
+            if len(hours) < needed or len([each for each in figures if None not in each]) < needed:
                 return False
         return True
 

@@ -18,6 +18,9 @@ OVER_TIME: dict[str, Callable[[list[float]], float]] = {
     "mean": fmean,
     "total": sum,
 }
+SECOND = timedelta(seconds=1)
+_SHORTEST_DAY, _LONGEST_DAY, _LATEST_START = timedelta(hours=22), timedelta(hours=26), time(1)
+_ALL_DAY = Hours(0, 24)
 MOST_REMEMBERED = 96
 _of_one_hour = attrgetter(
     *("temperature_c", "temperature_c", "feels_like_c"),
@@ -27,23 +30,23 @@ _of_one_hour = attrgetter(
 
 def is_whole_day(period: Period) -> bool:
     """Clock changes make some days an hour longer or shorter, and a few start at 01:00."""
-    return period.start.time() <= time(1) and timedelta(hours=22) < period.end - period.start < timedelta(
-        hours=26
-    )
+    return period.start.time() <= _LATEST_START and _SHORTEST_DAY < period.end - period.start < _LONGEST_DAY
 
 
 def by_day(period: Period, zone: tzinfo | None) -> list[Period]:
     """A period of whole days as one period for each. Any other stays as it is, unless it is long."""
-    if period.end - period.start < timedelta(hours=26):
+    if period.end - period.start < _LONGEST_DAY:
         return [period]
     first, last = period.start.date(), last_day(period, zone)
     days = (first + timedelta(days=offset) for offset in range((last - first).days + 1))
-    whole = (clock_period(day, day, Hours(0, 24), zone) for day in days)
-    return [Period(start=max(each.start, period.start), end=min(each.end, period.end)) for each in whole]
+    parts = [clock_period(day, day, _ALL_DAY, zone) for day in days]
+    for end in (0, -1):
+        parts[end] = Period(start=max(parts[end].start, period.start), end=min(parts[end].end, period.end))
+    return parts
 
 
 def last_day(period: Period, zone: tzinfo | None) -> date:
-    return (period.end - timedelta(seconds=1)).astimezone(zone).date()
+    return (period.end - SECOND).astimezone(zone).date()
 
 
 def outlook_for(forecast: Forecast, period: Period, now: float | None = None) -> Outlook:

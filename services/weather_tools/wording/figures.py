@@ -31,7 +31,7 @@ def has_range(measure: str) -> bool:
 def without(weather: Weather, measures: Sequence[str | None]) -> Weather:
     """For a general description that follows these figures, and is not to repeat them."""
     said = {_FIELDS_OF[name]: None for name in measures if _FIELDS_OF.get(name) in weather._fields}
-    return weather._replace(**said)  # type: ignore[arg-type]
+    return weather._replace(**said) if said else weather  # type: ignore[arg-type]
 
 
 def describe_figures(voice: Voice, hours: Hours, measures: Sequence[str]) -> str:

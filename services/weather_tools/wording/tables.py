@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, tzinfo
+from functools import cache
 from typing import Literal
 
 from durable_agent.wire import Cell, Column, Table
+from weather_common.languages import Language
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day
 from weather_tools.wording.voice import Voice, capitalised
 from weather_wire.questions import Period
 
+Kind = Literal["text", "time", "number"]
 MOST_DAYS_BY_HOUR = 2
 """Where a question does not choose its rows, a period this short has hours and a longer one has days."""
 
 
-def plain_column(voice: Voice, key: str, kind: Literal["text", "time", "number"], unit: str = "") -> Column:
-    return Column(key=key, label=voice.say(f"table.{key}"), kind=kind, unit=unit)
+def plain_column(voice: Voice, key: str, kind: Kind, unit: str = "") -> Column:
+    return _column(voice.language, key, f"table.{key}", (), kind, unit)
 
 
 def time_columns(voice: Voice, is_by_date: bool) -> list[Column]:
@@ -24,11 +27,18 @@ def time_columns(voice: Voice, is_by_date: bool) -> list[Column]:
 
 def figure_column(voice: Voice, measure: str, *qualifiers: str) -> Column:
     """Qualifiers, such as "low" and "high", tell apart several columns of one measure."""
-    label = voice.say(f"measures.{measure}")
-    for each in qualifiers:
-        label = voice.say(f"table.{each}", measure=label)
     unit = voice.unit(MEASURES[measure].quantity).symbol
-    return Column(key="_".join([measure, *qualifiers]), label=capitalised(label), unit=unit)
+    return _column(voice.language, measure, f"measures.{measure}", qualifiers, "number", unit)
+
+
+@cache
+def _column(
+    language: Language, key: str, name: str, qualifiers: tuple[str, ...], kind: Kind, unit: str
+) -> Column:
+    label = language.say(name)
+    for each in qualifiers:
+        label = language.say(f"table.{each}", measure=label)
+    return Column(key="_".join([key, *qualifiers]), label=capitalised(label), kind=kind, unit=unit)
 
 
 def are_dates(periods: Iterable[Period]) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
 from weather_common.languages import Language
 from weather_common.unit_choices import BEAUFORT, units_of
 from weather_common.units import UNITS, Quantity, Unit
-from weather_tools.weather.outlooks import last_day
+from weather_tools.weather.outlooks import SECOND, last_day
 from weather_wire.profiles import UnitChoice, Units
 from weather_wire.questions import Period
 
@@ -29,7 +29,7 @@ class Voice:
             self.other_units
         )
 
-    @property
+    @cached_property
     def zone(self) -> ZoneInfo:
         assert isinstance(self.now.tzinfo, ZoneInfo)
         return self.now.tzinfo
@@ -88,14 +88,7 @@ class Voice:
         return self.say("time.month", month=name, year=moment.year)
 
     def day(self, day: date) -> str:
-        is_near = abs(day - self.now.date()) < timedelta(days=60)
-        return self.say(
-            "time.day" if is_near else "time.day_with_year",
-            weekday=self.language.entry("time.weekdays")[day.weekday()],
-            month=self.language.entry("time.months")[day.month - 1],
-            day=day.day,
-            year=day.year,
-        )
+        return _day_name(self.language, day, abs((day - self.now.date()).days) < 60)
 
     def weekday(self, day: date, among: int) -> str:
         """As short as it can be among that many days."""
@@ -128,7 +121,7 @@ class Voice:
 
     def period(self, period: Period) -> str:
         first, last = period.start.date(), last_day(period, self.zone)
-        day_before = (period.start - timedelta(seconds=1)).astimezone(self.zone).date()
+        day_before = (period.start - SECOND).astimezone(self.zone).date()
         if day_before < first and last < period.end.date():
             return (
                 self.day(first)
@@ -140,6 +133,17 @@ class Voice:
             days = {"first": self.day(first), "last": self.day(period.end.date())}
             return self.say("time.across_days", start=start, end=end, **days)
         return self.say("time.hours", day=self.day(first), start=start, end=end)
+
+
+@lru_cache(maxsize=2048)
+def _day_name(language: Language, day: date, is_near: bool) -> str:
+    return language.say(
+        "time.day" if is_near else "time.day_with_year",
+        weekday=language.entry("time.weekdays")[day.weekday()],
+        month=language.entry("time.months")[day.month - 1],
+        day=day.day,
+        year=day.year,
+    )
 
 
 def capitalised(text: str) -> str:
