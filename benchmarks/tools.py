@@ -78,9 +78,8 @@ async def cached_calls(tools):
         calls = [("query_weather", {**query, "stops": [place]}) for place in PLACES]
         print(f"| {label}, cached | {await median(calls):.2f} ms |")
     print(f"| An itinerary of 3 stops, cached | {await median([('query_weather', ITINERARY)], 100):.2f} ms |")
-    print(
-        f"| A year of rows for 20 places, cached | {await median([('query_weather', YEAR_OF_ROWS)], 3):.0f} ms |"
-    )
+    year = await median([("query_weather", YEAR_OF_ROWS)], 3)
+    print(f"| A year of rows for 20 places, cached | {year:.0f} ms |")
 
 
 @contextmanager

@@ -69,28 +69,10 @@ UNITS: dict[Units, dict[Quantity, Unit]] = {
 }
 
 # What people give figures in, which is more than replies use.
-_WRITTEN: dict[Quantity, tuple[Unit, ...]] = {
-    "temperature": (UNITS["metric"]["temperature"], FAHRENHEIT),
-    "speed": (UNITS["metric"]["speed"], MPH, METRES_A_SECOND, KNOTS),
-    "rain": (UNITS["metric"]["rain"], Unit("cm", 1, 10), INCHES),
-    "snow": (UNITS["metric"]["snow"], Unit("mm", 0, 0.1), INCHES_OF_SNOW),
-}
 
 _FAHRENHEIT_COUNTRIES = frozenset(
     {"US", "PR", "VI", "GU", "MP", "AS", "BS", "BZ", "KY", "PW", "FM", "MH", "LR"}
 )
-
-
-def system_of(symbol: str) -> Units | None:
-    """Of a unit, or of a system's own name. Knots and m/s are used beside either."""
-    if symbol in (KNOTS.symbol, METRES_A_SECOND.symbol):
-        return None
-    is_imperial = symbol in ("imperial", *(each.symbol for each in UNITS["imperial"].values()))
-    return "imperial" if is_imperial else "metric"
-
-
-def written_unit(symbol: str | None, quantity: Quantity) -> Unit | None:
-    return next((each for each in _WRITTEN.get(quantity, ()) if each.symbol == symbol), None)
 
 
 def customary_units(country_code: str | None) -> Units:

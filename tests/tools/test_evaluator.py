@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from weather_common.languages import language
 from weather_common.when import parse_when
 from weather_tools.evaluator.hours import figure_of
-from weather_tools.evaluator.spells import find_spells
 from weather_tools.hourly.series import Hourly, Series
 from weather_tools.queries.planning import plan_stops
 from weather_tools.queries.stop_weather import StopWeather
@@ -205,7 +204,9 @@ def test_each_day_is_judged_and_totalled_by_its_own_hours(case):
 def test_spells_are_the_windows_that_are_known_to_hold(case):
     weather, (length, truths) = weather_of(case), windows(case)
 
-    spells = find_spells(weather.stop.window, weather.timeline, weather.hours.times)
+    truths = weather.stop.window.starts(weather.timeline)
+    starts = weather.stop.window.candidates(weather.hours.times)
+    spells = weather.stop.window.spells([start for start in starts if truths[start]])
 
     found = [
         (start - case.first.timestamp()) / HOUR

@@ -77,12 +77,6 @@ class Window:
         return max(starts, key=lambda start: passed.get(start, 0))
 
 
-def find_spells(window: Window, timeline: Hours, allowed: Sequence[float]) -> list[Spell]:
-    """Every spell in which the conditions are known to hold. `allowed` are hours of the timeline."""
-    truths = window.starts(timeline)
-    return window.spells([start for start in window.candidates(allowed) if truths[start]])
-
-
 def discomfort(hours: Hours) -> list[float | None]:
     """For each hour. It is lower when dry, calm and mild, and unknown without a temperature."""
     names = ("temperature", "precipitation", "rain_chance", "wind")
