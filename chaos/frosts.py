@@ -13,7 +13,7 @@ from chaos.clients import Clients, until
 from chaos.history import History, RollCall
 from chaos.outside import FROST, MILD, Outside
 from durable_agent.errors import SetupError
-from weather_common.languages import language
+from weather_language import language
 
 WATCH_SECONDS = 2
 RULES = [{"place": place, "below": limit} for place, limit in (("Burgos", 0), ("Burgos", -2), ("Cork", 0))]

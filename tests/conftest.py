@@ -11,9 +11,8 @@ from tests.support.chat import Chat
 from tests.support.tools import Tools
 from weather_agent.reader import WeatherReader
 from weather_gazetteer import Gazetteer, ensure_index
-from weather_tools import side_by_side
-from weather_tools.fetching import http
-from weather_tools.fetching.manners import Pace
+from weather_tools.fetching import concurrency, http
+from weather_tools.fetching.limits import RateLimiter
 
 # The tests talk only to servers of their own, on loopback.
 os.environ["no_proxy"] = "127.0.0.1,localhost"
@@ -42,10 +41,12 @@ def gazetteer():
 @pytest.fixture
 def tools(tmp_path, gazetteer, monkeypatch):
     """At 09:00 UTC on Friday 8 January 2027. Its days pass in no time, so requests are not spaced out."""
-    monkeypatch.setattr(http, "Pace", lambda service: Pace(service._replace(per_second=math.inf)))
+    monkeypatch.setattr(
+        http, "RateLimiter", lambda service: RateLimiter(service._replace(per_second=math.inf))
+    )
     # Fetches that were left to finish in the background must end before their cache is closed.
     with Tools(tmp_path, gazetteer) as running, ThreadPoolExecutor(512) as threads:
-        monkeypatch.setattr(side_by_side, "_threads", threads)
+        monkeypatch.setattr(concurrency, "_threads", threads)
         yield running
 
 

@@ -8,7 +8,7 @@ from durable_agent import Asked, ExchangeRecord, Plan, Transcript, wire
 from weather_agent.answers.results import WeatherExchange
 from weather_agent.guardrail.lexicon import UNKNOWN, language_of
 from weather_agent.reader import WeatherReader
-from weather_common.languages import language
+from weather_language import language
 from weather_wire.profiles import Profile
 
 

@@ -11,11 +11,11 @@ from tests.support.agent import MemoryAgent
 from tests.support.chat import ANSWERS
 from tests.support.model_calls import ASKED
 from weather_agent.planner import WeatherPlanner
+from weather_tools.calls.backends import Backends
 from weather_tools.tools import all_tools
-from weather_tools.world import World
 from weather_wire.profiles import Profile
 
-CATALOGUE = Toolbox(all_tools(), {World: None}).catalogue
+CATALOGUE = Toolbox(all_tools(), {Backends: None}).catalogue
 IN_SPANISH = "¿Lloverá mañana en Sevilla?"
 
 

@@ -6,7 +6,7 @@ from string import Formatter
 import pytest
 
 from tests.support.reading import plan_of
-from weather_common.languages import language, languages
+from weather_language import language, languages
 
 CODES = [each.code for each in languages()]
 # A language may build a sentence round a verb of its own, in place of the one that it is offered.
@@ -14,7 +14,7 @@ OPTIONAL_PLACEHOLDERS = {"have"}
 
 
 def written(code):
-    return tomllib.loads(files("weather_common.languages").joinpath(f"{code}.toml").read_text("utf-8"))
+    return tomllib.loads(files("weather_language").joinpath(f"{code}.toml").read_text("utf-8"))
 
 
 def templates(entry, path=""):

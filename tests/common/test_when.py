@@ -5,10 +5,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from weather_common.when import AmbiguousDate, parse_when
-from weather_common.when.words import MONTHS, WEEKDAYS
+from weather_language.when import AmbiguousDate, parse_when
+from weather_language.when.words import MONTHS, WEEKDAYS
 from weather_tools.evaluator.rows import grouped
-from weather_tools.weather.timetable import days_of
+from weather_tools.weather.outlooks import days_of
 
 WEDNESDAY = datetime(2027, 1, 6, 10, 20, tzinfo=ZoneInfo("Europe/Paris"))
 

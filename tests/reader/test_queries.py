@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.reading import plan_of, query_of
-from weather_common.languages import languages
+from weather_language import languages
 from weather_wire.query import Query
 
 

@@ -14,7 +14,7 @@ from weather_sample.scene import Scene
 from weather_sample.switches import Switches
 from weather_settings.settings import Settings
 from weather_tools.app import create_toolbox
-from weather_tools.world import World
+from weather_tools.calls.backends import Backends
 from weather_wire.tools import Call
 
 CONTACT = "ops@site.example"
@@ -40,9 +40,9 @@ class Tools(ExitStack):
     def restart(self, **settings):
         given = {"data_dir": self._folder, "upstream_url": self._gateway, "contact": CONTACT, **settings}
         settings = Settings.parse({f"WEATHER_{name.upper()}": str(value) for name, value in given.items()})
-        self.world = self.enter_context(closing(World(settings, self._gazetteer, lambda: self.now)))
+        self.backends = self.enter_context(closing(Backends(settings, self._gazetteer, lambda: self.now)))
         self.toolbox = copy(_toolbox())
-        self.toolbox._provided = {World: self.world}
+        self.toolbox._provided = {Backends: self.backends}
 
     def at(self, moment):
         self.now = datetime.fromisoformat(moment).timestamp()

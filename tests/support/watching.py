@@ -139,6 +139,6 @@ def script_weather(tools, reading_at, is_down=lambda: False):
         forecast, source = Forecast(hours=readings), Source(name="Test", url="", fetched_at=datetime.now(UTC))
         return Gathered(forecast, [Fetched(forecast, source, False)])
 
-    tools.world.sources = SimpleNamespace(
+    tools.backends.sources = SimpleNamespace(
         gather=lambda needs: {place: Gathered() if is_down() else forecast_for(place) for place in needs}
     )

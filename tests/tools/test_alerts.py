@@ -270,7 +270,7 @@ def test_a_forecast_leads_with_the_warnings_of_its_own_period(tools, town):
 
 
 def test_a_slow_feed_does_not_hold_up_the_weather(tools, monkeypatch):
-    monkeypatch.setattr("weather_tools.hourly.remarks.ALERT_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("weather_tools.hourly.notes.ALERT_WAIT_SECONDS", 0.2)
     answered = threading.Event()
     tools.reply("meteoalarm", lambda _, sample: answered.wait(5) and sample)
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from tests.support.servers import Reply
 from weather_tools.fetching.cache import Cache
 from weather_tools.fetching.cache import Reply as Kept
-from weather_tools.fetching.freshness import stated_lifetime
+from weather_tools.fetching.http import stated_lifetime
 
 FORECAST = "open-meteo.com/v1/forecast"
 
@@ -103,7 +103,7 @@ def test_a_place_is_erased_once_its_weather_is_of_no_more_use(tools, tmp_path):
     tools("get_weather", ["12.3456,65.4321"])
     tools.now += 7 * 3_600
     tools("get_weather", ["21.6543,56.1234"])
-    tools.world.close()
+    tools.backends.close()
 
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("cache.db*"))
 

@@ -7,14 +7,14 @@ from zoneinfo import ZoneInfo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from weather_common.languages import language
-from weather_common.when import parse_when
+from weather_language import language
+from weather_language.when import parse_when
 from weather_tools.evaluator.hours import figure_of
 from weather_tools.hourly.series import Hourly, Series
 from weather_tools.queries.planning import plan_stops
 from weather_tools.queries.stop_weather import StopWeather
 from weather_tools.queries.verdicts import judge, truths_of_rows
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 from weather_wire.query import Query
 from weather_wire.questions import Place
 
@@ -98,12 +98,12 @@ def weather_of(case):
     )
     now = case.first - timedelta(hours=5)
     place = Place(asked="", name="", label="", latitude=0, longitude=0, timezone=case.first.tzinfo.key)
-    inquiry = SimpleNamespace(
+    context = SimpleNamespace(
         places_of={None: [place]},
-        voice=lambda _: Voice(language(), "metric", now),
+        formatter=lambda _: Formatter(language(), "metric", now),
         periods=lambda _, words, looking_back: parse_when(words)(now),
     )
-    (stop,) = plan_stops(inquiry, query)
+    (stop,) = plan_stops(context, query)
     series = Series(case.first.timestamp(), case.columns)
     return StopWeather(stop, Hourly(place, stop.periods, now.timestamp(), forecast=[series]))
 

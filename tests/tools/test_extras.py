@@ -8,19 +8,19 @@ import pytest
 
 from tests.support.servers import Reply
 from tests.support.shared import recording
-from weather_tools.extras.table import EXTRAS
-from weather_tools.hourly.plan import Wanted
-from weather_tools.inquiry import Inquiry
+from weather_tools.calls.context import CallContext
+from weather_tools.extras.registry import EXTRAS
+from weather_tools.hourly.plan import FetchTarget
 from weather_tools.sources.open_meteo.ensemble import parse_runs
 from weather_tools.weather.spread import FIGURES, spread_of
 from weather_tools.weather.tides import tides_in
 
 
-def extra(tools, name, place, when, measures=(), **context):
-    inquiry = Inquiry(tools.world, tools.call(**context), [place])
-    (found,) = inquiry.places
-    section = EXTRAS[name](inquiry, Wanted(found, inquiry.periods(found, when)), measures)
-    text = "\n".join([*(section.lines if section else []), *inquiry.notes, *map(str, inquiry.problems)])
+def extra(tools, name, place, when, measures=(), **call):
+    context = CallContext(tools.backends, tools.call(**call), [place])
+    (found,) = context.places
+    section = EXTRAS[name](context, FetchTarget(found, context.periods(found, when)), measures)
+    text = "\n".join([*(section.lines if section else []), *context.notes, *map(str, context.problems)])
     return text, section and section.data
 
 

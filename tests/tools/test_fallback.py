@@ -213,7 +213,7 @@ def test_open_meteo_is_asked_for_no_day_beyond_its_range(tools):
     today, last = date(2027, 1, 8), date(2027, 1, 23)
 
     request = Request("forecast", ("temperature",), dates=(today, last))
-    tools.world.open_meteo_hours.fetch(tools.world.upstream, request, [paris], today)
+    tools.backends.open_meteo_hours.fetch(tools.backends.upstream, request, [paris], today)
 
     assert tools.requests[-1].query["end_date"] == "2027-01-23"
 

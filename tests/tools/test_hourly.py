@@ -5,22 +5,22 @@ from typing import get_args
 import pytest
 
 from tests.support.servers import Reply
+from weather_tools.calls.context import CallContext
 from weather_tools.hourly import derived
 from weather_tools.hourly.gather import hourly_weather
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.hourly.plan import Wanted
-from weather_tools.inquiry import Inquiry
+from weather_tools.hourly.plan import FetchTarget
 from weather_tools.weather.readings import Condition
 from weather_wire.query import MeasureName
 
 
 def gather(tools, place, when, measures, elevation_m=None, **options):
-    inquiry = Inquiry(tools.world, tools.call(), [place])
-    (found,) = inquiry.places
-    periods = inquiry.periods(found, when)
-    (hourly,) = hourly_weather(inquiry, [Wanted(found, periods, elevation_m)], measures, **options)
+    context = CallContext(tools.backends, tools.call(), [place])
+    (found,) = context.places
+    periods = context.periods(found, when)
+    (hourly,) = hourly_weather(context, [FetchTarget(found, periods, elevation_m)], measures, **options)
     span = periods[0].start.timestamp(), periods[-1].end.timestamp()
-    return inquiry, hourly, hourly and {name: hourly.values(name, *span) for name in measures}
+    return context, hourly, hourly and {name: hourly.values(name, *span) for name in measures}
 
 
 def test_every_measure_of_a_query_has_a_row():
@@ -45,9 +45,9 @@ def test_sea_and_land_measures_come_together(tools):
 
 
 def test_hours_beyond_the_forecast_are_unknown_and_said_to_be(tools):
-    inquiry, _, values = gather(tools, "Lyon", "2027-01-23 to 2027-01-24", ["temperature"])
+    context, _, values = gather(tools, "Lyon", "2027-01-23 to 2027-01-24", ["temperature"])
     assert [each is None for each in values["temperature"]] == [False] * 24 + [True] * 24
-    assert inquiry.notes == ["The forecast goes no further than Saturday 23 January."]
+    assert context.notes == ["The forecast goes no further than Saturday 23 January."]
 
 
 def test_the_current_reading_stands_for_the_hour_under_way(tools):
@@ -106,10 +106,10 @@ def test_a_rare_measure_is_fetched_only_when_asked_for_and_then_alone(tools):
 @pytest.mark.parametrize("when", ["tomorrow", "2026-10-01"])
 def test_a_mountain_has_its_own_weather_even_where_another_source_comes_first(tools, when):
     _, _, town = gather(tools, "Denver", when, ["temperature"])
-    inquiry, _, summit = gather(tools, "Denver", when, ["temperature"], elevation_m=2000)
+    context, _, summit = gather(tools, "Denver", when, ["temperature"], elevation_m=2000)
 
     assert summit["temperature"] == pytest.approx([each - 13 for each in town["temperature"]], abs=0.5)
-    assert "6562 ft above sea level" in inquiry.notes[0]
+    assert "6562 ft above sea level" in context.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -125,25 +125,25 @@ def test_a_mountain_has_its_own_weather_even_where_another_source_comes_first(to
 def test_wind_above_the_ground_says_which_level_it_is_of(tools, height, when, level, words):
     tools.switch(weather={"wind_kmh": 20})
 
-    inquiry, _, values = gather(tools, "Lyon", when, ["wind", "gusts"], wind_height_m=height)
+    context, _, values = gather(tools, "Lyon", when, ["wind", "gusts"], wind_height_m=height)
 
     wind = 20 * (level / 10) ** (1 / 7)
     assert values == {
         "wind": [pytest.approx(wind, abs=0.1)] * 24,
         "gusts": [pytest.approx(wind + 12, abs=0.1)] * 24,
     }
-    assert words in inquiry.notes[0]
-    assert ("estimate" in inquiry.notes[-1]) == (level != 10)
+    assert words in context.notes[0]
+    assert ("estimate" in context.notes[-1]) == (level != 10)
 
 
 def test_a_service_that_fails_leaves_its_measures_unknown_and_says_so(tools):
     tools.reply("marine", Reply(b"", 503))
 
-    inquiry, _, values = gather(tools, "Brest, France", "tomorrow", ["waves", "wind"])
+    context, _, values = gather(tools, "Brest, France", "tomorrow", ["waves", "wind"])
 
     assert values["waves"] == [None] * 24
     assert None not in values["wind"]
-    assert "Some of the figures for Brest" in str(inquiry.problems[0])
+    assert "Some of the figures for Brest" in str(context.problems[0])
 
 
 @pytest.mark.parametrize(("down", "source"), [("open-meteo", "MET Norway"), ("open-meteo|met.no", "wttr.in")])
@@ -190,10 +190,12 @@ def test_ice_needs_frozen_ground_and_water(ground, dew_point, earlier_rain, sky,
 
 
 def test_a_year_of_many_places_is_fetched_in_small_batches_of_only_the_measures_asked_for(tools):
-    inquiry = Inquiry(tools.world, tools.call(), ["Lyon", "Lima", "Oslo"])
-    wanted = [Wanted(place, inquiry.periods(place, "2026-01-01 to 2026-12-31")) for place in inquiry.places]
+    context = CallContext(tools.backends, tools.call(), ["Lyon", "Lima", "Oslo"])
+    wanted = [
+        FetchTarget(place, context.periods(place, "2026-01-01 to 2026-12-31")) for place in context.places
+    ]
 
-    found = hourly_weather(inquiry, wanted, ["temperature"])
+    found = hourly_weather(context, wanted, ["temperature"])
 
     years = [each.values("temperature", *(at.timestamp() for _, at in each.periods[0])) for each in found]
     assert [(len(each), each.count(None)) for each in years] == [(8760, 0)] * 3

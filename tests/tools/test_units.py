@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from weather_common.languages import language
-from weather_common.units import UNITS
-from weather_tools.wording.voice import Voice
+from weather_language import language
+from weather_tools.wording.formatter import Formatter
+from weather_units import UNITS
 from weather_wire.profiles import Profile
 
 values = st.floats(-100, 2000)
@@ -15,8 +15,8 @@ quantities = st.sampled_from(sorted(UNITS["metric"]))
 systems = st.sampled_from(sorted(UNITS))
 
 
-def voice(units):
-    return Voice(language(), units, datetime(2027, 1, 8, tzinfo=ZoneInfo("UTC")))
+def formatter(units):
+    return Formatter(language(), units, datetime(2027, 1, 8, tzinfo=ZoneInfo("UTC")))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def voice(units):
     ],
 )
 def test_known_equivalents(value, quantity, shown):
-    assert voice("imperial").figure(value, quantity) == shown
+    assert formatter("imperial").figure(value, quantity) == shown
 
 
 @given(values, quantities, systems)
@@ -45,7 +45,7 @@ def test_converting_there_and_back_changes_nothing(value, quantity, units):
 
 @given(values, quantities, systems)
 def test_what_is_shown_is_the_value_rounded(value, quantity, units):
-    shown = voice(units).number(value, quantity)
+    shown = formatter(units).number(value, quantity)
 
     assert abs(float(shown) - UNITS[units][quantity].from_metric(value)) <= 0.5 + 1e-9
     assert shown != "-0"
@@ -53,7 +53,7 @@ def test_what_is_shown_is_the_value_rounded(value, quantity, units):
 
 @given(st.floats(0.001, 5), st.sampled_from(["rain", "snow"]), systems)
 def test_a_little_rain_is_not_shown_as_none(value, quantity, units):
-    assert float(voice(units).number(value, quantity)) > 0
+    assert float(formatter(units).number(value, quantity)) > 0
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from weather_agent.answers.results import places_of, result_of
 from weather_agent.answers.verdicts import verdict_of, with_test_named
 from weather_agent.guardrail.lexicon import language_of, lexicon, plain
 from weather_agent.guardrail.replies import WeatherGuardrail, language_of_reply
-from weather_common.languages import language
 from weather_gazetteer import Gazetteer
+from weather_language import language
 from weather_wire.questions import Answer
 
 

@@ -5,7 +5,7 @@ import re
 from durable_agent import ToolRun, Transcript
 from weather_agent.answers.results import result_of
 from weather_agent.guardrail.lexicon import lexicon
-from weather_common.languages import language
+from weather_language import language
 
 
 def verdict_of(transcript: Transcript) -> bool | None:

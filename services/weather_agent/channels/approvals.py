@@ -5,7 +5,7 @@ from functools import partial
 from durable_agent.extensions import ApprovalSender
 from durable_agent.wire import ApprovalRequest, describe_call
 from weather_agent.channels.service import ChannelService
-from weather_common.languages import language
+from weather_language import language
 from weather_settings.channels import Channel
 
 

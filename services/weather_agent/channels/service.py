@@ -9,7 +9,7 @@ from durable_agent.extensions import Outage, State
 from weather_agent.channels.ntfy import NtfyServer
 from weather_agent.channels.store import ChannelsRecord, ChannelStore
 from weather_agent.watches.metrics import notice_sends
-from weather_common.languages import Language, language
+from weather_language import Language, language
 from weather_settings.channels import PHONE, Channel, Channels
 from weather_settings.settings import Settings
 from weather_wire.channels import ChannelFailure, ChannelList, ChannelStatus

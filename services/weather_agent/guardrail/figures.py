@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import weather_units as units
 from weather_agent.guardrail.lexicon import END, START, Lexicon
-from weather_common import units
-from weather_common.unit_choices import BEAUFORT
-from weather_common.units import Unit
+from weather_units import Unit
+from weather_units.choices import BEAUFORT
 
 
 class Scale(NamedTuple):

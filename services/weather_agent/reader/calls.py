@@ -9,7 +9,7 @@ from weather_agent.reader.frames import Declined, Frame
 from weather_agent.reader.orders import change_of, rules_of
 from weather_agent.reader.questions import query_of, units_of
 from weather_agent.reader.setting import when_of
-from weather_common.when.parts import night_range
+from weather_language.when.parts import night_range
 
 
 class Call(NamedTuple):

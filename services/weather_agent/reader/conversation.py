@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from weather_agent.reader.frames import ABOUT_WEATHER, Frame
-from weather_common.languages import language
+from weather_language import language
 from weather_wire.profiles import Profile
 from weather_wire.query import Stop
 from weather_wire.questions import Place

@@ -9,10 +9,10 @@ from weather_agent.reader.conditions import shown_measures
 from weather_agent.reader.conversation import Exchange
 from weather_agent.reader.facts import count_days, facts_of
 from weather_agent.reader.frames import Frame
-from weather_common.when import parse_when
-from weather_common.when.days import same_date
-from weather_common.when.parts import part_of_day, weekdays_in, within_parts
-from weather_common.when.words import plain
+from weather_language.when import parse_when
+from weather_language.when.days import same_date
+from weather_language.when.parts import part_of_day, weekdays_in, within_parts
+from weather_language.when.words import plain
 
 _AHEAD = re.compile(r"next|tomorrow|now|^in \d")
 

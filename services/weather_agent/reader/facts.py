@@ -8,9 +8,9 @@ from functools import cache
 from weather_agent.reader.conditions import activity_table, is_feared, shown_measures
 from weather_agent.reader.frames import Frame
 from weather_agent.reader.lexicon import data_file
-from weather_common.when import parse_when
-from weather_common.when.parts import is_a_moment
-from weather_common.when.words import MONTHS, plain
+from weather_language.when import parse_when
+from weather_language.when.parts import is_a_moment
+from weather_language.when.words import MONTHS, plain
 
 _AMOUNTS = ("rain", "precipitation", "snow", "sunshine", "evapotranspiration")
 _A_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)

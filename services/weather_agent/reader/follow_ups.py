@@ -5,7 +5,7 @@ from weather_agent.reader.conversation import Conversation
 from weather_agent.reader.earlier_days import keep_time
 from weather_agent.reader.facts import count_days, facts_of
 from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
-from weather_common.when import parse_when
+from weather_language.when import parse_when
 from weather_wire.query import Stop
 
 _SUBJECT = ("tests", "measures", "hazards", "severity", "activities", "duration", "base", "height_m")

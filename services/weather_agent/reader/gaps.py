@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from weather_agent.reader.conversation import Exchange
 from weather_agent.reader.frames import Frame
 from weather_agent.reader.spans import Span
-from weather_common.languages import languages
 from weather_gazetteer import Gazetteer, fold, towns_in
+from weather_language import languages
 from weather_wire.query import Stop
 
 _BESIDE_A_CHOICE = {

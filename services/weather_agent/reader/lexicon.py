@@ -13,9 +13,9 @@ from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 from weather_agent.reader.tokens import tokenize
-from weather_common.languages import languages
-from weather_common.when import is_time_word
-from weather_common.when.words import MONTHS, WEEKDAYS
+from weather_language import languages
+from weather_language.when import is_time_word
+from weather_language.when.words import MONTHS, WEEKDAYS
 
 Value = TypeVar("Value")
 Meaning = tuple[tuple[str, str], ...]

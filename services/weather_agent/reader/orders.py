@@ -12,7 +12,7 @@ from weather_agent.reader.conditions import (
 from weather_agent.reader.frames import Declined, Frame
 from weather_agent.reader.questions import place_fields
 from weather_agent.reader.setting import when_of
-from weather_common.when.parts import clock_time, hour_range, is_a_moment, part_of_day
+from weather_language.when.parts import clock_time, hour_range, is_a_moment, part_of_day
 from weather_wire.query import Condition, MeasureName, Weekday
 from weather_wire.rules import Rule
 

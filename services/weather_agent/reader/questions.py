@@ -6,7 +6,7 @@ from weather_agent.reader.conditions import activity_table, conditions_of, oppos
 from weather_agent.reader.facts import Facts, facts_of
 from weather_agent.reader.frames import Declined, Frame
 from weather_agent.reader.setting import when_of
-from weather_common.when.parts import days_and_hours, hour_range
+from weather_language.when.parts import days_and_hours, hour_range
 from weather_wire.query import Condition, Query
 
 Fields = dict[str, Any]

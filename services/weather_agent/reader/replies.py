@@ -9,7 +9,7 @@ from weather_agent.reader.facts import facts_of
 from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
 from weather_agent.reader.lexicon import data_file
 from weather_agent.reader.spans import Span
-from weather_common.languages import language
+from weather_language import language
 
 _MOST_QUOTED = 6
 

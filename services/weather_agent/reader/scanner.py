@@ -8,7 +8,7 @@ from weather_agent.reader.place_finder import Room, end_of_place, is_a_postcode
 from weather_agent.reader.spans import Span
 from weather_agent.reader.time_finder import time_at
 from weather_agent.reader.words import Words
-from weather_common.languages import language
+from weather_language import language
 
 Found = tuple[int, list[Span]]
 """Where something ends, and its spans."""

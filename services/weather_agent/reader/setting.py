@@ -6,9 +6,9 @@ from itertools import groupby
 from weather_agent.reader.frames import Frame
 from weather_agent.reader.spans import Span, values_of
 from weather_agent.reader.watch_spans import is_before_subject, split_times_to_tell
-from weather_common.when import parse_when
-from weather_common.when.parts import days_and_hours, is_a_moment, weekdays_in, within_parts
-from weather_common.when.words import WEEKDAYS
+from weather_language.when import parse_when
+from weather_language.when.parts import days_and_hours, is_a_moment, weekdays_in, within_parts
+from weather_language.when.words import WEEKDAYS
 from weather_wire.query import Stop
 
 _TIMES = ("time", "clock")

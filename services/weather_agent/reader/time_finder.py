@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from weather_agent.reader.spans import Span
 from weather_agent.reader.words import Words
-from weather_common.when import is_time_word, parse_when
-from weather_common.when.parts import days_and_hours, is_a_moment, weekdays_in
-from weather_common.when.words import LEFT_OUT, plain
+from weather_language.when import is_time_word, parse_when
+from weather_language.when.parts import days_and_hours, is_a_moment, weekdays_in
+from weather_language.when.words import LEFT_OUT, plain
 
 _LONGEST_PHRASE = 14
 _COST_OF_A_WORD = 2

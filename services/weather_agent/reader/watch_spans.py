@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from weather_agent.reader.spans import Span
-from weather_common.when.parts import days_and_hours, is_a_moment, part_of_day, within_parts
+from weather_language.when.parts import days_and_hours, is_a_moment, part_of_day, within_parts
 
 _SUBJECTS = ("condition", "measure", "ending", "alerts", "hazard")
 _UNTIL = re.compile(r"(?:until|till|til|to) (.+)")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from weather_agent.reader.lexicon import Lexicon, lexicons
 from weather_agent.reader.spans import Budget
 from weather_agent.reader.tokens import Token
-from weather_common.languages import language
 from weather_gazetteer import WELL_KNOWN, Gazetteer, Match, towns_in
+from weather_language import language
 
 CITY = 100_000
 _MOST_CORRECTIONS = 8

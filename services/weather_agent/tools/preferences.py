@@ -9,8 +9,8 @@ from durable_agent import ToolError, tool, wire
 from durable_agent.extensions import Profiles, ToolApps
 from weather_agent.tools.saved_places import find_labels
 from weather_agent.watches.service import WatchService
-from weather_common.languages import Language, language
-from weather_common.unit_choices import combined
+from weather_language import Language, language
+from weather_units.choices import combined
 from weather_wire.limits import NAMED_PLACES, PLACES
 from weather_wire.profiles import HourRange, Name, Profile, UnitChoice, Units
 from weather_wire.tools import Call, ToolResult

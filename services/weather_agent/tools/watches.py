@@ -10,8 +10,8 @@ from durable_agent.extensions import NotFound, OverLimit
 from weather_agent.watches.quiet_hours import end_of_quiet
 from weather_agent.watches.search import Search, matching, meaningful_words, telling_words
 from weather_agent.watches.service import WatchService
-from weather_common.languages import Language, language
 from weather_gazetteer import fold
+from weather_language import Language, language
 from weather_wire.profiles import Name
 from weather_wire.questions import Place
 from weather_wire.rules import Rule

@@ -14,7 +14,7 @@ from durable_agent.extensions import ActionRecord, Actions, DirectTools, checked
 from durable_agent.wire import ToolRequest, describe_call
 from weather_agent.watches.notice_store import Notices
 from weather_agent.watches.records import notice_key
-from weather_common.languages import language
+from weather_language import language
 from weather_wire.findings import WatchSpec
 from weather_wire.rules import Rule, WatchAction
 from weather_wire.watches import ActionOutcome, Notice

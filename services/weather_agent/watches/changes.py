@@ -12,8 +12,8 @@ from durable_agent.extensions import explain
 from weather_agent.watches.records import WatchRecord, place_key
 from weather_agent.watches.schedule import last_time_to_tell
 from weather_agent.watches.store import new_record
-from weather_common.languages import Language, language
-from weather_common.when import AmbiguousDate, parse_when
+from weather_language import Language, language
+from weather_language.when import AmbiguousDate, parse_when
 from weather_wire.findings import WatchSpec
 from weather_wire.questions import Place
 

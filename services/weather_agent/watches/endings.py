@@ -8,7 +8,7 @@ from weather_agent.watches.records import WatchRecord
 from weather_agent.watches.schedule import Schedule
 from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.store import Watches
-from weather_common.languages import language
+from weather_language import language
 from weather_wire.watches import Notice
 
 MISSED_SECONDS = 3_600

@@ -13,8 +13,8 @@ from durable_agent.extensions import digest
 from weather_agent.watches.records import FAILING_AFTER, UNTRIED, WatchRecord
 from weather_agent.watches.schedule import last_time_to_tell, next_time_to_tell
 from weather_agent.watches.tracking import track_events
-from weather_common.languages import language
-from weather_common.when.phrases import period
+from weather_language import language
+from weather_language.when.phrases import period
 from weather_wire.findings import Event, Finding
 from weather_wire.watches import ActionOutcome, Notice, NoticeData, NoticeKind
 

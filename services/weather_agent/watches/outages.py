@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from durable_agent.extensions import Record, State, Write
 from weather_agent.watches.records import UsersWatches, WatchRecord, outages_key, users_watches_key
-from weather_common.languages import language
+from weather_language import language
 from weather_wire.watches import Notice
 
 # A cached forecast can serve a watch for a while after another has begun to fail.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import BaseModel, Field
 
 from durable_agent.extensions import Job, Record, digest
-from weather_common.unit_choices import combined
+from weather_units.choices import combined
 from weather_wire.findings import Span, WatchSpec
 from weather_wire.questions import Place
 from weather_wire.watches import ActionOutcome, Notice

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from weather_common.languages import Language
 from weather_gazetteer import fold
+from weather_language import Language
 from weather_wire.rules import RuleKind
 from weather_wire.watches import Watch
 

@@ -17,7 +17,7 @@ from weather_agent.watches.schedule import Schedule
 from weather_agent.watches.search import Search
 from weather_agent.watches.store import Watches
 from weather_agent.watches.views import as_watch
-from weather_common.languages import Language, language
+from weather_language import Language, language
 from weather_wire.findings import WatchSpec, WatchSpecs
 from weather_wire.questions import Place
 from weather_wire.rules import Rule

@@ -8,7 +8,7 @@ from weather_agent.watches.checks import Checks
 from weather_agent.watches.overdue import is_overdue
 from weather_agent.watches.records import WatchRecord, place_key
 from weather_agent.watches.schedule import Schedule
-from weather_common.languages import language
+from weather_language import language
 from weather_wire.watches import Watch, WatchStatus
 
 _WORST_FIRST: tuple[WatchStatus, ...] = ("paused", "overdue", "failing", "active")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from weather_common.units import FAHRENHEIT, INCHES
+from weather_units import FAHRENHEIT, INCHES
 from weather_wire.questions import Answer
 
 Figure = Annotated[float, Field(ge=-1e4, le=1e4)] | None

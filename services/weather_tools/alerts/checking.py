@@ -8,43 +8,43 @@ from typing import Literal, NamedTuple
 
 from weather_tools.alerts.alert import SEVERITIES, Alert, Feed, Found
 from weather_tools.alerts.polling import poll_each
+from weather_tools.fetching.concurrency import in_background
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
 from weather_tools.fetching.upstream import NotInMemory, Upstream
-from weather_tools.side_by_side import in_background
 from weather_wire.questions import Period, Place
 
 Status = Literal["checked", "not_covered", "could_not_check"]
 
 
-class Checked(NamedTuple):
+class AlertCheck(NamedTuple):
     status: Status
     alerts: Sequence[Alert] = ()
     """In force or to come, worst first. Some can be known even when others could not be checked."""
     fetched: Fetched[Found] | None = None
     error: SourceError | None = None
 
-    def during(self, periods: Sequence[Period]) -> "Checked":
+    def during(self, periods: Sequence[Period]) -> "AlertCheck":
         return self._replace(alerts=[each for each in self.alerts if any(map(each.touches, periods))])
 
 
-class Pending(NamedTuple):
+class PendingChecks(NamedTuple):
     """Checks that run while the weather is being fetched."""
 
-    checks: dict[Place, Checked | Future[Checked]]
+    checks: dict[Place, AlertCheck | Future[AlertCheck]]
     started: float
 
-    def within(self, seconds: float) -> dict[Place, Checked]:
+    def within(self, seconds: float) -> dict[Place, AlertCheck]:
         """One that is late goes on in the background, so that the next asker finds it done."""
         return {
-            place: each if isinstance(each, Checked) else _result(each, self.started + seconds)
+            place: each if isinstance(each, AlertCheck) else _result(each, self.started + seconds)
             for place, each in self.checks.items()
         }
 
 
-def _result(future: Future[Checked], deadline: float) -> Checked:
+def _result(future: Future[AlertCheck], deadline: float) -> AlertCheck:
     wait([future], max(0, deadline - time.monotonic()))
-    return future.result() if future.done() else Checked("could_not_check")
+    return future.result() if future.done() else AlertCheck("could_not_check")
 
 
 class Alerts:
@@ -55,22 +55,24 @@ class Alerts:
     def covers(self, place: Place) -> bool:
         return any(feed.covers(place) for feed in self._feeds)
 
-    def start(self, places: Sequence[Place], now: float, is_watched: bool = False) -> Pending:
+    def start(self, places: Sequence[Place], now: float, is_watched: bool = False) -> PendingChecks:
         """A watched place is checked as `poll` does it, so that it reuses the replies that a poll saw."""
-        return Pending({place: self._start(place, now, is_watched) for place in places}, time.monotonic())
+        return PendingChecks(
+            {place: self._start(place, now, is_watched) for place in places}, time.monotonic()
+        )
 
-    def _start(self, place: Place, now: float, is_watched: bool) -> Checked | Future[Checked]:
+    def _start(self, place: Place, now: float, is_watched: bool) -> AlertCheck | Future[AlertCheck]:
         """Handing a check to a thread costs more than doing it, if its replies are at hand."""
         try:
             return self._check(self._fetcher.in_memory, place, now, is_watched)
         except NotInMemory:
             return in_background(self._check, self._fetcher, place, now, is_watched)
 
-    def poll(self, places: Sequence[Place], now: float, seconds: float) -> dict[Place, Checked]:
+    def poll(self, places: Sequence[Place], now: float, seconds: float) -> dict[Place, AlertCheck]:
         """Checks many places with one request for each feed or area. Those that are late are left out."""
         return poll_each(partial(self._check, now=now, is_watched=True), places, self._fetcher, seconds)
 
-    def _check(self, fetcher: Fetcher, place: Place, now: float, is_watched: bool) -> Checked:
+    def _check(self, fetcher: Fetcher, place: Place, now: float, is_watched: bool) -> AlertCheck:
         failure = None
         for feed in (each for each in self._feeds if each.covers(place)):
             try:
@@ -80,8 +82,8 @@ class Alerts:
                 continue
             alerts = _distinct([each for each in fetched.value.alerts if not each.is_over(now)], now)
             alerts.sort(key=lambda each: (-SEVERITIES.index(each.severity), each.starts or 0))
-            return Checked("checked" if fetched.value.is_complete else "could_not_check", alerts, fetched)
-        return Checked("could_not_check", error=failure) if failure else Checked("not_covered")
+            return AlertCheck("checked" if fetched.value.is_complete else "could_not_check", alerts, fetched)
+        return AlertCheck("could_not_check", error=failure) if failure else AlertCheck("not_covered")
 
 
 def _distinct(alerts: list[Alert], now: float) -> list[Alert]:

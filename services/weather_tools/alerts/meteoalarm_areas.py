@@ -12,8 +12,8 @@ from weather_tools.alerts.geometry import Footprint
 from weather_tools.alerts.meteoalarm_codes import CROATIAN_COUNTIES, region_of
 from weather_tools.alerts.meteoalarm_feed import Area, Code
 from weather_tools.alerts.meteoalarm_outlines import Outlines
+from weather_tools.fetching.concurrency import map_concurrently
 from weather_tools.fetching.endpoint import Fetcher
-from weather_tools.side_by_side import side_by_side
 from weather_wire.questions import Place
 
 _KINDS_OF_CODE = ("EMMA_ID", "NUTS3", "NUTS2", "FIPS")
@@ -51,7 +51,7 @@ class AreaMatcher:
         """Fetches side by side whatever `holds` needs for these areas, and keeps only its answers."""
         codes = {code for area in areas if not area.polygon for code in self._codes(area)}
         needed = [code for code in codes if self._is_in_coded(code) is None]
-        answers = side_by_side(partial(self._is_in_fetched, fetcher), needed)
+        answers = map_concurrently(partial(self._is_in_fetched, fetcher), needed)
         self._fetched.update(zip(needed, answers, strict=True))
 
     def holds(self, area: Area, is_coastal: bool) -> bool | None:

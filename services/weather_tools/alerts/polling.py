@@ -6,8 +6,8 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from weather_tools.fetching.concurrency import in_background
 from weather_tools.fetching.endpoint import Batch, Endpoint, Fetched, Fetcher, Value
-from weather_tools.side_by_side import in_background
 from weather_wire.questions import Place
 
 Result = TypeVar("Result")

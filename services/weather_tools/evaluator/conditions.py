@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, get_args
 
-from weather_common.unit_choices import unit_named
-from weather_common.units import Quantity, Unit
 from weather_tools.evaluator.checks import CHECKS, Check
 from weather_tools.evaluator.hours import Figure, Hours, Summary, figure_of, joined
 from weather_tools.evaluator.logic import QUANTIFIERS, Quantifier, Truth, all_of, negation
 from weather_tools.hourly.measures import MEASURES
+from weather_units import Quantity, Unit
+from weather_units.choices import unit_named
 from weather_wire.query import Compass, Condition, Query
 
 COMPASS: tuple[Compass, ...] = get_args(Compass)

@@ -5,8 +5,8 @@ from datetime import timedelta, tzinfo
 from itertools import groupby, pairwise
 from typing import get_args
 
-from weather_common.when.hours import PARTS_OF_DAY, Hours
-from weather_common.when.phrases import HOUR, clock_period, with_fixed_offset
+from weather_language.when.hours import PARTS_OF_DAY, Hours
+from weather_language.when.phrases import HOUR, clock_period, with_fixed_offset
 from weather_tools.weather.outlooks import by_day, is_whole_day
 from weather_wire.query import Query, Step, Weekday
 from weather_wire.questions import Period

@@ -4,9 +4,9 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from durable_agent.wire import Table
-from weather_tools.hourly.plan import Wanted
-from weather_tools.inquiry import Inquiry
-from weather_tools.weather.timetable import days_of
+from weather_tools.calls.context import CallContext
+from weather_tools.hourly.plan import FetchTarget
+from weather_tools.weather.outlooks import days_of
 
 MOST_DAYS = 32
 MOST_ROWS = 750
@@ -22,14 +22,14 @@ class Section(NamedTuple):
     """Its rows over the whole period, without the column for the place."""
 
 
-def dates_to_show(inquiry: Inquiry, wanted: Wanted) -> tuple[list[date], list[date]]:
+def dates_to_show(context: CallContext, target: FetchTarget) -> tuple[list[date], list[date]]:
     """The dates for the text, and those for the table. Of too many, each has only the first and the last."""
-    voice = inquiry.voice(wanted.place)
-    dates = list(dict.fromkeys(day.start.date() for day in days_of(wanted.periods, voice.now)))
+    formatter = context.formatter(target.place)
+    dates = list(dict.fromkeys(day.start.date() for day in days_of(target.periods, formatter.now)))
     listed, tabled = (
-        dates if len(dates) <= max(2, most // len(inquiry.places)) else [dates[0], dates[-1]]
+        dates if len(dates) <= max(2, most // len(context.places)) else [dates[0], dates[-1]]
         for most in (MOST_DAYS, MOST_ROWS)
     )
     if listed != dates:
-        inquiry.notes.append(voice.say("sun.left_out"))
+        context.notes.append(formatter.say("sun.left_out"))
     return listed, tabled

@@ -8,13 +8,11 @@ from typing import Any
 
 from tenacity import Retrying, retry_if_result, stop_after_attempt, stop_after_delay
 
-from weather_tools.fetching.allowance import Allowance
 from weather_tools.fetching.cache import Reply
 from weather_tools.fetching.endpoint import Batch, Endpoint
 from weather_tools.fetching.errors import Fault, SourceError
-from weather_tools.fetching.freshness import stated_lifetime, stated_wait
-from weather_tools.fetching.http import Http, Response
-from weather_tools.fetching.manners import Rest
+from weather_tools.fetching.http import Http, Response, stated_lifetime, stated_wait
+from weather_tools.fetching.limits import Allowance, CircuitBreaker
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +26,7 @@ class Downloads:
         self._http = http
         self._default_seconds = default_seconds
         self._clock = clock
-        self._rests = defaultdict[Endpoint[Any], Rest](lambda: Rest(clock))
+        self._breakers = defaultdict[Endpoint[Any], CircuitBreaker](lambda: CircuitBreaker(clock))
         self._allowances: dict[str, Allowance] = {}
 
     def get(self, endpoint: Endpoint[Any], urls: list[str], batch: Batch, old: Reply | None) -> list[Reply]:
@@ -53,8 +51,8 @@ class Downloads:
         return [Reply(body, now, expires_at, modified, is_sample) for body in batch.split(response.body)]
 
     def _request(self, endpoint: Endpoint[Any], url: str, headers: dict[str, str]) -> Response:
-        rest, service, started = self._rests[endpoint], endpoint.service, time.monotonic()
-        rest.check()
+        breaker, service, started = self._breakers[endpoint], endpoint.service, time.monotonic()
+        breaker.check()
         retrying = Retrying(
             retry=retry_if_result(lambda each: each.status >= 500 and not stated_wait(each.headers)),
             stop=stop_after_attempt(1 + endpoint.retries) | stop_after_delay(SLOW_SECONDS),
@@ -73,9 +71,9 @@ class Downloads:
             is_slow = time.monotonic() - started > SLOW_SECONDS
             if error.status in (403, 429) or (error.is_outage and (wait or is_slow)):
                 is_refusal = error.status in (403, 429)
-                rest.begin(error, wait if wait or is_refusal else endpoint.outage_pause_seconds)
+                breaker.open(error, wait if wait or is_refusal else endpoint.outage_pause_seconds)
             raise
         if response.status == 203:
             log.warning("%s says that the version in use is deprecated", service.name)
-        rest.end()
+        breaker.reset()
         return response

@@ -1,8 +1,10 @@
 """One GET to an outside service, with the headers and the limits that all of them need."""
 
 import logging
+import re
 import time
 from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -15,7 +17,7 @@ from durable_agent.extensions import span
 from weather_settings.settings import PROGRAM, Settings
 from weather_tools.fetching.endpoint import KEY_HEADER
 from weather_tools.fetching.errors import Service, SourceError
-from weather_tools.fetching.manners import Pace
+from weather_tools.fetching.limits import RateLimiter
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class _Session(requests.Session):
 class Http:
     def __init__(self, settings: Settings) -> None:
         self._gateway = f"{str(settings.upstream_url).rstrip('/')}/" if settings.upstream_url else None
-        self._paces: dict[str, Pace] = {}
+        self._limiters: dict[str, RateLimiter] = {}
         self._session = _Session()
         contact = f" ({settings.contact})" if settings.contact else ""
         self._session.headers["User-Agent"] = f"{PROGRAM}/{version(PROGRAM)}{contact}"
@@ -52,7 +54,7 @@ class Http:
             self._session.mount(scheme, HTTPAdapter(pool_connections=16, pool_maxsize=64))
 
     def get(self, service: Service, url: str, headers: Mapping[str, str]) -> Response:
-        with span(f"GET {service.name}"), self._paces.setdefault(service.url, Pace(service)).turn():
+        with span(f"GET {service.name}"), self._limiters.setdefault(service.url, RateLimiter(service)).slot():
             started = time.time()
             try:
                 return self._get(service, url, headers)
@@ -83,3 +85,28 @@ class Http:
             # Only the kind: the text repeats the address, and with it where somebody lives.
             log.warning("%s did not answer: %s", service.name, type(error).__name__)
             raise SourceError(service, "down") from None
+
+
+def stated_lifetime(headers: Mapping[str, str]) -> float | None:
+    """For how many seconds a reply says that it stays true."""
+    directives = headers.get("Cache-Control", "")
+    if re.search("no-store|no-cache", directives):
+        return 0
+    if max_age := re.search(r"\bmax-age=(\d+)", directives):
+        age = headers.get("Age", "")
+        return int(max_age[1]) - (int(age) if age.isdecimal() else 0)
+    return _until("Expires", headers)
+
+
+def stated_wait(headers: Mapping[str, str]) -> float | None:
+    """For how many seconds the service asks not to be called."""
+    wait = headers.get("Retry-After", "")
+    return int(wait) if wait.isdecimal() else _until("Retry-After", headers)
+
+
+def _until(name: str, headers: Mapping[str, str]) -> float | None:
+    """By the server's own clock, so that a wrong one here does not matter."""
+    try:
+        return (parsedate_to_datetime(headers[name]) - parsedate_to_datetime(headers["Date"])).total_seconds()
+    except (KeyError, ValueError, TypeError):
+        return None

@@ -8,18 +8,18 @@ from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
+from weather_tools.calls.context import CallContext, Unanswerable
+from weather_tools.fetching.concurrency import map_with_limit
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
-from weather_tools.hourly.plan import Plan, Wanted
+from weather_tools.hourly.notes import add_warnings, note_wrong_settings
+from weather_tools.hourly.plan import FetchTarget, Plan
 from weather_tools.hourly.reach import check_dates, describe_heights, describe_reach, reach_of
-from weather_tools.hourly.remarks import add_warnings, note_wrong_settings
 from weather_tools.hourly.series import COMMON, Hourly, Series
-from weather_tools.inquiry import Inquiry, NothingToFetch
-from weather_tools.side_by_side import few_at_a_time
 from weather_tools.sources.chain import Gathered
 from weather_tools.sources.open_meteo.access import REQUESTS_AT_ONCE
 from weather_tools.sources.open_meteo.hours import Request
-from weather_tools.weather.needs import Ahead, Current, Need
+from weather_tools.weather.needs import CurrentNeed, ForecastNeed, Need
 from weather_tools.weather.readings import Forecast
 from weather_wire.questions import Period, Place
 
@@ -36,8 +36,8 @@ class _Stop:
 
 
 def hourly_weather(
-    inquiry: Inquiry,
-    wanted: Sequence[Wanted],
+    context: CallContext,
+    targets: Sequence[FetchTarget],
     measures: Collection[str],
     *,
     optional: Collection[str] = (),
@@ -46,34 +46,34 @@ def hourly_weather(
     looking_back: bool = False,
     warnings: bool = True,
 ) -> list[Hourly | None]:
-    """One result for each stop, or None, with the reason added to `inquiry.problems`.
+    """One result for each stop, or None, with the reason added to `context.problems`.
 
-    Sources are credited, and the inquiry's notes say what is beyond the forecast and which heights were used.
+    Sources are credited, and the context's notes say what is beyond the forecast and which heights were used.
     Those of the measures that are `optional` are not worth asking a second source for.
     With `current`, the hour under way holds the latest reading. With `looking_back`, a period that is under
     way is read from the records and not from the forecast.
     """
     plans = (
-        Plan(each, measures, inquiry.voice(each.place).now, wind_height_m, looking_back and not current)
-        for each in wanted
+        Plan(each, measures, context.formatter(each.place).now, wind_height_m, looking_back and not current)
+        for each in targets
     )
-    stops = [_begin(inquiry, plan) for plan in plans]
+    stops = [_begin(context, plan) for plan in plans]
     valid = [stop for stop in stops if stop]
     coming = _coming_periods([stop for stop in valid if warnings and stop.plan.is_forecast])
-    pending = inquiry.world.alerts.start(list(coming), inquiry.now)
-    _from_the_chain(inquiry, [stop for stop in valid if stop.plan.common], current, optional)
-    _from_open_meteo(inquiry, valid)
-    results = [_finish(inquiry, stop) if stop else None for stop in stops]
-    add_warnings(inquiry, pending, coming)
+    pending = context.backends.alerts.start(list(coming), context.now)
+    _from_the_chain(context, [stop for stop in valid if stop.plan.common], current, optional)
+    _from_open_meteo(context, valid)
+    results = [_finish(context, stop) if stop else None for stop in stops]
+    add_warnings(context, pending, coming)
     return results
 
 
-def _begin(inquiry: Inquiry, plan: Plan) -> _Stop | None:
-    place, periods, elevation_m = plan.wanted
+def _begin(context: CallContext, plan: Plan) -> _Stop | None:
+    place, periods, elevation_m = plan.target
     try:
-        check_dates(plan, inquiry.voice(place))
-    except NothingToFetch as problem:
-        inquiry.problems.append(problem)
+        check_dates(plan, context.formatter(place))
+    except Unanswerable as problem:
+        context.problems.append(problem)
         return None
     hourly = Hourly(place, periods, plan.now.timestamp(), local_names=plan.local_names)
     hourly.elevation_m, hourly.wind_level_m = elevation_m, plan.wind_level_m
@@ -89,19 +89,19 @@ def _coming_periods(stops: Sequence[_Stop]) -> dict[Place, list[Period]]:
 
 
 def _from_the_chain(
-    inquiry: Inquiry, stops: Sequence[_Stop], current: bool, optional: Collection[str]
+    context: CallContext, stops: Sequence[_Stop], current: bool, optional: Collection[str]
 ) -> None:
     periods = _coming_periods(stops)
     needs = {
-        stop.hourly.place: _need(stop.plan, inquiry.now, periods[stop.hourly.place], current, optional)
+        stop.hourly.place: _need(stop.plan, context.now, periods[stop.hourly.place], current, optional)
         for stop in stops
     }
-    found = inquiry.world.sources.gather(needs)
+    found = context.backends.sources.gather(needs)
     for stop in stops:
         gathered, need = found[stop.hourly.place], needs[stop.hourly.place]
-        if gathered.used and (need.is_timely(gathered.forecast) or not inquiry.is_off_the_clock):
+        if gathered.used and (need.is_timely(gathered.forecast) or not context.is_dated_otherwise):
             _take(stop, gathered)
-            note_wrong_settings(inquiry, gathered.errors)
+            note_wrong_settings(context, gathered.errors)
         else:
             stop.errors += gathered.errors
 
@@ -116,8 +116,8 @@ def _need(plan: Plan, now: float, periods: list[Period], current: bool, optional
     }
     fields = tuple(COMMON[name] for name in plan.common if name not in spared)
     if current:
-        return Current(now, fields)
-    return Ahead([each for each in periods if each.end > plan.now], plan.now.timestamp(), fields)
+        return CurrentNeed(now, fields)
+    return ForecastNeed([each for each in periods if each.end > plan.now], plan.now.timestamp(), fields)
 
 
 def _take(stop: _Stop, gathered: Gathered) -> None:
@@ -133,23 +133,23 @@ def _take(stop: _Stop, gathered: Gathered) -> None:
     stop.is_from_earlier |= gathered.is_from_earlier
 
 
-class _Asker(NamedTuple):
+class _Recipient(NamedTuple):
     stop: _Stop
     layers: list[Series]
     """Where the reply goes: among the stop's records, or its forecasts."""
 
 
-def _from_open_meteo(inquiry: Inquiry, stops: Sequence[_Stop]) -> None:
-    askers = defaultdict[Request, list[_Asker]](list)
+def _from_open_meteo(context: CallContext, stops: Sequence[_Stop]) -> None:
+    recipients = defaultdict[Request, list[_Recipient]](list)
     for stop in stops:
-        for request, layers in _requests(stop, inquiry.is_off_the_clock):
-            askers[request].append(_Asker(stop, layers))
+        for request, layers in _requests(stop, context.is_dated_otherwise):
+            recipients[request].append(_Recipient(stop, layers))
     batches = [
         (request, each[first : first + request.most_places])
-        for request, each in askers.items()
+        for request, each in recipients.items()
         for first in range(0, len(each), request.most_places)
     ]
-    outcomes = few_at_a_time(lambda batch: _fetch(inquiry, *batch), batches, REQUESTS_AT_ONCE)
+    outcomes = map_with_limit(lambda batch: _fetch(context, *batch), batches, REQUESTS_AT_ONCE)
     for (_, batch), (replies, error) in zip(batches, outcomes, strict=True):
         for (stop, layers), fetched in zip_longest(batch, replies):
             if fetched:
@@ -160,24 +160,24 @@ def _from_open_meteo(inquiry: Inquiry, stops: Sequence[_Stop]) -> None:
                 stop.errors.append(error)
 
 
-def _requests(stop: _Stop, is_off_the_clock: bool) -> Iterator[tuple[Request, list[Series]]]:
+def _requests(stop: _Stop, is_dated_otherwise: bool) -> Iterator[tuple[Request, list[Series]]]:
     plan, hourly = stop.plan, stop.hourly
     yield from ((each, hourly.recorded) for each in plan.record_requests())
-    yield from ((each, hourly.forecast) for each in plan.forecast_requests(by_date=is_off_the_clock))
+    yield from ((each, hourly.forecast) for each in plan.forecast_requests(by_date=is_dated_otherwise))
     # The chain has only the forecast as of now, which may not cover a question that is dated otherwise.
-    if is_off_the_clock and plan.common and not stop.used:
+    if is_dated_otherwise and plan.common and not stop.used:
         yield from ((each, hourly.forecast) for each in plan.requests(sorted(COMMON), plan.coming_dates))
 
 
 def _fetch(
-    inquiry: Inquiry, request: Request, batch: list[_Asker]
+    context: CallContext, request: Request, batch: list[_Recipient]
 ) -> tuple[list[Fetched[Series]], SourceError | None]:
     """If the service fails, its replies of the last few hours stand in."""
-    world, places = inquiry.world, [each.stop.hourly.place for each in batch]
-    today = datetime.fromtimestamp(world.clock(), UTC).date()
-    fetch = partial(world.open_meteo_hours.fetch, request=request, places=places, today=today)
+    backends, places = context.backends, [each.stop.hourly.place for each in batch]
+    today = datetime.fromtimestamp(backends.clock(), UTC).date()
+    fetch = partial(backends.open_meteo_hours.fetch, request=request, places=places, today=today)
     failure = None
-    fetchers: tuple[Fetcher, ...] = (world.upstream, world.upstream.recent)
+    fetchers: tuple[Fetcher, ...] = (backends.upstream, backends.upstream.recent)
     for fetcher in fetchers:
         try:
             return fetch(fetcher), failure
@@ -186,25 +186,25 @@ def _fetch(
     return [], failure
 
 
-def _finish(inquiry: Inquiry, stop: _Stop) -> Hourly | None:
-    plan, hourly, voice = stop.plan, stop.hourly, inquiry.voice(stop.hourly.place)
+def _finish(context: CallContext, stop: _Stop) -> Hourly | None:
+    plan, hourly, formatter = stop.plan, stop.hourly, context.formatter(stop.hourly.place)
     if not stop.used and (stop.errors or plan.common):
-        inquiry.failed(hourly.place, stop.errors)
+        context.failed(hourly.place, stop.errors)
         return None
     hourly.reach = reach_of(plan, hourly)
     try:
-        hourly.beyond = describe_reach(plan, hourly, voice)
-    except NothingToFetch as problem:
-        inquiry.problems.append(problem)
+        hourly.beyond = describe_reach(plan, hourly, formatter)
+    except Unanswerable as problem:
+        context.problems.append(problem)
         return None
-    inquiry.notes += [*hourly.beyond, *describe_heights(plan, voice)]
+    context.notes += [*hourly.beyond, *describe_heights(plan, formatter)]
     for fetched in stop.used:
-        inquiry.use(fetched)
+        context.use(fetched)
     hourly.sources, hourly.is_from_earlier = [each.source for each in stop.used], stop.is_from_earlier
     if stop.errors:
-        inquiry.failed(hourly.place, stop.errors, "source.partly_failed")
+        context.failed(hourly.place, stop.errors, "source.partly_failed")
     if stop.is_from_earlier:
         fetched_at = min(each.source.fetched_at for each in stop.used)
-        age = voice.duration(inquiry.world.clock() - fetched_at.timestamp())
-        inquiry.notes.append(voice.say("source.from_earlier", place=hourly.place.name, age=age))
+        age = formatter.duration(context.backends.clock() - fetched_at.timestamp())
+        context.notes.append(formatter.say("source.from_earlier", place=hourly.place.name, age=age))
     return hourly

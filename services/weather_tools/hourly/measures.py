@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
-from weather_common.units import Quantity
 from weather_tools.hourly import derived
+from weather_units import Quantity
 
 Api = Literal["forecast", "air", "sea"]
 OverTime = Literal["most", "least", "mean", "total", "direction"]

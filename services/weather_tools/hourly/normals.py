@@ -1,10 +1,10 @@
-"""What is usual at an inquiry's places."""
+"""What is usual at a call's places."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
+from weather_tools.calls.context import CallContext
 from weather_tools.fetching.errors import SourceError
-from weather_tools.inquiry import Inquiry
 from weather_tools.sources.open_meteo.normals import Dates, is_whole_year
 from weather_tools.weather.normals import Normals
 from weather_tools.weather.outlooks import last_day
@@ -12,25 +12,25 @@ from weather_wire.questions import Period, Place
 
 
 def normals_for(
-    inquiry: Inquiry, periods: Mapping[Place, list[Period]], measures: Collection[str] = ()
+    context: CallContext, periods: Mapping[Place, list[Period]], measures: Collection[str] = ()
 ) -> dict[Place, Normals]:
     """For the months that the periods touch: temperature, precipitation, and any other measures named.
 
-    A place that fails is left out, with the reason added to `inquiry.problems`.
+    A place that fails is left out, with the reason added to `context.problems`.
     """
     groups = defaultdict[Dates, list[Place]](list)
     for place, each in periods.items():
-        last = last_day(each[-1], inquiry.voice(place).zone)
+        last = last_day(each[-1], context.formatter(place).zone)
         groups[each[0].start.date().replace(day=1), last.replace(day=1)].append(place)
     found: dict[Place, Normals] = {}
     for dates, places in _batches(groups):
         try:
-            replies = inquiry.world.normals.fetch(inquiry.world.upstream, places, dates, measures)
+            replies = context.backends.normals.fetch(context.backends.upstream, places, dates, measures)
         except SourceError as error:
             for place in places:
-                inquiry.failed(place, [error])
+                context.failed(place, [error])
         else:
-            found |= dict(zip(places, map(inquiry.use, replies), strict=True))
+            found |= dict(zip(places, map(context.use, replies), strict=True))
     return found
 
 

@@ -22,7 +22,7 @@ from weather_wire.questions import Period, Place
 _NIGHT = timedelta(hours=13)
 
 
-class Wanted(NamedTuple):
+class FetchTarget(NamedTuple):
     """A place, the periods to get its weather for (in order), and its height if that is not the town's."""
 
     place: Place
@@ -32,7 +32,7 @@ class Wanted(NamedTuple):
 
 @dataclass
 class Plan:
-    wanted: Wanted
+    target: FetchTarget
     measures: Collection[str]
     now: datetime
     """On the place's clock."""
@@ -40,13 +40,13 @@ class Plan:
     looking_back: bool
 
     def __post_init__(self) -> None:
-        self.start, self.end = self.wanted.periods[0].start, self.wanted.periods[-1].end
+        self.start, self.end = self.target.periods[0].start, self.target.periods[-1].end
         self.last_day = (self.end - timedelta(seconds=1)).astimezone(self.now.tzinfo).date()
         is_archived = self.start.date() <= self.now.date() - RECENT
         self.wind_level_m = wind_level(
             self.wind_height_m, ARCHIVED_WIND_LEVELS_M if is_archived else WIND_LEVELS_M
         )
-        self.local_names = local_names(self.wanted.place.timezone, self.wind_level_m)
+        self.local_names = local_names(self.target.place.timezone, self.wind_level_m)
         self.names = fetched_for(self.local_names.get(name, name) for name in self.measures)
 
     @cached_property
@@ -61,7 +61,7 @@ class Plan:
     @cached_property
     def common(self) -> list[str]:
         """What the chain of sources is asked for. Only Open-Meteo is asked about another elevation."""
-        is_open_to_all = self.has_future and self.wanted.elevation_m is None
+        is_open_to_all = self.has_future and self.target.elevation_m is None
         return [name for name in self.names if is_open_to_all and name in COMMON and self._may_reach(name)]
 
     @property
@@ -75,7 +75,7 @@ class Plan:
     def forecast_requests(self, by_date: bool) -> Iterator[Request]:
         common = self.common
         # A forecast always has the common measures, also when the chain is not the one to give them.
-        is_instead_of_chain = self.wanted.elevation_m is not None and not COMMON.keys().isdisjoint(self.names)
+        is_instead_of_chain = self.target.elevation_m is not None and not COMMON.keys().isdisjoint(self.names)
         needed = sorted({*self.names, *COMMON}) if is_instead_of_chain else self.names
         names = [name for name in needed if self.has_future and name not in common and self._may_reach(name)]
         return self.requests(names, self.coming_dates if by_date else None)
@@ -93,7 +93,7 @@ class Plan:
         for api, group in groupby(
             sorted(names, key=lambda name: MEASURES[name].api), lambda name: MEASURES[name].api
         ):
-            yield Request(api, tuple(group), self.wanted.elevation_m if api == "forecast" else None, dates)
+            yield Request(api, tuple(group), self.target.elevation_m if api == "forecast" else None, dates)
 
     def _may_reach(self, name: str) -> bool:
         return (self.start.date() - self.now.date()).days < APIS[MEASURES[name].api].days_ahead

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from weather_tools.calls.context import Unanswerable
 from weather_tools.hourly.measures import MEASURES, WIND_LEVELS_M, Api, fetched_for
 from weather_tools.hourly.plan import Plan
 from weather_tools.hourly.series import Hourly
-from weather_tools.inquiry import NothingToFetch
 from weather_tools.sources.open_meteo.hours import APIS
 from weather_tools.weather.readings import HOUR
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 
 LONGEST_PAST = timedelta(days=367)
 
 
-def check_dates(plan: Plan, voice: Voice) -> None:
+def check_dates(plan: Plan, formatter: Formatter) -> None:
     first_day = min((APIS[MEASURES[name].api].first_day for name in plan.names), default=plan.start.date())
     if plan.start.date() < first_day:
-        raise NothingToFetch(voice.say("time.too_early", year=first_day.year))
+        raise Unanswerable(formatter.say("time.too_early", year=first_day.year))
     if min(plan.end, plan.now) - plan.start > LONGEST_PAST:
-        raise NothingToFetch(voice.say("time.too_long"))
+        raise Unanswerable(formatter.say("time.too_long"))
 
 
 def reach_of(plan: Plan, hourly: Hourly) -> dict[str, float]:
@@ -37,7 +37,7 @@ def reach_of(plan: Plan, hourly: Hourly) -> dict[str, float]:
     }
 
 
-def describe_reach(plan: Plan, hourly: Hourly, voice: Voice) -> list[str]:
+def describe_reach(plan: Plan, hourly: Hourly, formatter: Formatter) -> list[str]:
     """Says where each kind of forecast ends, if that is too soon. Raises if none reaches the time at all."""
     ends: dict[Api, float] = {}
     for name, end in hourly.reach.items():
@@ -48,31 +48,31 @@ def describe_reach(plan: Plan, hourly: Hourly, voice: Voice) -> list[str]:
         )
     # An amount is not known for a reply's very last hour, which is not worth a remark.
     short = {api: end for api, end in ends.items() if plan.has_future and end + HOUR < plan.end.timestamp()}
-    sentences = [_describe_end(plan, voice, api, end) for api, end in short.items()]
+    sentences = [_describe_end(plan, formatter, api, end) for api, end in short.items()]
     if ends and max(ends.values()) <= plan.start.timestamp():
-        raise NothingToFetch(" ".join(sentences or [_describe_end(plan, voice, *ends.popitem())]))
+        raise Unanswerable(" ".join(sentences or [_describe_end(plan, formatter, *ends.popitem())]))
     return sentences
 
 
-def _describe_end(plan: Plan, voice: Voice, api: Api, end: float) -> str:
-    last = datetime.fromtimestamp(end - 2 * HOUR, voice.zone).date()
+def _describe_end(plan: Plan, formatter: Formatter, api: Api, end: float) -> str:
+    last = datetime.fromtimestamp(end - 2 * HOUR, formatter.zone).date()
     section = "time" if api == "forecast" else f"reach.{api}"
     if end > plan.start.timestamp():
-        return voice.say(f"{section}.cut_short", last=voice.day(last))
-    when, days = voice.period(plan.wanted.periods[0]), (last - plan.now.date()).days + 1
-    return voice.say(f"{section}.too_far", when=when, days=days)
+        return formatter.say(f"{section}.cut_short", last=formatter.day(last))
+    when, days = formatter.period(plan.target.periods[0]), (last - plan.now.date()).days + 1
+    return formatter.say(f"{section}.too_far", when=when, days=days)
 
 
-def describe_heights(plan: Plan, voice: Voice) -> Iterator[str]:
-    if (elevation := plan.wanted.elevation_m) is not None:
-        height = voice.figure(elevation, "altitude")
-        yield voice.say("reach.elevation", place=plan.wanted.place.name, height=height)
+def describe_heights(plan: Plan, formatter: Formatter) -> Iterator[str]:
+    if (elevation := plan.target.elevation_m) is not None:
+        height = formatter.figure(elevation, "altitude")
+        yield formatter.say("reach.elevation", place=plan.target.place.name, height=height)
     if plan.wind_height_m is not None:
         level, asked, lowest = (
-            voice.figure(each, "altitude")
+            formatter.figure(each, "altitude")
             for each in (plan.wind_level_m, plan.wind_height_m, WIND_LEVELS_M[0])
         )
         kind = "exact" if level == asked else "above" if plan.wind_level_m > plan.wind_height_m else "below"
-        yield voice.say(f"reach.wind_level.{kind}", level=level, asked=asked)
+        yield formatter.say(f"reach.wind_level.{kind}", level=level, asked=asked)
         if "gusts" in plan.measures and level != lowest:
-            yield voice.say("reach.gusts_estimated", level=lowest)
+            yield formatter.say("reach.gusts_estimated", level=lowest)

@@ -26,7 +26,7 @@ _DECIMAL_COMMAS = re.compile(r"[^,.]*\d,\d[^,.]*(?:, )?[^,.]*\d,\d[^,.]*")
 _LONGEST = 80
 
 
-class OffTheGlobe(ValueError):
+class InvalidCoordinates(ValueError):
     pass
 
 
@@ -39,7 +39,7 @@ def parse_coordinates(text: str) -> tuple[float, float] | None:
     (first_axis, first), (second_axis, second) = _angle(match.groups("")[:6]), _angle(match.groups("")[6:])
     latitude, longitude = (second, first) if first_axis == "x" or second_axis == "y" else (first, second)
     if (first_axis and first_axis == second_axis) or abs(latitude) > 90 or abs(longitude) > 180:
-        raise OffTheGlobe
+        raise InvalidCoordinates
     return latitude, longitude
 
 
@@ -54,7 +54,7 @@ def _angle(groups: tuple[str, ...]) -> tuple[str | None, float]:
     """Its axis, x or y, if the text says which, and its signed degrees."""
     before, sign, degrees, minutes, seconds, after = groups
     if max(float(minutes or 0), float(seconds or 0)) >= 60:
-        raise OffTheGlobe
+        raise InvalidCoordinates
     value = float(degrees) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
     said = after or before
     direction = _LABELS.get(said, said[:1].upper())

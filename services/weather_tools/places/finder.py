@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from durable_agent import AskUser, ToolError, Unavailable
 from durable_agent.wire import Source
-from weather_common.languages import Language
 from weather_gazetteer import Gazetteer, is_too_large
+from weather_language import Language
+from weather_tools.fetching.concurrency import map_concurrently
 from weather_tools.fetching.errors import SourceError
 from weather_tools.places.candidates import Candidate
 from weather_tools.places.choosing import as_saved, choose_together, is_sure
-from weather_tools.places.coordinates import OffTheGlobe, parse_coordinates
+from weather_tools.places.coordinates import InvalidCoordinates, parse_coordinates
 from weather_tools.places.labels import as_place, label_of
 from weather_tools.places.offline import as_candidate, spot_candidate
 from weather_tools.places.online import OnlineSearch
 from weather_tools.places.search import CandidateSearch
-from weather_tools.side_by_side import side_by_side
 from weather_wire.questions import Place
 
 _NEAR_DEGREES = 0.5
@@ -37,7 +37,7 @@ class PlaceFinder:
         self, names: Sequence[str], surroundings: Sequence[Place], language: Language, are_saved: bool = False
     ) -> list[Located | ToolError]:
         """The names of one request, each of which helps to choose among the namesakes of the others."""
-        found = side_by_side(lambda name: self._look_up(name, surroundings, language), names)
+        found = map_concurrently(lambda name: self._look_up(name, surroundings, language), names)
         chosen = choose_together([_candidates_in(each) for each in found], surroundings)
         if are_saved:
             chosen = [as_saved(choices, surroundings) for choices in chosen]
@@ -60,7 +60,7 @@ class PlaceFinder:
             if position := parse_coordinates(asked):
                 return Located(self._at(asked, *position, language))
             return self._search.candidates(asked, surroundings, language)
-        except OffTheGlobe:
+        except InvalidCoordinates:
             return AskUser(language.say("place.off_the_globe", name=asked))
         except SourceError as error:
             reason = language.say(f"source.{error.fault}", name=error.service.name)

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from babel import Locale
 from tzfpy import get_tz
 
-from weather_common.languages import Language
 from weather_gazetteer import fold
+from weather_language import Language
 from weather_tools.places.candidates import Candidate
 from weather_wire.questions import Place
 

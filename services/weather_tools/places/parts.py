@@ -2,8 +2,8 @@
 
 from statistics import quantiles
 
-from weather_common.languages import Language, languages
 from weather_gazetteer import Gazetteer, Region, Town, fold
+from weather_language import Language, languages
 from weather_tools.places.candidates import Candidate
 from weather_tools.places.offline import as_candidate, offline_candidates
 from weather_wire.questions import Area

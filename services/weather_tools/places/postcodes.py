@@ -2,8 +2,8 @@
 
 import re
 
-from weather_common.languages import any_word_for
 from weather_gazetteer import Gazetteer, lies_in
+from weather_language import any_word_for
 from weather_tools.places.candidates import Candidate
 from weather_tools.places.offline import spot_candidate
 

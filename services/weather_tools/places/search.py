@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from weather_common.languages import Language, any_word_for
 from weather_gazetteer import WELL_KNOWN, Gazetteer, fold, split_qualifiers
+from weather_language import Language, any_word_for
 from weather_tools.fetching.errors import SourceError
 from weather_tools.places.candidates import SAME_PLACE_KM, Candidate, kilometres
 from weather_tools.places.offline import (

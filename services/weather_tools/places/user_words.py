@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from durable_agent import AskUser, ToolError
-from weather_common.languages import Language
 from weather_gazetteer import fold
+from weather_language import Language
+from weather_tools.fetching.concurrency import map_concurrently
 from weather_tools.places.finder import Located, PlaceFinder
-from weather_tools.side_by_side import side_by_side
 from weather_wire.limits import PLACES
 from weather_wire.questions import Place
 from weather_wire.tools import Call
@@ -35,7 +35,7 @@ class UsersPlaces:
         if sum(len(self._saved(name)) or 1 for name in names) > PLACES:
             raise ToolError(self._language.say("place.too_many", limit=PLACES))
         written = self._written_places([name for name in names if not self._saved(name)])
-        found = side_by_side(
+        found = map_concurrently(
             lambda name: [written[name]] if name in written else self._saved_places(name), names
         )
         return [each for places in found for each in places]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from durable_agent import ToolError
+from weather_tools.calls.context import CallContext, Report
 from weather_tools.evaluator.hours import Figure, Summary, figure_of, joined, mean
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.counting import row_name
 from weather_tools.queries.fetching import shown_measures
 from weather_tools.queries.planning import first_measure
@@ -14,22 +14,22 @@ from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_by
 from weather_tools.queries.telling import details_of, step_of
 from weather_tools.queries.verdicts import truths_of_rows
+from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.tests import describe_tests
-from weather_tools.wording.voice import capitalised
 from weather_wire.query import Query, Step
 
 
-def amounts(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+def amounts(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
     query, measure = weather[0].stop.query, first_measure(weather[0].stop.query)
     if query.ask == "total" and MEASURES[measure].over_time != "total":
         raise ToolError(f'{measure} has no total. Use `ask` "average", "highest" or "lowest".')
     if MEASURES[measure].over_time == "direction" and query.ask != "average":
         raise ToolError(f"{measure} cannot be ranked.")
     is_of_places = len(weather) > 1 and query.ask in ("highest", "lowest") and query.by in (None, "place")
-    reports = [_report(inquiry, each, len(weather), is_of_places) for each in weather]
+    reports = [_report(context, each, len(weather), is_of_places) for each in weather]
     summary = _rank_places(weather, measure) if is_of_places else ""
-    return Reply(reports, table_by(inquiry, weather, step_of(weather[0])), summary)
+    return Reply(reports, table_by(context, weather, step_of(weather[0])), summary)
 
 
 def daily_summary(query: Query, measure: str) -> Summary:
@@ -53,13 +53,13 @@ def _counted(weather: StopWeather, rows: Sequence[Row]) -> tuple[list[Row], bool
     return [row for row, holds in zip(rows, truths, strict=True) if holds], None not in truths
 
 
-def _report(inquiry: Inquiry, weather: StopWeather, stops: int, is_of_places: bool) -> Report:
+def _report(context: CallContext, weather: StopWeather, stops: int, is_of_places: bool) -> Report:
     stop = weather.stop
     if is_of_places and (stop.is_now or not _is_of_single_hours(stop.query)):
-        details = details_of(inquiry, weather, stops)
+        details = details_of(context, weather, stops)
         return Report(
             stop.place,
-            stop.voice.under_heading(stop.label, details.texts(stop.voice)),
+            stop.formatter.under_heading(stop.label, details.texts(stop.formatter)),
             weather.periods,
             details.data,
         )
@@ -69,9 +69,9 @@ def _report(inquiry: Inquiry, weather: StopWeather, stops: int, is_of_places: bo
         for each in measures
         if each == measures[0] or MEASURES[each].over_time == "total"
     ]
-    details, lead = details_of(inquiry, weather, stops, measures), " ".join(text for text, _ in answers)
+    details, lead = details_of(context, weather, stops, measures), " ".join(text for text, _ in answers)
     text = (
-        "\n".join([lead, *details.texts(stop.voice)])
+        "\n".join([lead, *details.texts(stop.formatter)])
         if details.lines[1:]
         else f"{lead} {capitalised(details.lines[0][1])}"
     )
@@ -92,16 +92,16 @@ def _is_of_single_hours(query: Query) -> bool:
 def place_and_time(weather: StopWeather) -> dict[str, str]:
     stop, when = weather.stop, weather.when
     if stop.tests:
-        tests = describe_tests(stop.voice, stop.tests, stop.window, stop.query.any_condition)
-        when = stop.voice.say("query.on_days_with", when=when, tests=tests)
+        tests = describe_tests(stop.formatter, stop.tests, stop.window, stop.query.any_condition)
+        when = stop.formatter.say("query.on_days_with", when=when, tests=tests)
     return {"place": stop.label, "when": when}
 
 
 def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
-    voice, query = weather.stop.voice, weather.stop.query
+    formatter, query = weather.stop.formatter, weather.stop.query
     days, is_known = _counted(weather, weather.days)
     if not days and is_known:
-        return voice.say("query.amount.no_days", **place_and_time(weather)), Figure(None, "total")
+        return formatter.say("query.amount.no_days", **place_and_time(weather)), Figure(None, "total")
     if (
         query.ask in ("highest", "lowest")
         and not _is_of_single_hours(query)
@@ -110,9 +110,9 @@ def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
         return _rank_rows(weather, measure)
     figure = _figure(query, days, measure)
     figure = figure._replace(is_complete=figure.is_complete and is_known)
-    name = voice.say(f"measures.{measure}")
+    name = formatter.say(f"measures.{measure}")
     if figure.value is None:
-        return weather.headed(voice.say("weather.not_given", measure=name)), figure
+        return weather.headed(formatter.say("weather.not_given", measure=name)), figure
     key = (
         "total"
         if figure.summary == "total"
@@ -121,11 +121,11 @@ def _answer(weather: StopWeather, measure: str) -> tuple[str, Figure]:
         else f"{query.ask}_of_all"
     )
     key += "_of_days" * (key == "average" and MEASURES[measure].over_time == "total")
-    value, time = voice.figure(figure.value, MEASURES[measure].quantity), voice.moment(figure.at or 0)
+    value, time = formatter.figure(figure.value, MEASURES[measure].quantity), formatter.moment(figure.at or 0)
     text = capitalised(
-        voice.say(f"query.amount.{key}", value=value, time=time, measure=name, **place_and_time(weather))
+        formatter.say(f"query.amount.{key}", value=value, time=time, measure=name, **place_and_time(weather))
     )
-    return text if figure.is_complete else f"{text} {voice.say('weather.partial')}", figure
+    return text if figure.is_complete else f"{text} {formatter.say('weather.partial')}", figure
 
 
 def _figure(query: Query, days: Sequence[Row], measure: str) -> Figure:
@@ -159,7 +159,7 @@ def _rank_rows(weather: StopWeather, measure: str) -> tuple[str, Figure]:
     ]
     is_mean = step == "month" and summary != "total"
     text, figure = describe_ranking(
-        stop.voice, stop.query, measure, contenders, stop.is_past, is_mean, place_and_time(weather)
+        stop.formatter, stop.query, measure, contenders, stop.is_past, is_mean, place_and_time(weather)
     )
     return text, figure._replace(is_complete=figure.is_complete and is_known)
 
@@ -175,4 +175,4 @@ def _rank_places(weather: Sequence[StopWeather], measure: str) -> str:
         name = each.stop.name if names.count(each.stop.name) == 1 else f"{each.stop.label}, {each.when}"
         contenders.append(Contender(name, figure))
     is_mean = not is_of_hours and summary != "total" and any(len(each.days) > 1 for each in weather)
-    return describe_ranking(stop.voice, query, measure, contenders, stop.is_past, is_mean)[0]
+    return describe_ranking(stop.formatter, query, measure, contenders, stop.is_past, is_mean)[0]

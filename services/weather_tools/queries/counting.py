@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
+from weather_tools.calls.context import CallContext, Report
 from weather_tools.evaluator.conditions import has_durations
 from weather_tools.evaluator.logic import Truth
-from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.replies import Reply, check_of, spell_rows
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_of
 from weather_tools.queries.telling import MOST_LINES, figures_of
 from weather_tools.queries.verdicts import outcome_of, starts_in, truths_of_rows, whether
 from weather_tools.weather.readings import HOUR
+from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.tests import describe_figure, describe_tests
-from weather_tools.wording.voice import capitalised
 from weather_wire.query import Step
 from weather_wire.questions import Check
 
@@ -20,12 +20,12 @@ MOST_LISTED = 31
 MOST_CHECKS = 60
 
 
-def which(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+def which(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
     """The list leads for "which?", and the number for "how many?"."""
     query = weather[0].stop.query
     is_one_day = all(len(each.days) == 1 for each in weather)
     if query.by == "place" or (query.by is None and is_one_day and weather[1:] and query.ask == "which"):
-        return _places(inquiry, weather)
+        return _places(context, weather)
     step: Step = "hour" if query.by == "quarter_hour" else query.by or ("hour" if is_one_day else "day")
     found = [(each, *_matches(each, step)) for each in weather]
     reports = [_report(each, step, rows, truths, len(weather)) for each, rows, truths in found]
@@ -48,28 +48,30 @@ def _matches(weather: StopWeather, step: Step) -> tuple[list[Row], list[Truth]]:
 
 
 def _report(weather: StopWeather, step: Step, rows: list[Row], truths: list[Truth], stops: int) -> Report:
-    stop, voice = weather.stop, weather.stop.voice
+    stop, formatter = weather.stop, weather.stop.formatter
     count, unknown = truths.count(True), truths.count(None)
     most = min(MOST_LISTED, MOST_LINES // stops)
     items = [_item(weather, step, row) for row in rows[:most]]
     if len(rows) > most:
-        items.append(voice.say("query.more", count=len(rows) - most))
+        items.append(formatter.say("query.more", count=len(rows) - most))
     known = len(truths) - unknown
     key = "unknown" if not known else "none" if not count else stop.query.ask
-    text = voice.say(
+    text = formatter.say(
         f"query.count.{key}",
         count=count,
-        rows=voice.count(f"query.rows.{step}", known),
-        have=voice.verb("query.has", count > 1, stop.is_past),
+        rows=formatter.count(f"query.rows.{step}", known),
+        have=formatter.verb("query.has", count > 1, stop.is_past),
         tests=describe_tests(
-            voice, stop.tests, stop.window, stop.query.any_condition, is_hourly=step == "hour"
+            formatter, stop.tests, stop.window, stop.query.any_condition, is_hourly=step == "hour"
         ),
         place=stop.label,
         when=weather.when,
-        items=voice.language.listed(items),
+        items=formatter.language.listed(items),
     )
     if known and unknown:
-        text += " " + voice.say("query.count.lacking", rows=voice.count(f"query.rows.{step}", unknown))
+        text += " " + formatter.say(
+            "query.count.lacking", rows=formatter.count(f"query.rows.{step}", unknown)
+        )
     data = {"count": {"by": step, "matching": count, "known": known, "unknown": unknown}}
     drawn = figures_of(weather, rows, is_drawn=False) if step != "month" and len(rows) <= most // 2 else {}
     checks = _checks(weather, rows, MOST_CHECKS // stops)
@@ -77,23 +79,25 @@ def _report(weather: StopWeather, step: Step, rows: list[Row], truths: list[Trut
 
 
 def _item(weather: StopWeather, step: Step, row: Row) -> str:
-    voice = weather.stop.voice
+    formatter = weather.stop.formatter
     name = row_name(weather, step, row)
     tests = [] if has_durations(weather.stop.query) else [test for test in weather.stop.tests if test.measure]
     outcomes = ((test, outcome_of(weather, test, [row])) for test in tests)
     figures = [
-        describe_figure(voice, test, each.figure) for test, each in outcomes if each.figure.value or test.unit
+        describe_figure(formatter, test, each.figure)
+        for test, each in outcomes
+        if each.figure.value or test.unit
     ]
     return f"{name} ({', '.join(figures)})" if figures else name
 
 
 def row_name(weather: StopWeather, step: Step | None, row: Row) -> str:
-    voice, start = weather.stop.voice, row.parts[0].start
+    formatter, start = weather.stop.formatter, row.parts[0].start
     if step == "month":
-        return voice.month(start)
+        return formatter.month(start)
     if step == "night":
-        return voice.say("query.night_of", day=voice.day(start.date()))
-    return voice.day(start.date()) if step == "day" else voice.period(row.period)
+        return formatter.say("query.night_of", day=formatter.day(start.date()))
+    return formatter.day(start.date()) if step == "day" else formatter.period(row.period)
 
 
 def _checks(weather: StopWeather, rows: Sequence[Row], most: int) -> list[Check]:
@@ -108,17 +112,17 @@ def _checks(weather: StopWeather, rows: Sequence[Row], most: int) -> list[Check]
     ]
 
 
-def _places(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
-    reply, stop = whether(inquiry, weather), weather[0].stop
-    voice, verdicts = stop.voice, [report.verdict for report in reply.reports]
+def _places(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
+    reply, stop = whether(context, weather), weather[0].stop
+    formatter, verdicts = stop.formatter, [report.verdict for report in reply.reports]
     names = [each.stop.name for each, holds in zip(weather, verdicts, strict=True) if holds]
     key = "some" if names else "unknown" if None in verdicts else "none"
-    reply.summary = voice.say(
+    reply.summary = formatter.say(
         f"query.places.{key}",
-        names=voice.language.listed(names),
+        names=formatter.language.listed(names),
         count=len(names),
-        rows=voice.count("query.rows.place", len(weather)),
-        have=voice.verb("query.has", len(names) > 1, stop.is_past),
-        tests=describe_tests(voice, stop.tests, stop.window, stop.query.any_condition),
+        rows=formatter.count("query.rows.place", len(weather)),
+        have=formatter.verb("query.has", len(names) > 1, stop.is_past),
+        tests=describe_tests(formatter, stop.tests, stop.window, stop.query.any_condition),
     )
     return reply

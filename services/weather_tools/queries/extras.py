@@ -3,68 +3,70 @@
 from collections.abc import Sequence
 from typing import Any
 
-from weather_common.when.phrases import HOUR, period
+from weather_language.when.phrases import HOUR, period
+from weather_tools.calls.context import CallContext, Report
+from weather_tools.extras.registry import EXTRAS
 from weather_tools.extras.section import Section
-from weather_tools.extras.table import EXTRAS
 from weather_tools.hourly.gather import hourly_weather
-from weather_tools.hourly.plan import Wanted
-from weather_tools.inquiry import Inquiry, Report
-from weather_tools.queries.fetching import wanted
+from weather_tools.hourly.plan import FetchTarget
+from weather_tools.queries.fetching import target_of
 from weather_tools.queries.replies import Reply
 from weather_tools.queries.stop_weather import StopWeather
 from weather_tools.queries.stops import Stop
 from weather_tools.queries.telling import MOST_LINES
 from weather_tools.wording.advice import advise
 from weather_tools.wording.figures import describe_trend
+from weather_tools.wording.formatter import sentence
 from weather_tools.wording.tables import (
     with_places,
 )
-from weather_tools.wording.voice import sentence
 from weather_wire.query import Query
 
 TREND_HOURS = 3
 _OF_RAIN = {"rain", "precipitation"}
 
 
-def only_extras(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
+def only_extras(context: CallContext, stops: Sequence[Stop]) -> Reply:
     reports, tables = [], []
     for stop in stops:
-        if sections := list(_sections(inquiry, stop).values()):
+        if sections := list(_sections(context, stop).values()):
             lines = [line for each in sections for line in each.lines]
             data = {key: value for each in sections for key, value in each.data.items()}
             reports.append(
-                Report(stop.place, stop.voice.under_heading(stop.label, lines), stop.periods, data)
+                Report(stop.place, stop.formatter.under_heading(stop.label, lines), stop.periods, data)
             )
             tables.append((stop.label, sections[0].table))
-    return Reply(reports, with_places(stops[0].voice, tables))
+    return Reply(reports, with_places(stops[0].formatter, tables))
 
 
-def add_extras(inquiry: Inquiry, weather: Sequence[StopWeather], reply: Reply) -> None:
+def add_extras(context: CallContext, weather: Sequence[StopWeather], reply: Reply) -> None:
     """Each goes under its stop's lines, or ahead of them where it is what was asked for."""
     most, tables = max(2, MOST_LINES // len(weather)), []
     for each, report in zip(weather, reply.reports, strict=False):
         stop, lines = each.stop, []
-        for name, section in _sections(inquiry, stop).items():
+        for name, section in _sections(context, stop).items():
             lines += section.lines[:most]
-            lines += [stop.voice.say("query.more_lines")] if section.lines[most:] else []
+            lines += [stop.formatter.say("query.more_lines")] if section.lines[most:] else []
             report.data |= section.data
             tables += [(stop.label, section.table)] * (name == _drawn_extra(stop.query))
         if stop.is_now and "pressure" in stop.query.measures:
-            lines += _pressure_trend(inquiry, stop)
+            lines += _pressure_trend(context, stop)
         if "advice" in stop.query.measures and not stop.is_past:
-            has_warnings = bool(inquiry.extra_data.get(stop.place, {}).get("alerts"))
-            lines.append(advise(stop.voice, {day.period: day.hours for day in each.days}, has_warnings))
+            has_warnings = bool(context.extra_data.get(stop.place, {}).get("alerts"))
+            lines.append(advise(stop.formatter, {day.period: day.hours for day in each.days}, has_warnings))
         is_asked_for = stop.query.by == "quarter_hour" or stop.query.measures[:1] == ("certainty",)
         if quarters := report.data.get("quarter_hours"):
-            _check_against_hours(inquiry, each, report, quarters)
+            _check_against_hours(context, each, report, quarters)
         if quarters and stop.query.ask == "tell" and {*stop.query.measures} <= _OF_RAIN:
-            report.text = "\n".join([stop.voice.say("format.heading", label=stop.label), *lines])
+            report.text = "\n".join([stop.formatter.say("format.heading", label=stop.label), *lines])
         elif lines and is_asked_for and stop.query.ask == "tell":
-            report.text = "\n".join([stop.voice.say("format.heading", label=stop.label), *lines, report.text])
+            report.text = "\n".join(
+                [stop.formatter.say("format.heading", label=stop.label), *lines, report.text]
+            )
         else:
             report.text = "\n".join([report.text, *lines])
     if len(tables) == len(weather) and all(table for _, table in tables):
-        reply.table = with_places(weather[0].stop.voice, tables)
+        reply.table = with_places(weather[0].stop.formatter, tables)
 
 
 def _drawn_extra(query: Query) -> str | None:
@@ -77,7 +79,7 @@ def _drawn_extra(query: Query) -> str | None:
 
 
 def _check_against_hours(
-    inquiry: Inquiry, weather: StopWeather, report: Report, quarters: list[dict[str, Any]]
+    context: CallContext, weather: StopWeather, report: Report, quarters: list[dict[str, Any]]
 ) -> None:
     """A verdict rests on whole hours, which can come from another model and can miss a short shower."""
     is_about_rain = weather.stop.query.conditions and not _OF_RAIN.isdisjoint(weather.stop.measures)
@@ -85,26 +87,26 @@ def _check_against_hours(
         weather.hours["precipitation"]
     ):
         report.verdict = report.so_far = None
-        inquiry.notes.append(inquiry.language.say("quarter_hours.disagree", place=weather.stop.place.name))
+        context.notes.append(context.language.say("quarter_hours.disagree", place=weather.stop.place.name))
 
 
-def _sections(inquiry: Inquiry, stop: Stop) -> dict[str, Section]:
+def _sections(context: CallContext, stop: Stop) -> dict[str, Section]:
     query = stop.query
     names: list[str] = [name for name in query.measures if name in EXTRAS]
     names += ["quarter_hours"] * (query.by == "quarter_hour")
     # "Will it be dark at 4:30?" is tested by the hour, so the minute of sunset is given too.
     names += ["sun"] * any(each.check == "dark" for each in query.conditions)
-    sections = {name: EXTRAS[name](inquiry, wanted(stop), stop.measures) for name in dict.fromkeys(names)}
+    sections = {name: EXTRAS[name](context, target_of(stop), stop.measures) for name in dict.fromkeys(names)}
     return {name: section for name, section in sections.items() if section}
 
 
-def _pressure_trend(inquiry: Inquiry, stop: Stop) -> list[str]:
+def _pressure_trend(context: CallContext, stop: Stop) -> list[str]:
     """One reading has no trend, so that is taken from the forecast."""
-    start, voice = stop.periods[0].start, stop.voice
-    ahead = period(start, start + (TREND_HOURS + 1) * HOUR, voice.zone)
-    (hourly,) = hourly_weather(inquiry, [Wanted(stop.place, [ahead])], ["pressure"], warnings=False)
+    start, formatter = stop.periods[0].start, stop.formatter
+    ahead = period(start, start + (TREND_HOURS + 1) * HOUR, formatter.zone)
+    (hourly,) = hourly_weather(context, [FetchTarget(stop.place, [ahead])], ["pressure"], warnings=False)
     values = hourly.values("pressure", start.timestamp(), ahead.end.timestamp()) if hourly else [None]
     if values[0] is None or values[-1] is None:
         return []
-    trend = describe_trend(voice, values[0], values[-1])
-    return [sentence(voice.say("figure.trend_ahead", trend=trend, hours=TREND_HOURS))]
+    trend = describe_trend(formatter, values[0], values[-1])
+    return [sentence(formatter.say("figure.trend_ahead", trend=trend, hours=TREND_HOURS))]

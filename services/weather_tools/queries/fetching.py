@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from weather_common.when.phrases import HOUR, period
+from weather_language.when.phrases import HOUR, period
+from weather_tools.calls.context import CallContext, Unanswerable
 from weather_tools.hourly.gather import hourly_weather
 from weather_tools.hourly.measures import MEASURES, fetched_for
-from weather_tools.hourly.plan import Wanted
+from weather_tools.hourly.plan import FetchTarget
 from weather_tools.hourly.series import COMMON
-from weather_tools.inquiry import Inquiry, NothingToFetch
 from weather_tools.queries.planning import first_measure
 from weather_tools.queries.stop_weather import StopWeather
 from weather_tools.queries.stops import Stop
@@ -21,14 +21,14 @@ _OF_AMOUNTS = ("total", "average", "highest", "lowest", "compare", "degree_days"
 OPTIONAL = {"rain_chance", "precipitation", "snow", "feels_like"}
 
 
-def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True) -> list[StopWeather]:
-    """A stop that fails is left out, with the reason added to `inquiry.problems`."""
+def fetch_weather(context: CallContext, stops: Sequence[Stop], warnings: bool = True) -> list[StopWeather]:
+    """A stop that fails is left out, with the reason added to `context.problems`."""
     found: dict[int, StopWeather] = {}
     for is_now, is_past in dict.fromkeys((stop.is_now, stop.is_past) for stop in stops):
         alike = [stop for stop in stops if (stop.is_now, stop.is_past) == (is_now, is_past)]
         hourlies = hourly_weather(
-            inquiry,
-            [wanted(stop) for stop in alike],
+            context,
+            [target_of(stop) for stop in alike],
             sorted({name for stop in alike for name in _measures(stop)}),
             optional=OPTIONAL - {name for stop in alike for name in _named(stop)},
             wind_height_m=alike[0].query.wind_height_m,
@@ -40,15 +40,15 @@ def fetch_weather(inquiry: Inquiry, stops: Sequence[Stop], warnings: bool = True
             id(stop): StopWeather(stop, each) for stop, each in zip(alike, hourlies, strict=True) if each
         }
     weather = [found[id(stop)] for stop in stops if id(stop) in found]
-    _add_elapsed_hours(inquiry, [each for each in weather if _lacks_elapsed_hours(each)])
-    return [each for each in weather if _has_hours(inquiry, each)]
+    _add_elapsed_hours(context, [each for each in weather if _lacks_elapsed_hours(each)])
+    return [each for each in weather if _has_hours(context, each)]
 
 
-def wanted(stop: Stop) -> Wanted:
+def target_of(stop: Stop) -> FetchTarget:
     query, overrun = stop.query, (stop.window.reach - stop.window.length) * HOUR
     *periods, last = stop.parts if query.times or query.weekdays or query.by == "night" else stop.periods
-    last = period(last.start, last.end + overrun, stop.voice.zone) if overrun else last
-    return Wanted(stop.place, [*periods, last], stop.elevation_m)
+    last = period(last.start, last.end + overrun, stop.formatter.zone) if overrun else last
+    return FetchTarget(stop.place, [*periods, last], stop.elevation_m)
 
 
 def most_days_described(query: Query) -> int:
@@ -78,7 +78,7 @@ def _measures(stop: Stop) -> set[str]:
     names |= {"wind"} if query.ask == "best" else {"uv", "wind"} if "advice" in query.measures else set()
     # A forecast carries all the common measures anyway, but records have only those that are named.
     is_described = len(stop.parts) <= most_days_described(query) and query.ask in ("tell", "whether")
-    if is_described and (stop.is_past or stop.parts[0].start.date() < stop.voice.now.date()):
+    if is_described and (stop.is_past or stop.parts[0].start.date() < stop.formatter.now.date()):
         names |= {name for name in COMMON if MEASURES[name].archived}
     return names
 
@@ -91,14 +91,14 @@ def _lacks_elapsed_hours(weather: StopWeather) -> bool:
     return is_needed and None in hourly.values(first_measure(stop.query), start, end)
 
 
-def _add_elapsed_hours(inquiry: Inquiry, lacking: Sequence[StopWeather]) -> None:
+def _add_elapsed_hours(context: CallContext, lacking: Sequence[StopWeather]) -> None:
     for weather in lacking:
         stop = weather.stop
-        elapsed = Wanted(
-            stop.place, [Period(start=stop.parts[0].start, end=stop.voice.now)], stop.elevation_m
+        elapsed = FetchTarget(
+            stop.place, [Period(start=stop.parts[0].start, end=stop.formatter.now)], stop.elevation_m
         )
         (records,) = hourly_weather(
-            inquiry,
+            context,
             [elapsed],
             sorted(_measures(stop)),
             wind_height_m=stop.query.wind_height_m,
@@ -108,15 +108,15 @@ def _add_elapsed_hours(inquiry: Inquiry, lacking: Sequence[StopWeather]) -> None
         weather.hourly.recorded += records.recorded if records else []
 
 
-def _has_hours(inquiry: Inquiry, weather: StopWeather) -> bool:
-    stop, voice = weather.stop, weather.stop.voice
+def _has_hours(context: CallContext, weather: StopWeather) -> bool:
+    stop, formatter = weather.stop, weather.stop.formatter
     if weather.is_stale:
-        inquiry.notes.append(
-            voice.say("source.old_reading", place=stop.place.name, age=voice.duration(weather.age))
+        context.notes.append(
+            formatter.say("source.old_reading", place=stop.place.name, age=formatter.duration(weather.age))
         )
     if not (weather.parts and weather.days):
         beyond = " ".join(weather.hourly.beyond)
-        inquiry.problems.append(
-            NothingToFetch(beyond or voice.say("query.no_hours", when=voice.span(stop.periods)))
+        context.problems.append(
+            Unanswerable(beyond or formatter.say("query.no_hours", when=formatter.span(stop.periods)))
         )
     return bool(weather.parts and weather.days)

@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from durable_agent import ToolError
-from weather_common.unit_choices import combined, unit_named
-from weather_common.when import NOW, parse_when
-from weather_common.when.phrases import HOUR, period
+from weather_language.when import NOW, parse_when
+from weather_language.when.phrases import HOUR, period
+from weather_tools.calls.context import CallContext, Unanswerable
 from weather_tools.evaluator.conditions import Test, WrongUnit, has_durations, tests_of
 from weather_tools.evaluator.rows import selected
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.inquiry import Inquiry, NothingToFetch
 from weather_tools.queries.stops import Stop
 from weather_tools.weather.outlooks import is_whole_day
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
+from weather_units.choices import combined, unit_named
 from weather_wire import query as wire
 from weather_wire.profiles import UnitChoice
 from weather_wire.query import Query
@@ -86,58 +86,58 @@ def _usual_period(query: Query) -> str:
     return "now" if query.ask in ("tell", "compare") and is_of_a_moment and not is_of_a_day else "today"
 
 
-def plan_stops(inquiry: Inquiry, query: Query, from_today: bool = False) -> list[Stop]:
-    """A stop with no hours to tell of is left out, with the reason added to `inquiry.problems`."""
+def plan_stops(context: CallContext, query: Query, from_today: bool = False) -> list[Stop]:
+    """A stop with no hours to tell of is left out, with the reason added to `context.problems`."""
     stops = []
-    for place, asked in _places(inquiry, query):
+    for place, asked in _places(context, query):
         try:
-            stops.append(_plan(inquiry, query, place, asked, from_today))
-        except NothingToFetch as problem:
-            inquiry.problems.append(problem)
+            stops.append(_plan(context, query, place, asked, from_today))
+        except Unanswerable as problem:
+            context.problems.append(problem)
     return stops
 
 
-def _places(inquiry: Inquiry, query: Query) -> Iterator[tuple[Place, wire.Stop]]:
+def _places(context: CallContext, query: Query) -> Iterator[tuple[Place, wire.Stop]]:
     seen = set()
     for stop in query.stops or [wire.Stop()]:
-        for place in inquiry.places_of.get(stop.place, ()):
+        for place in context.places_of.get(stop.place, ()):
             if (key := (place.label, stop.when, stop.elevation_m)) not in seen:
                 seen.add(key)
                 yield place, stop
 
 
-def _plan(inquiry: Inquiry, query: Query, place: Place, asked: wire.Stop, from_today: bool) -> Stop:
-    voice = in_units_of_limits(inquiry.voice(place), query)
+def _plan(context: CallContext, query: Query, place: Place, asked: wire.Stop, from_today: bool) -> Stop:
+    formatter = in_units_of_limits(context.formatter(place), query)
     try:
-        tests = tests_of(query, voice.unit_table)
+        tests = tests_of(query, formatter.unit_table)
     except WrongUnit as error:
         raise ToolError(str(error)) from None
     is_best = query.ask == "best" and not has_durations(query) and query.by in (None, "hour")
     window = Window(tests, BEST_HOURS if is_best else query.hours, query.any_condition)
-    periods = inquiry.periods(place, asked.when or query.when or "today", query.past and query.than != NORMAL)
+    periods = context.periods(place, asked.when or query.when or "today", query.past and query.than != NORMAL)
     if periods[-1].end - periods[0].start > LONGEST:
-        raise NothingToFetch(voice.say("time.too_long"))
+        raise Unanswerable(formatter.say("time.too_long"))
     if periods[-1].end - periods[0].start == HOUR:  # a moment is where the window starts
-        periods = [period(periods[0].start, periods[0].start + window.length * HOUR, voice.zone)]
-    is_past = periods[-1].end <= voice.now or (query.past and periods[0].start < voice.now)
+        periods = [period(periods[0].start, periods[0].start + window.length * HOUR, formatter.zone)]
+    is_past = periods[-1].end <= formatter.now or (query.past and periods[0].start < formatter.now)
     if query.than != NORMAL or query.ask == "compare":
         periods = (
-            _past_part(periods, query, voice)
+            _past_part(periods, query, formatter)
             if is_past
-            else _coming_part(periods, query, tests, voice, from_today)
+            else _coming_part(periods, query, tests, formatter, from_today)
         )
-    if not (parts := selected(periods, query, voice.zone)):
-        raise NothingToFetch(voice.say("query.no_hours", when=voice.span(periods)))
-    counts_elapsed = is_past or _counts_elapsed(query, parts, voice)
+    if not (parts := selected(periods, query, formatter.zone)):
+        raise Unanswerable(formatter.say("query.no_hours", when=formatter.span(periods)))
+    counts_elapsed = is_past or _counts_elapsed(query, parts, formatter)
     return Stop(
-        place, asked.elevation_m, voice, query, tests, window, periods, parts, is_past, counts_elapsed
+        place, asked.elevation_m, formatter, query, tests, window, periods, parts, is_past, counts_elapsed
     )
 
 
-def in_units_of_limits(voice: Voice, query: Query) -> Voice:
+def in_units_of_limits(formatter: Formatter, query: Query) -> Formatter:
     """Someone who gives a limit in knots wants the wind in knots, unless they say otherwise."""
     if not (limits := [each for each in query.conditions if each.measure and each.unit]):
-        return voice
+        return formatter
     named = query.units if isinstance(query.units, UnitChoice) else combined(query.units)
     taken = {"temperature": named.temperature, "speed": named.wind, "rain": named.rain}
     # A bare limit beside it is then in the same unit, as in "wind under 10 and gusts under 15 knots".
@@ -147,20 +147,22 @@ def in_units_of_limits(voice: Voice, query: Query) -> Voice:
         if not taken.get(quantity := MEASURES[each.measure or ""].quantity)
         and (unit := unit_named(each.unit or "", quantity))
     }
-    return replace(voice, other_units=tuple(units.items()))
+    return replace(formatter, other_units=tuple(units.items()))
 
 
-def _midnight(voice: Voice) -> datetime:
-    return period(datetime.combine(voice.now.date(), time(), voice.zone), voice.now, voice.zone).start
+def _midnight(formatter: Formatter) -> datetime:
+    return period(
+        datetime.combine(formatter.now.date(), time(), formatter.zone), formatter.now, formatter.zone
+    ).start
 
 
-def _past_part(periods: list[Period], query: Query, voice: Voice) -> list[Period]:
-    is_of_whole_days = query.ask == "degree_days" and periods[0].start < _midnight(voice)
-    end = _midnight(voice) if is_of_whole_days else NOW(voice.now)[0].end
+def _past_part(periods: list[Period], query: Query, formatter: Formatter) -> list[Period]:
+    is_of_whole_days = query.ask == "degree_days" and periods[0].start < _midnight(formatter)
+    end = _midnight(formatter) if is_of_whole_days else NOW(formatter.now)[0].end
     # "When did it last rain?" takes in today, which "the past 30 days" do not.
     if (
         query.ask == "last"
-        and periods[-1].end == _midnight(voice)
+        and periods[-1].end == _midnight(formatter)
         and periods[-1].end - periods[-1].start > 26 * HOUR
     ):
         periods = [*periods[:-1], Period(start=periods[-1].start, end=end)]
@@ -168,7 +170,7 @@ def _past_part(periods: list[Period], query: Query, voice: Voice) -> list[Period
 
 
 def _coming_part(
-    periods: list[Period], query: Query, tests: list[Test], voice: Voice, from_today: bool
+    periods: list[Period], query: Query, tests: list[Test], formatter: Formatter, from_today: bool
 ) -> list[Period]:
     """A question about what will happen leaves out the days that are over. A total keeps them."""
     is_of_totals = (
@@ -178,7 +180,7 @@ def _coming_part(
         is_of_totals or query.by == "month" or query.ask not in ("whether", "next", "best")
     ):
         return periods
-    midnight = _midnight(voice)
+    midnight = _midnight(formatter)
     # A night that is under way keeps its evening.
     return [
         each if each.end - each.start <= _NIGHT else Period(start=max(each.start, midnight), end=each.end)
@@ -187,8 +189,8 @@ def _coming_part(
     ]
 
 
-def _counts_elapsed(query: Query, parts: list[Period], voice: Voice) -> bool:
-    began_before_today = parts[0].start < _midnight(voice) and parts[-1].end - parts[0].start > _NIGHT
+def _counts_elapsed(query: Query, parts: list[Period], formatter: Formatter) -> bool:
+    began_before_today = parts[0].start < _midnight(formatter) and parts[-1].end - parts[0].start > _NIGHT
     is_of_highs_and_lows = (
         query.ask in ("highest", "lowest", "average")
         and MEASURES[first_measure(query)].quantity == "temperature"

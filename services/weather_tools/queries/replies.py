@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from durable_agent.wire import Table
-from weather_common.when.phrases import period, with_fixed_offset
+from weather_language.when.phrases import period, with_fixed_offset
+from weather_tools.calls.context import Report
 from weather_tools.evaluator.conditions import Outcome, Test
 from weather_tools.evaluator.spells import Spell
-from weather_tools.inquiry import Report
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.stops import Stop
 from weather_tools.wording.tests import shown_figure
@@ -24,7 +24,7 @@ class Reply:
 
 
 def check_of(stop: Stop, test: Test, outcome: Outcome, tested: Period) -> Check:
-    value, unit = shown_figure(stop.voice, test, outcome.figure)
+    value, unit = shown_figure(stop.formatter, test, outcome.figure)
     at = outcome.figure.at
     return Check(
         place=stop.label,
@@ -34,13 +34,13 @@ def check_of(stop: Stop, test: Test, outcome: Outcome, tested: Period) -> Check:
         holds=outcome.holds,
         value=value,
         unit=unit,
-        at=None if at is None else with_fixed_offset(datetime.fromtimestamp(at, UTC), stop.voice.zone),
+        at=None if at is None else with_fixed_offset(datetime.fromtimestamp(at, UTC), stop.formatter.zone),
     )
 
 
 def as_period(stop: Stop, spell: Spell) -> Period:
     start, end = (datetime.fromtimestamp(each, UTC) for each in spell)
-    return period(start, end, stop.voice.zone)
+    return period(start, end, stop.formatter.zone)
 
 
 def spell_rows(weather: StopWeather, spells: Sequence[Spell]) -> list[Row]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
+from weather_tools.calls.context import CallContext, Report
+from weather_tools.calls.result_data import outlook_figures
 from weather_tools.evaluator.conditions import has_durations
 from weather_tools.evaluator.hours import known, mean
 from weather_tools.evaluator.logic import Truth
 from weather_tools.evaluator.spells import Spell, discomfort, most_pleasant
-from weather_tools.figures import outlook_figures
-from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.counting import row_name
 from weather_tools.queries.replies import Reply, check_of, spell_rows
 from weather_tools.queries.stop_weather import Row, StopWeather
@@ -18,8 +18,8 @@ from weather_tools.queries.telling import describe_row, summed_up
 from weather_tools.queries.verdicts import outcome_of, starts_in, truths_of_rows, window_checks
 from weather_tools.weather.outlooks import last_day
 from weather_tools.weather.readings import HOUR
+from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.tests import describe_outcome, describe_tests
-from weather_tools.wording.voice import capitalised
 from weather_wire.query import Step
 from weather_wire.questions import Check
 
@@ -31,7 +31,7 @@ class Found(NamedTuple):
     step: Step
 
 
-def search(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+def search(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
     if weather[0].stop.query.by == "place" and weather[0].stop.query.ask == "best":
         return _best_place(weather)
     found = [(each, _find(each)) for each in weather]
@@ -82,12 +82,12 @@ def _discomfort(row: Row) -> float | None:
 def _tests(weather: StopWeather, step: Step) -> str:
     stop = weather.stop
     return describe_tests(
-        stop.voice, stop.tests, stop.window, stop.query.any_condition, is_hourly=step == "hour"
+        stop.formatter, stop.tests, stop.window, stop.query.any_condition, is_hourly=step == "hour"
     )
 
 
 def _report(weather: StopWeather, found: Found) -> Report:
-    (row, truths, step), stop, voice = found, weather.stop, weather.stop.voice
+    (row, truths, step), stop, formatter = found, weather.stop, weather.stop.formatter
     assert row
     start, end = row.parts[0].start.timestamp(), row.parts[-1].end.timestamp()
     if step == "hour" or has_durations(stop.query):
@@ -96,12 +96,14 @@ def _report(weather: StopWeather, found: Found) -> Report:
         figures, checks = window_checks(weather, Spell(first, end))
     else:
         outcomes = [(test, outcome_of(weather, test, [row])) for test in stop.tests]
-        figures = voice.clauses(describe_outcome(voice, *each, row.period, stop.is_past) for each in outcomes)
+        figures = formatter.clauses(
+            describe_outcome(formatter, *each, row.period, stop.is_past) for each in outcomes
+        )
         checks = [check_of(stop, *each, row.period) for each in outcomes]
     has_limits = stop.window.reach > stop.window.length or any(test.unit for test in stop.tests)
     general = describe_row(weather, row, [test.measure for test in stop.tests if has_limits])
     lines = [
-        voice.labelled(
+        formatter.labelled(
             _lead(weather, found, row), f"{figures}. {capitalised(general)}" if has_limits else general
         )
     ]
@@ -109,50 +111,52 @@ def _report(weather: StopWeather, found: Found) -> Report:
         holds for at, holds in truths.items() if (at >= end if stop.query.ask == "last" else at < start)
     )
     if stop.query.ask != "best" and None in passed_over:
-        lines.append(voice.say("weather.partial"))
-    data = {"found": outlook_figures(weather.outlook(row.period), row.period, voice.zone)}
+        lines.append(formatter.say("weather.partial"))
+    data = {"found": outlook_figures(weather.outlook(row.period), row.period, formatter.zone)}
     return Report(stop.place, " ".join(lines), weather.periods, data, verdict=True, checks=checks)
 
 
 def _lead(weather: StopWeather, found: Found, row: Row) -> str:
-    stop, voice, ask, period = weather.stop, weather.stop.voice, weather.stop.query.ask, row.period
+    stop, formatter, ask, period = weather.stop, weather.stop.formatter, weather.stop.query.ask, row.period
     when = row_name(weather, found.step, row)
     # Where the forecast ends, the spell need not.
     runs_to_the_end = period.end >= weather.parts[-1].end - timedelta(hours=stop.window.reach)
     if ask == "next" and found.step == "hour" and runs_to_the_end and len(row.hours) > 24:
-        when = voice.say("watch.from_on", time=voice.moment(period.start.timestamp()))
-    days_ago = (voice.now.date() - last_day(period, voice.zone)).days
+        when = formatter.say("watch.from_on", time=formatter.moment(period.start.timestamp()))
+    days_ago = (formatter.now.date() - last_day(period, formatter.zone)).days
     return capitalised(
-        voice.say(
+        formatter.say(
             f"query.found.{ask if stop.tests else 'best_of_all'}",
             when=when,
-            row=voice.say(f"query.row.{found.step}"),
+            row=formatter.say(f"query.row.{found.step}"),
             tests=_tests(weather, found.step),
             place=stop.label,
-            ago=voice.count("query.days_ago", days_ago) if days_ago else voice.say("change.days.today"),
+            ago=formatter.count("query.days_ago", days_ago)
+            if days_ago
+            else formatter.say("change.days.today"),
         )
     )
 
 
 def _not_found(weather: StopWeather, found: Found) -> Report:
     """Said only of the hours that have figures: no data is not good news."""
-    stop, voice, truths = weather.stop, weather.stop.voice, list(found.truths.values())
+    stop, formatter, truths = weather.stop, weather.stop.formatter, list(found.truths.values())
     while len(truths) > 1 and truths[-1] is None and len(found.truths) - len(truths) < stop.window.reach:
         truths.pop()  # the last windows run past the forecast
     is_known = False in truths or not truths
-    row = voice.say(f"query.row.{found.step}")
-    text = voice.say(
+    row = formatter.say(f"query.row.{found.step}")
+    text = formatter.say(
         "query.found.none", row=row, tests=_tests(weather, found.step), place=stop.label, when=weather.when
     )
     if not is_known:
-        text = voice.labelled(stop.label, voice.say("cannot_tell"))
+        text = formatter.labelled(stop.label, formatter.say("cannot_tell"))
     elif None in truths:
-        text = f"{text} {voice.say('weather.partial')}"
+        text = f"{text} {formatter.say('weather.partial')}"
     checks: list[Check] = []
     if is_known and truths and found.step == "hour" and (has_durations(stop.query) or stop.tests[1:]):
         start = stop.window.nearest_miss(weather.timeline, list(found.truths))
         figures, checks = window_checks(weather, Spell(start, start + stop.window.length * HOUR))
-        text += " " + voice.say("query.found.nearest", time=voice.moment(start), figures=figures)
+        text += " " + formatter.say("query.found.nearest", time=formatter.moment(start), figures=figures)
     is_sure = None not in found.truths.values() and not weather.days_beyond
     return Report(stop.place, text, weather.periods, verdict=False if is_sure else None, checks=checks)
 
@@ -161,10 +165,12 @@ def _best_place(weather: Sequence[StopWeather]) -> Reply:
     rows = [(each, each.rows("place")) for each in weather]
     scores = [(_discomfort(row[0]), each) for each, row in rows if truths_of_rows(each, row)[0]]
     scored = [(score, each.stop.name) for score, each in scores if score is not None]
-    voice, tests = weather[0].stop.voice, _tests(weather[0], "place")
+    formatter, tests = weather[0].stop.formatter, _tests(weather[0], "place")
     if scored and len(scored) == len(scores):
-        summary = voice.say("query.places.best", name=min(scored)[1])
+        summary = formatter.say("query.places.best", name=min(scored)[1])
     else:
-        summary = voice.say("cannot_tell") if scores else voice.say("query.places.no_best", tests=tests)
+        summary = (
+            formatter.say("cannot_tell") if scores else formatter.say("query.places.no_best", tests=tests)
+        )
     reports = [Report(each.stop.place, each.headed(summed_up(each)), each.periods) for each in weather]
     return Reply(reports, table_of(rows), summary)

@@ -15,8 +15,8 @@ from weather_tools.queries.stops import Stop
 from weather_tools.weather.outlooks import is_whole_day, outlook_for
 from weather_tools.weather.readings import CURRENT_SECONDS, HOUR, Forecast, Outlook
 from weather_tools.weather.sun import is_daylight
+from weather_tools.wording.formatter import Formatter
 from weather_tools.wording.selections import describe_selection
-from weather_tools.wording.voice import Voice
 from weather_wire.query import Step
 from weather_wire.questions import Period
 
@@ -45,7 +45,7 @@ class StopWeather:
         """Every hour from the first part to the end of the last window that could start in one."""
         start = self.stop.parts[0].start.timestamp()
         end = (self.parts or self.stop.parts[:1])[-1].end.timestamp() + (self.stop.window.reach - 1) * HOUR
-        return hours_of(self.hourly, self.stop.voice, start, end)
+        return hours_of(self.hourly, self.stop.formatter, start, end)
 
     @cached_property
     def parts(self) -> list[Period]:
@@ -84,26 +84,30 @@ class StopWeather:
 
     def headed(self, text: str) -> str:
         """The text, after the place and the time that it is about."""
-        return self.stop.voice.labelled(f"{self.stop.label}, {self.when}", text)
+        return self.stop.formatter.labelled(f"{self.stop.label}, {self.when}", text)
 
     @cached_property
     def when(self) -> str:
-        voice, observed_at = self.stop.voice, self.hourly.observed_at
+        formatter, observed_at = self.stop.formatter, self.hourly.observed_at
         if self.stop.is_now:
-            return voice.moment(observed_at) if observed_at and self.is_stale else voice.say("time.now")
+            return (
+                formatter.moment(observed_at) if observed_at and self.is_stale else formatter.say("time.now")
+            )
         first, last = self.parts[0], self.parts[-1]
         if (
             self.stop.is_past
             and is_whole_day(first)
-            and last.start < voice.now < last.end
+            and last.start < formatter.now < last.end
             and first is not last
         ):
-            return voice.say(
-                "query.until_now", when=describe_selection(voice, self.stop.query, [first], self.parts)
+            return formatter.say(
+                "query.until_now", when=describe_selection(formatter, self.stop.query, [first], self.parts)
             )
-        when = describe_selection(voice, self.stop.query, self.periods, self.parts)
+        when = describe_selection(formatter, self.stop.query, self.periods, self.parts)
         return (
-            voice.say("query.from_now", when=when) if self.since > self.parts[0].start.timestamp() else when
+            formatter.say("query.from_now", when=when)
+            if self.since > self.parts[0].start.timestamp()
+            else when
         )
 
     def rows(self, step: Step | None) -> list[Row]:
@@ -111,7 +115,8 @@ class StopWeather:
             step = None  # the same rows
         if step not in self._rows:
             rows = (
-                Row(parts, self._hours(parts)) for parts in grouped(self.parts, step, self.stop.voice.zone)
+                Row(parts, self._hours(parts))
+                for parts in grouped(self.parts, step, self.stop.formatter.zone)
             )
             self._rows[step] = [row for row in rows if row.hours]
         return self._rows[step]
@@ -190,7 +195,7 @@ class StopWeather:
         return hours.where(hours["daylight"]) if self.stop.query.daylight else hours
 
 
-def hours_of(hourly: Hourly, voice: Voice, start: float, end: float) -> Hours:
+def hours_of(hourly: Hourly, formatter: Formatter, start: float, end: float) -> Hours:
     times, place = hourly.times(start, end), hourly.place
 
     def read(name: str) -> list[Any]:
@@ -200,7 +205,7 @@ def hours_of(hourly: Hourly, voice: Voice, start: float, end: float) -> Hours:
             case "dark":  # for any part of the hour
                 return [not (is_daylight(place, at) and is_daylight(place, at + HOUR)) for at in times]
             case "daytime":
-                return [datetime.fromtimestamp(at, voice.zone).hour in DAYTIME for at in times]
+                return [datetime.fromtimestamp(at, formatter.zone).hour in DAYTIME for at in times]
             case _:
                 return hourly.values(name, start, end)
 

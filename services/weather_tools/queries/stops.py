@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from weather_common.when import NOW
+from weather_language.when import NOW
 from weather_tools.evaluator.conditions import Test, has_durations
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.measures import MEASURES
+from weather_tools.wording.formatter import Formatter
 from weather_tools.wording.tests import describe_test
-from weather_tools.wording.voice import Voice
 from weather_wire.query import Query
 from weather_wire.questions import Period, Place
 
@@ -17,7 +17,7 @@ from weather_wire.questions import Period, Place
 class Stop:
     place: Place
     elevation_m: float | None
-    voice: Voice
+    formatter: Formatter
     query: Query
     tests: list[Test]
     window: Window
@@ -31,7 +31,7 @@ class Stop:
 
     @cached_property
     def is_now(self) -> bool:
-        return self.periods == NOW(self.voice.now) and not has_durations(self.query)
+        return self.periods == NOW(self.formatter.now) and not has_durations(self.query)
 
     @cached_property
     def label(self) -> str:
@@ -49,7 +49,7 @@ class Stop:
 
     @cached_property
     def _test_descriptions(self) -> dict[int, str]:
-        return {id(test): describe_test(self.voice, test, self.window) for test in self.tests}
+        return {id(test): describe_test(self.formatter, test, self.window) for test in self.tests}
 
     def description_of(self, test: Test) -> str:
         return self._test_descriptions[id(test)]
@@ -57,6 +57,6 @@ class Stop:
     def _with_height(self, name: str) -> str:
         if self.elevation_m is None:
             return name
-        return self.voice.say(
-            "query.at_height", place=name, height=self.voice.figure(self.elevation_m, "altitude")
+        return self.formatter.say(
+            "query.at_height", place=name, height=self.formatter.figure(self.elevation_m, "altitude")
         )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from durable_agent.wire import Cell, Table
+from weather_tools.calls.context import CallContext
 from weather_tools.evaluator.hours import Summary, figure_of
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.inquiry import Inquiry
 from weather_tools.queries.fetching import shown_measures
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.wording.figures import has_range
@@ -27,11 +27,11 @@ USUAL_MEASURES = ("temperature", "precipitation")
 Listed = Sequence[tuple[StopWeather, Sequence[Row]]]
 
 
-def table_by(inquiry: Inquiry, weather: Sequence[StopWeather], step: Step | None) -> Table:
+def table_by(context: CallContext, weather: Sequence[StopWeather], step: Step | None) -> Table:
     if step in ("hour", "part"):
         count = len(weather[0].rows(step)) * len(weather)
         if count > MOST_ROWS:
-            inquiry.notes.append(inquiry.language.say("query.table_by_day", rows=MOST_ROWS))
+            context.notes.append(context.language.say("query.table_by_day", rows=MOST_ROWS))
             step = "day"
     return table_of(
         [(each, each.rows(step)) for each in weather], is_hourly=step == "hour" or weather[0].stop.is_now
@@ -45,9 +45,9 @@ def table_of(listed: Listed, is_hourly: bool = False) -> Table:
         len(row.parts) == 1 for _, rows in listed for row in rows
     )
     columns = [
-        plain_column(stop.voice, "place", "text"),
-        *time_columns(stop.voice, is_by_date),
-        *(figure_column(stop.voice, measure, *sides) for measure, _, sides in figures),
+        plain_column(stop.formatter, "place", "text"),
+        *time_columns(stop.formatter, is_by_date),
+        *(figure_column(stop.formatter, measure, *sides) for measure, _, sides in figures),
     ]
     rows = [
         [
@@ -73,4 +73,4 @@ def _figures(measures: Sequence[str], is_hourly: bool) -> Iterator[tuple[str, Su
 def _cell(weather: StopWeather, row: Row, measure: str, summary: Summary) -> Cell:
     """Empty unless every hour is known, as the total or the peak of half a day would pass for the whole."""
     figure = figure_of(weather.with_elapsed(row) if measure == "temperature" else row.hours, measure, summary)
-    return figure_cell(weather.stop.voice, measure, figure.value) if figure.is_complete else None
+    return figure_cell(weather.stop.formatter, measure, figure.value) if figure.is_complete else None

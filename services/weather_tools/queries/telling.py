@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from weather_tools.calls.context import CallContext, Report
+from weather_tools.calls.result_data import hourly_figures, outlook_figures, reading_figures
 from weather_tools.evaluator.hours import Hours, figure_of
-from weather_tools.figures import hourly_figures, outlook_figures, reading_figures
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.fetching import most_days_described, shown_measures
 from weather_tools.queries.replies import Reply
 from weather_tools.queries.stop_weather import Row, StopWeather
@@ -15,8 +15,8 @@ from weather_tools.weather.normals import WET_DAY_MM
 from weather_tools.weather.readings import HOUR, Outlook
 from weather_tools.wording.descriptions import describe_outlook, describe_reading
 from weather_tools.wording.figures import describe_figures, without
+from weather_tools.wording.formatter import Formatter, capitalised
 from weather_tools.wording.spans import describe_span
-from weather_tools.wording.voice import Voice, capitalised
 from weather_wire.query import Query, Step
 
 MOST_LINES = 48
@@ -33,23 +33,23 @@ class Details(NamedTuple):
     """Each a time, and the weather then."""
     data: dict[str, Any]
 
-    def texts(self, voice: Voice) -> list[str]:
-        return [voice.labelled(when, text) for when, text in self.lines]
+    def texts(self, formatter: Formatter) -> list[str]:
+        return [formatter.labelled(when, text) for when, text in self.lines]
 
 
-def tell(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
+def tell(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
     reports = []
     for each in weather:
-        details = details_of(inquiry, each, len(weather))
+        details = details_of(context, each, len(weather))
         reports.append(
             Report(
                 each.stop.place,
-                each.stop.voice.under_heading(each.stop.label, details.texts(each.stop.voice)),
+                each.stop.formatter.under_heading(each.stop.label, details.texts(each.stop.formatter)),
                 each.periods,
                 details.data,
             )
         )
-    return Reply(reports, table_by(inquiry, weather, step_of(weather[0])))
+    return Reply(reports, table_by(context, weather, step_of(weather[0])))
 
 
 def step_of(weather: StopWeather) -> Step | None:
@@ -57,29 +57,29 @@ def step_of(weather: StopWeather) -> Step | None:
     return "hour" if by == "quarter_hour" else None if by in ("day", "place") else by
 
 
-def details_of(inquiry: Inquiry, weather: StopWeather, stops: int, said: Said = ()) -> Details:
+def details_of(context: CallContext, weather: StopWeather, stops: int, said: Said = ()) -> Details:
     """`said` are the measures whose figures the caller has given already."""
     if weather.stop.is_now:
-        return _current(inquiry, weather, said)
-    voice, query, step = weather.stop.voice, weather.stop.query, step_of(weather)
-    rows = _rows_that_fit(inquiry, weather, step, MOST_LINES // stops)
+        return _current(context, weather, said)
+    formatter, query, step = weather.stop.formatter, weather.stop.query, step_of(weather)
+    rows = _rows_that_fit(context, weather, step, MOST_LINES // stops)
     if step == "month":
-        lines = [(voice.month(row.parts[0].start), _summed_up(weather, row)) for row in rows]
+        lines = [(formatter.month(row.parts[0].start), _summed_up(weather, row)) for row in rows]
         return Details(lines or [(weather.when, summed_up(weather))], {"periods": []})
     describe = _row_describer(weather, _DESCRIBED if rows[1:] else said)
-    lines = [(voice.period(row.period), describe(row)) for row in rows]
+    lines = [(formatter.period(row.period), describe(row)) for row in rows]
     has_amounts = any(MEASURES[name].over_time == "total" for name in query.measures if name in MEASURES)
     if not rows:
         lines = [(weather.when, summed_up(weather, said))]
     elif rows[1:] and not said and (has_amounts or (weather.stop.is_past and weather.days[1:])):
         # The total leads, since that is what "how much?" asks for.
-        lines.insert(0, (voice.say("span.in_all"), summed_up(weather)))
+        lines.insert(0, (formatter.say("span.in_all"), summed_up(weather)))
     return Details(lines, figures_of(weather, rows, is_drawn=stops <= MOST_PLACES_DRAWN))
 
 
 def figures_of(weather: StopWeather, rows: Sequence[Row], is_drawn: bool) -> dict[str, Any]:
     """The metric figures of a place's `data`."""
-    zone = weather.stop.voice.zone
+    zone = weather.stop.formatter.zone
     periods = [outlook_figures(weather.outlook(row.period), row.period, zone) for row in rows]
     return {"periods": periods, **(hourly_figures(weather.hourly, weather.periods, zone) if is_drawn else {})}
 
@@ -93,14 +93,14 @@ def _row_describer(weather: StopWeather, said: Said) -> Callable[[Row], str]:
     stop, asked, measures = weather.stop, weather.stop.query.measures, shown_measures(weather.stop)
     # Someone who lists measures and asks for rows wants a table, and not a description of each row.
     if stop.query.ask == "tell" and stop.query.by and _is_a_list_of_figures(stop.query):
-        return lambda row: describe_figures(stop.voice, row.hours, measures)
+        return lambda row: describe_figures(stop.formatter, row.hours, measures)
     unsaid = (name for name in measures if name not in ("temperature", *said))
     shown = [name for name in unsaid if name in asked or name not in _DESCRIBED]
 
     def describe(row: Row) -> str:
         rest = without(weather.outlook(row.period), [*shown, *said])
         general = describe_outlook(
-            stop.voice, rest, row.period, None, leads_with_temperature="temperature" in asked
+            stop.formatter, rest, row.period, None, leads_with_temperature="temperature" in asked
         )
         return _with_figures(weather, row.hours, shown, general)
 
@@ -116,7 +116,7 @@ def _with_figures(weather: StopWeather, hours: Hours, measures: Sequence[str], g
     """Figures that were asked for come ahead of the weather in general."""
     if not measures:
         return general
-    figures, asked = describe_figures(weather.stop.voice, hours, measures), weather.stop.query.measures
+    figures, asked = describe_figures(weather.stop.formatter, hours, measures), weather.stop.query.measures
     first, second = (figures, general) if asked and asked[0] in measures else (general, figures)
     return f"{first} {capitalised(second)}"
 
@@ -132,7 +132,7 @@ def _summed_up(weather: StopWeather, row: Row, said: Said = ()) -> str:
     shown = [
         name for name in shown_measures(weather.stop) if name not in ("temperature", "precipitation", *said)
     ]
-    return _with_figures(weather, row.hours, shown, describe_span(weather.stop.voice, days, wet_days))
+    return _with_figures(weather, row.hours, shown, describe_span(weather.stop.formatter, days, wet_days))
 
 
 def _day(weather: StopWeather, day: Row) -> Outlook:
@@ -143,7 +143,7 @@ def _day(weather: StopWeather, day: Row) -> Outlook:
     return Outlook(low_c=low.value, high_c=high.value, precipitation_mm=amount.value, is_complete=is_complete)
 
 
-def _rows_that_fit(inquiry: Inquiry, weather: StopWeather, wanted: Step | None, most: int) -> list[Row]:
+def _rows_that_fit(context: CallContext, weather: StopWeather, wanted: Step | None, most: int) -> list[Row]:
     """The finest rows, from the wanted ones up, that can be read. There are none if not even the days can."""
     if wanted == "month":
         return weather.rows("month") if len(weather.rows("month")) <= most else []
@@ -153,11 +153,11 @@ def _rows_that_fit(inquiry: Inquiry, weather: StopWeather, wanted: Step | None, 
         step = _COARSER[step]
     if weather.stop.query.ask == "tell" and (step != wanted or not has_room):
         key = "part_of_day" if wanted == "part" else "hour" if wanted == "hour" else "day"
-        inquiry.notes.append(inquiry.language.say(f"left_out.{key}"))
+        context.notes.append(context.language.say(f"left_out.{key}"))
     return weather.rows(step) if has_room else []
 
 
-def _current(inquiry: Inquiry, weather: StopWeather, said: Said) -> Details:
+def _current(context: CallContext, weather: StopWeather, said: Said) -> Details:
     stop, hourly, start = weather.stop, weather.hourly, weather.timeline.times[0]
     reading = hourly.readings(start, start + HOUR)[0]._replace(at=hourly.observed_at or start)
     # A reading's usual description has these, so they get a sentence of their own only if they are asked for.
@@ -168,6 +168,8 @@ def _current(inquiry: Inquiry, weather: StopWeather, said: Said) -> Details:
         for name in shown_measures(stop)
         if name not in ("temperature", *said) and (is_asked_for or name not in usual)
     ]
-    text = _with_figures(weather, weather.hours, shown, describe_reading(stop.voice, without(reading, shown)))
-    when = stop.voice.moment(reading.at) if inquiry.is_off_the_clock else weather.when
-    return Details([(when, text)], {"current": reading_figures(reading, stop.voice.zone)})
+    text = _with_figures(
+        weather, weather.hours, shown, describe_reading(stop.formatter, without(reading, shown))
+    )
+    when = stop.formatter.moment(reading.at) if context.is_dated_otherwise else weather.when
+    return Details([(when, text)], {"current": reading_figures(reading, stop.formatter.zone)})

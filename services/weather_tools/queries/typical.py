@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from durable_agent.wire import Cell, Column, Table
-from weather_common.when.hours import Hours
-from weather_common.when.phrases import clock_period
+from weather_language.when.hours import Hours
+from weather_language.when.phrases import clock_period
+from weather_tools.calls.context import CallContext, Report, Unanswerable
 from weather_tools.evaluator.conditions import has_durations
 from weather_tools.evaluator.daily import as_hours
 from weather_tools.evaluator.hours import joined, known
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.hourly.normals import normals_for
-from weather_tools.inquiry import Inquiry, NothingToFetch, Report
 from weather_tools.queries.amounts import figure_of_days
 from weather_tools.queries.planning import NORMAL, first_measure
 from weather_tools.queries.replies import Reply
@@ -30,18 +30,18 @@ from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
 from weather_tools.sources.open_meteo.normals import NORMAL_YEARS
 from weather_tools.weather.normals import Normals
 from weather_tools.wording.figures import describe_figures
+from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.spans import describe_span
 from weather_tools.wording.tables import figure_column, plain_column, time_columns
 from weather_tools.wording.tests import describe_tests
-from weather_tools.wording.voice import capitalised
 from weather_wire.questions import Period, Place
 
 MOST_LINES = 48
 
 
 def is_typical(stop: Stop) -> bool:
-    query, today = stop.query, stop.voice.now.date()
+    query, today = stop.query, stop.formatter.now.date()
     if query.than:
         return query.than == NORMAL and (query.ask != "compare" or (not query.direction and _is_far(stop)))
     is_mostly_far = (stop.parts[-1].start.date() - today).days >= FORECAST_DAYS and query.by == "month"
@@ -49,29 +49,31 @@ def is_typical(stop: Stop) -> bool:
 
 
 def _is_far(stop: Stop) -> bool:
-    return (stop.parts[0].start.date() - stop.voice.now.date()).days >= FORECAST_DAYS
+    return (stop.parts[0].start.date() - stop.formatter.now.date()).days >= FORECAST_DAYS
 
 
-def typical(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
-    voice, query = stops[0].voice, stops[0].query
+def typical(context: CallContext, stops: Sequence[Stop]) -> Reply:
+    formatter, query = stops[0].formatter, stops[0].query
     if any(stop.elevation_m is not None for stop in stops) or query.wind_height_m:
-        raise NothingToFetch(voice.say("query.typical.no_heights"))
+        raise Unanswerable(formatter.say("query.typical.no_heights"))
     if (
         query.ask == "degree_days"
         or has_durations(query)
         or (query.conditions and (query.times or query.daylight))
     ):
-        raise NothingToFetch(voice.say("query.typical.no_hours", days=FORECAST_DAYS))
+        raise Unanswerable(formatter.say("query.typical.no_hours", days=FORECAST_DAYS))
     measures = {*(each for stop in stops for each in stop.measures), first_measure(query)}
     periods = defaultdict[Place, list[Period]](list)
     for stop in stops:
         periods[stop.place] = sorted([*periods[stop.place], *stop.periods], key=lambda each: each.start)
-    normals = normals_for(inquiry, periods, [each for each in measures if MEASURES[each].api == "forecast"])
+    normals = normals_for(context, periods, [each for each in measures if MEASURES[each].api == "forecast"])
     rows = [(stop, _rows(stop, normals[stop.place])) for stop in stops if stop.place in normals]
     if not rows:
-        raise inquiry.worst_problem()
-    inquiry.notes.append(
-        voice.say("compare.not_a_forecast", days=FORECAST_DAYS, first=NORMAL_YEARS[0], last=NORMAL_YEARS[1])
+        raise context.worst_problem()
+    context.notes.append(
+        formatter.say(
+            "compare.not_a_forecast", days=FORECAST_DAYS, first=NORMAL_YEARS[0], last=NORMAL_YEARS[1]
+        )
     )
     everything = [each for _, usuals in rows for each in usuals]
     reports = [
@@ -82,13 +84,13 @@ def typical(inquiry: Inquiry, stops: Sequence[Stop]) -> Reply:
 
 
 def _rows(stop: Stop, normals: Normals) -> list[Usual]:
-    voice, dates = stop.voice, list(dict.fromkeys(part.start.date() for part in stop.parts))
+    formatter, dates = stop.formatter, list(dict.fromkeys(part.start.date() for part in stop.parts))
     if stop.query.by != "month":
         # The records are of whole days, whatever hours were asked about.
-        name = voice.period(clock_period(dates[0], dates[-1], Hours(0, 24), voice.zone))
+        name = formatter.period(clock_period(dates[0], dates[-1], Hours(0, 24), formatter.zone))
         return [Usual(stop, name, dates, normals)]
     months = dict.fromkeys(day.month for day in dates)
-    names = voice.language.entry("time.months")
+    names = formatter.language.entry("time.months")
     return [
         Usual(stop, names[month - 1], [day for day in dates if day.month == month], normals)
         for month in months
@@ -98,12 +100,12 @@ def _rows(stop: Stop, normals: Normals) -> list[Usual]:
 def _describe(stop: Stop, usuals: Sequence[Usual], rows: int) -> str:
     if rows > MOST_LINES:
         dates = [day for each in usuals for day in each.dates]
-        usuals = [Usual(stop, stop.voice.span(stop.periods), dates, usuals[0].normals)]
-    lines = [stop.voice.labelled(each.name, _weather(each)) for each in usuals]
+        usuals = [Usual(stop, stop.formatter.span(stop.periods), dates, usuals[0].normals)]
+    lines = [stop.formatter.labelled(each.name, _weather(each)) for each in usuals]
     if stop.tests and len(usuals) == 1:
         is_of_a_date = stop.query.ask in ("next", "last") and stop.query.than
         return _how_often(usuals[0]) + ("" if is_of_a_date else f" {capitalised(_weather(usuals[0]))}")
-    return stop.voice.under_heading(
+    return stop.formatter.under_heading(
         stop.label,
         [
             f"{line} {_how_often(each)}" if stop.tests else line
@@ -113,40 +115,42 @@ def _describe(stop: Stop, usuals: Sequence[Usual], rows: int) -> str:
 
 
 def _weather(usual: Usual) -> str:
-    voice, days = usual.stop.voice, usual.days
-    text = voice.say(
+    formatter, days = usual.stop.formatter, usual.days
+    text = formatter.say(
         "query.typical.usually",
-        weather=describe_span(voice, days, None if usual.stop.tests else usual.wet_days, are_means=True),
+        weather=describe_span(formatter, days, None if usual.stop.tests else usual.wet_days, are_means=True),
     )
     named = (name for name in usual.stop.query.measures if name in MEASURES)
     asked = [name for name in named if name not in ("temperature", "precipitation", "rain")]
     return (
-        f"{text} {capitalised(describe_figures(voice, joined(list(map(as_hours, days))), asked))}"
+        f"{text} {capitalised(describe_figures(formatter, joined(list(map(as_hours, days))), asked))}"
         if asked
         else text
     )
 
 
 def _how_often(usual: Usual) -> str:
-    stop, voice = usual.stop, usual.stop.voice
+    stop, formatter = usual.stop, usual.stop.formatter
     words = {
-        "tests": describe_tests(voice, daily_tests(stop), stop.window, stop.query.any_condition),
+        "tests": describe_tests(formatter, daily_tests(stop), stop.window, stop.query.any_condition),
         "place": stop.label,
     }
     if (share := share_of_days(usual)) is None:
-        return voice.say("query.typical.unknown", **words)
+        return formatter.say("query.typical.unknown", **words)
     if stop.query.ask in ("next", "last") and stop.query.than and (day := usual_date(usual)):
-        when = voice.say("time.date", day=day.day, month=voice.language.entry("time.months")[day.month - 1])
-        return capitalised(voice.say(f"query.typical.{stop.query.ask}", date=when, **words))
+        when = formatter.say(
+            "time.date", day=day.day, month=formatter.language.entry("time.months")[day.month - 1]
+        )
+        return capitalised(formatter.say(f"query.typical.{stop.query.ask}", date=when, **words))
     count, total = round(share * len(usual.dates)), len(usual.dates)
     key = "share" if total < FEWEST_DAYS else "count"
-    return voice.say(
+    return formatter.say(
         f"query.typical.{key}", count=count, total=total, share=round(share * 100), when=usual.name, **words
     )
 
 
 def _choose(usuals: Sequence[Usual], is_of_places: bool) -> str:
-    voice, query = usuals[0].stop.voice, usuals[0].stop.query
+    formatter, query = usuals[0].stop.formatter, usuals[0].stop.query
     if len(usuals) < 2 or query.ask not in ("best", "highest", "lowest", "compare"):
         return ""
     names = [
@@ -161,40 +165,46 @@ def _choose(usuals: Sequence[Usual], is_of_places: bool) -> str:
         measure = first_measure(query)
         contenders = [Contender(name, each.figure(measure)) for name, each in zip(names, usuals, strict=True)]
         is_mean = MEASURES[measure].over_time != "total"
-        return describe_ranking(voice, query, measure, contenders, False, is_mean)[0]
+        return describe_ranking(formatter, query, measure, contenders, False, is_mean)[0]
     scores = [usual_discomfort(each) for each in usuals]
     if None in scores:
-        return voice.say("cannot_tell")
+        return formatter.say("cannot_tell")
     best = names[scores.index(min(known(scores)))]
     if query.conditions:
-        tests = describe_tests(voice, daily_tests(usuals[0].stop), usuals[0].stop.window, query.any_condition)
-        return capitalised(voice.say("query.typical.best_for", name=best, tests=tests))
+        tests = describe_tests(
+            formatter, daily_tests(usuals[0].stop), usuals[0].stop.window, query.any_condition
+        )
+        return capitalised(formatter.say("query.typical.best_for", name=best, tests=tests))
     return capitalised(
-        voice.say("query.typical.best", name=best, high=voice.figure(PLEASANT_HIGH_C, "temperature"))
+        formatter.say("query.typical.best", name=best, high=formatter.figure(PLEASANT_HIGH_C, "temperature"))
     )
 
 
 def _table(usuals: Sequence[Usual]) -> Table:
-    voice = usuals[0].stop.voice
+    formatter = usuals[0].stop.formatter
     columns = [
-        plain_column(voice, "place", "text"),
-        *time_columns(voice, is_by_date=False),
-        *(figure_column(voice, "temperature", side) for side in ("low", "high")),
-        figure_column(voice, "precipitation"),
-        Column(key="wet_days", label=voice.say("table.wet_days")),
+        plain_column(formatter, "place", "text"),
+        *time_columns(formatter, is_by_date=False),
+        *(figure_column(formatter, "temperature", side) for side in ("low", "high")),
+        figure_column(formatter, "precipitation"),
+        Column(key="wet_days", label=formatter.say("table.wet_days")),
     ]
     return Table(columns=columns, rows=[_cells(each) for each in usuals])
 
 
 def _cells(usual: Usual) -> list[Cell]:
-    voice, rows, wet_days = usual.stop.voice, [Row([], as_hours(day)) for day in usual.days], usual.wet_days
+    formatter, rows, wet_days = (
+        usual.stop.formatter,
+        [Row([], as_hours(day)) for day in usual.days],
+        usual.wet_days,
+    )
     low, high = (figure_of_days(rows, "temperature", side).value for side in ("least", "most"))
     amount = figure_of_days(rows, "precipitation", "total").value
     return [
         usual.stop.label,
         usual.dates[0].isoformat(),
         usual.dates[-1].isoformat(),
-        *(None if each is None else voice.rounded(each, "temperature") for each in (low, high)),
-        None if amount is None else voice.rounded(amount, "rain"),
+        *(None if each is None else formatter.rounded(each, "temperature") for each in (low, high)),
+        None if amount is None else formatter.rounded(amount, "rain"),
         None if wet_days is None else round(wet_days),
     ]

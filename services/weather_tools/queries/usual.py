@@ -56,7 +56,7 @@ def daily_tests(stop: Stop) -> list[Test]:
         for each in stop.query.conditions
     )
     return tests_of(
-        stop.query.model_copy(update={"conditions": conditions, "ask": "count"}), stop.voice.unit_table
+        stop.query.model_copy(update={"conditions": conditions, "ask": "count"}), stop.formatter.unit_table
     )
 
 

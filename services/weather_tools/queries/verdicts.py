@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
+from weather_tools.calls.context import CallContext, Report
 from weather_tools.evaluator.conditions import Outcome, Test, has_durations
 from weather_tools.evaluator.hours import Hours, joined
 from weather_tools.evaluator.logic import Truth, all_of, any_of
 from weather_tools.evaluator.spells import Spell
-from weather_tools.inquiry import Inquiry, Report
 from weather_tools.queries.replies import Reply, as_period, check_of, whole_period
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_by
 from weather_tools.queries.telling import details_of, step_of
 from weather_tools.weather.readings import HOUR
+from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.tests import describe_days, describe_outcome, describe_tests
-from weather_tools.wording.voice import capitalised
 from weather_wire.questions import Check
 
 # A window must lie ahead, but one that began this recently is still of use.
@@ -31,25 +31,25 @@ class Judgement(NamedTuple):
     checks: list[Check]
 
 
-def whether(inquiry: Inquiry, weather: Sequence[StopWeather]) -> Reply:
-    reports = [_report(inquiry, each, len(weather)) for each in weather]
-    return Reply(reports, table_by(inquiry, weather, step_of(weather[0])))
+def whether(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
+    reports = [_report(context, each, len(weather)) for each in weather]
+    return Reply(reports, table_by(context, weather, step_of(weather[0])))
 
 
-def _report(inquiry: Inquiry, weather: StopWeather, stops: int) -> Report:
+def _report(context: CallContext, weather: StopWeather, stops: int) -> Report:
     stop, (first, *others) = weather.stop, weather.stop.tests
     # The description of one day already says whether it rains or is warm, and gives the figure.
     is_plain = first.measure and not (others or first.quantifier or first.condition.negated)
     said = (
         [] if is_plain or len(weather.parts) > 1 or stop.query.by else [each.measure for each in stop.tests]
     )
-    details = details_of(inquiry, weather, stops, said)
+    details = details_of(context, weather, stops, said)
     verdict, so_far, text, checks = judge(weather)
     lead = weather.headed(text)
     if len(details.lines) > 1:
-        lines = "\n".join([lead, *details.texts(stop.voice)])
+        lines = "\n".join([lead, *details.texts(stop.formatter)])
     elif is_plain and len(weather.days) == 1:
-        lines = stop.voice.under_heading(stop.label, details.texts(stop.voice))
+        lines = stop.formatter.under_heading(stop.label, details.texts(stop.formatter))
     else:
         lines = f"{lead} {capitalised(details.lines[0][1])}"
     if weather.is_stale:
@@ -67,7 +67,7 @@ def _of_period(weather: StopWeather) -> Judgement:
     known = [outcome_of(weather, test, weather.days) for test in stop.tests]
     beyond = weather.days_beyond
     outcomes = [outcome_of(weather, test, weather.days, beyond) for test in stop.tests] if beyond else known
-    text = stop.voice.clauses(_describe(weather, *each) for each in zip(stop.tests, known, strict=True))
+    text = stop.formatter.clauses(_describe(weather, *each) for each in zip(stop.tests, known, strict=True))
     checks = [check_of(stop, *each, whole_period(weather)) for each in zip(stop.tests, outcomes, strict=True)]
     return Judgement(
         combine([each.holds for each in outcomes]),
@@ -81,9 +81,11 @@ def _describe(weather: StopWeather, test: Test, outcome: Outcome) -> str:
     stop, days = weather.stop, weather.days
     if not test.quantifier and len(days) > 1:
         truths = {day.period: outcome_of(weather, test, [day]).holds for day in days}
-        return describe_days(stop.voice, test, outcome, truths)
+        return describe_days(stop.formatter, test, outcome, truths)
     is_of_each_day = test.is_total and len(days) > 1 and stop.query.by not in (None, "place")
-    return describe_outcome(stop.voice, test, outcome, whole_period(weather), stop.is_past, is_of_each_day)
+    return describe_outcome(
+        stop.formatter, test, outcome, whole_period(weather), stop.is_past, is_of_each_day
+    )
 
 
 def outcome_of(weather: StopWeather, test: Test, days: Sequence[Row], unknown_days: int = 0) -> Outcome:
@@ -107,21 +109,21 @@ def starts_in(weather: StopWeather, hours: Hours) -> list[float]:
 
 
 def _of_window(weather: StopWeather) -> Judgement:
-    stop, voice, window = weather.stop, weather.stop.voice, weather.stop.window
+    stop, formatter, window = weather.stop, weather.stop.formatter, weather.stop.window
     starts, truths = starts_in(weather, weather.hours), window.starts(weather.timeline)
     holding = [each for each in starts if truths[each]]
     so_far = any_of([truths[each] for each in starts]) if starts else False
     verdict = so_far if so_far or not weather.days_beyond else None
-    tests = describe_tests(voice, stop.tests, window, stop.query.any_condition)
+    tests = describe_tests(formatter, stop.tests, window, stop.query.any_condition)
     if not starts:
-        return Judgement(verdict, so_far, voice.say("query.window.too_short", hours=window.length), [])
+        return Judgement(verdict, so_far, formatter.say("query.window.too_short", hours=window.length), [])
     start = holding[0] if holding else window.nearest_miss(weather.timeline, starts)
     spell = window.spells(holding or [start])[0]
     figures, checks = window_checks(weather, spell)
-    when = voice.period(as_period(stop, spell))
+    when = formatter.period(as_period(stop, spell))
     key = "only" if len(starts) == 1 else "found" if holding else "none" if so_far is False else "unknown"
     return Judgement(
-        verdict, so_far, voice.say(f"query.window.{key}", tests=tests, when=when, figures=figures), checks
+        verdict, so_far, formatter.say(f"query.window.{key}", tests=tests, when=when, figures=figures), checks
     )
 
 
@@ -132,9 +134,9 @@ def window_checks(weather: StopWeather, spell: Spell) -> tuple[str, list[Check]]
     for stage in window.stages:
         span = window.tested_hours(stage, spell)
         outcome, tested = stage.test.over_hours(weather.timeline.between(*span)), as_period(stop, span)
-        texts.append(describe_outcome(stop.voice, stage.test, outcome, tested, stop.is_past))
+        texts.append(describe_outcome(stop.formatter, stage.test, outcome, tested, stop.is_past))
         checks.append(check_of(stop, stage.test, outcome, tested))
-    return weather.stop.voice.clauses(texts), checks
+    return weather.stop.formatter.clauses(texts), checks
 
 
 def truths_of_rows(weather: StopWeather, rows: Sequence[Row]) -> list[Truth]:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from weather_tools.fetching.concurrency import map_concurrently
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
 from weather_tools.fetching.upstream import Upstream
-from weather_tools.side_by_side import side_by_side
 from weather_tools.sources.protocol import Outcome, WeatherSource
 from weather_tools.weather.needs import Need
 from weather_tools.weather.readings import Forecast
@@ -74,7 +74,7 @@ class Chain:
         groups = defaultdict[tuple[WeatherSource, ...], dict[Place, Need]](dict)
         for place, need in needs.items():
             groups[tuple(source for source in order if source.covers(place))][place] = need
-        found = side_by_side(lambda group: self._ask(self._upstream, *group), list(groups.items()))
+        found = map_concurrently(lambda group: self._ask(self._upstream, *group), list(groups.items()))
         gathered = {place: each for group in found for place, each in group.items()}
         for place in (place for place, each in gathered.items() if not each.used):
             earlier = self._stored(self._upstream.recent, place, needs[place])

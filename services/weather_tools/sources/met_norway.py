@@ -2,13 +2,13 @@
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from weather_common.units import METRES_A_SECOND
 from weather_tools.fetching.endpoint import Endpoint, Fetched, Fetcher
 from weather_tools.fetching.errors import Service
 from weather_tools.sources.coarse_steps import as_hours
 from weather_tools.sources.condition_words import condition_of
 from weather_tools.sources.protocol import PlaceByPlace
 from weather_tools.weather.readings import Forecast, Reading
+from weather_units import METRES_A_SECOND
 from weather_wire.questions import Place
 
 SERVICE = Service("MET Norway", "https://api.met.no/", per_second=20)

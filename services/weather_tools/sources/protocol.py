@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from weather_tools.fetching.concurrency import map_concurrently
 from weather_tools.fetching.endpoint import Fetched, Fetcher
 from weather_tools.fetching.errors import SourceError
-from weather_tools.side_by_side import side_by_side
 from weather_tools.weather.readings import Forecast
 from weather_wire.questions import Place
 
@@ -36,7 +36,7 @@ class PlaceByPlace:
             except SourceError as error:
                 return error
 
-        return side_by_side(outcome, places)
+        return map_concurrently(outcome, places)
 
     def fetch_one(self, fetcher: Fetcher, place: Place, wants_current: bool) -> Fetched[Forecast]:
         raise NotImplementedError

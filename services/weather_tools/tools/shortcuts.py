@@ -8,12 +8,22 @@ from pydantic import Field, ValidationError
 
 from durable_agent import ToolError, tool
 from durable_agent.extensions import explain
-from weather_common.units import UNITS
-from weather_tools.arguments import Asks, Bound, InUnits, Limit, PickName, Picks, Places, Shows, WhenWords
+from weather_tools.calls.backends import Backends
+from weather_tools.calls.context import CallContext
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.inquiry import Inquiry
 from weather_tools.queries.answering import answer, reply_to, result_of
-from weather_tools.world import World
+from weather_tools.tools.arguments import (
+    Asks,
+    Bound,
+    InUnits,
+    Limit,
+    PickName,
+    Picks,
+    Places,
+    Shows,
+    WhenWords,
+)
+from weather_units import UNITS
 from weather_wire.query import MeasureName, Query
 from weather_wire.tools import Call, ToolResult
 
@@ -44,7 +54,7 @@ shortcut = tool(reads_only=True, is_for_models=False)
 
 @shortcut
 def get_weather(
-    world: World,
+    backends: Backends,
     call: Call,
     places: Places = (),
     check: Asks = None,
@@ -55,13 +65,13 @@ def get_weather(
     units: InUnits = None,
 ) -> ToolResult:
     """The weather right now."""
-    inquiry = Inquiry(world, call, places, units)
-    return _tell(inquiry, pick, stops=places, when="now", **_topic(inquiry, check, measure, above, below))
+    context = CallContext(backends, call, places, units)
+    return _tell(context, pick, stops=places, when="now", **_topic(context, check, measure, above, below))
 
 
 @shortcut
 def get_forecast(
-    world: World,
+    backends: Backends,
     call: Call,
     places: Places = (),
     when: WhenWords = "today",
@@ -75,15 +85,15 @@ def get_forecast(
     units: InUnits = None,
 ) -> ToolResult:
     """The forecast, up to 16 days ahead, with any official warnings."""
-    inquiry = Inquiry(world, call, places, units)
-    topic = _topic(inquiry, check, measure, above, below)
+    context = CallContext(backends, call, places, units)
+    topic = _topic(context, check, measure, above, below)
     topic["measures"] += ["advice"] * advice
-    return _tell(inquiry, pick, stops=places, when=when, by=by.removesuffix("_of_day"), **topic)
+    return _tell(context, pick, stops=places, when=when, by=by.removesuffix("_of_day"), **topic)
 
 
 @shortcut
 def get_history(
-    world: World,
+    backends: Backends,
     call: Call,
     places: Places = (),
     when: WhenWords = "yesterday",
@@ -95,14 +105,14 @@ def get_history(
     units: InUnits = None,
 ) -> ToolResult:
     """Past weather, back to 1940, for up to a year at a time."""
-    inquiry = Inquiry(world, call, places, units)
-    topic = _topic(inquiry, check, measure, above, below)
-    return _tell(inquiry, pick, stops=places, when=when, by="day", past=True, **topic)
+    context = CallContext(backends, call, places, units)
+    topic = _topic(context, check, measure, above, below)
+    return _tell(context, pick, stops=places, when=when, by="day", past=True, **topic)
 
 
 @shortcut
 def compare_weather(
-    world: World,
+    backends: Backends,
     call: Call,
     is_it: Comparative | None = None,
     places: Places = (),
@@ -116,12 +126,12 @@ def compare_weather(
     or in the first of two places than in the second? Gives the verdict and both sets of figures."""
     direction, measure = _COMPARATIVES[is_it] if is_it else (None, "temperature")
     query = _query(stops=places, when=when, ask="compare", than=than, direction=direction, measures=measure)
-    return answer(Inquiry(world, call, places, units), query)
+    return answer(CallContext(backends, call, places, units), query)
 
 
 @shortcut
 def find_next(
-    world: World,
+    backends: Backends,
     call: Call,
     places: Places = (),
     check: Asks = None,
@@ -132,16 +142,16 @@ def find_next(
     units: InUnits = None,
 ) -> ToolResult:
     """When `check` next holds, or `measure` next passes a limit. For "when will it stop", check dry."""
-    inquiry = Inquiry(world, call, places, units)
-    if not (topic := _topic(inquiry, check, measure, above, below))["conditions"]:
+    context = CallContext(backends, call, places, units)
+    if not (topic := _topic(context, check, measure, above, below))["conditions"]:
         raise ToolError("Give `check`, or `above` or `below`.")
     query = _query(stops=places, when=when, ask="next", by="hour", **topic)
-    return result_of(inquiry, query, reply_to(inquiry, query, only_forecast=True))
+    return result_of(context, query, reply_to(context, query, only_forecast=True))
 
 
 @shortcut
 def find_window(
-    world: World,
+    backends: Backends,
     call: Call,
     places: Places = (),
     hours: Annotated[int, Field(ge=1, le=24)] = 2,
@@ -154,35 +164,35 @@ def find_window(
     units: InUnits = None,
 ) -> ToolResult:
     """The best run of `hours` hours for an activity, within the given limits."""
-    inquiry = Inquiry(world, call, places, units)
+    context = CallContext(backends, call, places, units)
     bounds = (
         ("temperature", min_temperature, None),
         ("temperature", None, max_temperature),
         ("wind", None, max_wind),
     )
-    limits = [_limit(inquiry, *each) | {"inclusive": True} for each in bounds if each[1:] != (None, None)]
+    limits = [_limit(context, *each) | {"inclusive": True} for each in bounds if each[1:] != (None, None)]
     conditions = [*["dry"] * dry, *limits]
     query = _query(stops=places, when=when, ask="best", hours=hours, daylight=daylight, conditions=conditions)
-    reply = reply_to(inquiry, query, only_forecast=True)
-    result, verdicts = result_of(inquiry, query, reply), {each.verdict for each in reply.reports}
-    result.verdict = verdicts.pop() if len(verdicts) == 1 and not inquiry.problems else None
+    reply = reply_to(context, query, only_forecast=True)
+    result, verdicts = result_of(context, query, reply), {each.verdict for each in reply.reports}
+    result.verdict = verdicts.pop() if len(verdicts) == 1 and not context.problems else None
     return result
 
 
 def _topic(
-    inquiry: Inquiry, check: str | None, measure: str | None, above: float | None, below: float | None
+    context: CallContext, check: str | None, measure: str | None, above: float | None, below: float | None
 ) -> Arguments:
     conditions: list[object] = [check] if check else []
     if above is not None or below is not None:
         measure = measure or "temperature"
         is_ever = measure == "temperature" or above is not None
-        conditions = [_limit(inquiry, measure, above, below) | {"throughout": False if is_ever else None}]
+        conditions = [_limit(context, measure, above, below) | {"throughout": False if is_ever else None}]
     return {"conditions": conditions, "measures": [measure] if measure else []}
 
 
-def _limit(inquiry: Inquiry, measure: str, above: float | None, below: float | None) -> Arguments:
+def _limit(context: CallContext, measure: str, above: float | None, below: float | None) -> Arguments:
     """These tools take their limits in one of the two systems, whatever a country's custom for the wind."""
-    unit = UNITS[inquiry.units][MEASURES[measure].quantity].symbol
+    unit = UNITS[context.units][MEASURES[measure].quantity].symbol
     return {"measure": measure, "above": above, "below": below, "unit": unit or None}
 
 
@@ -193,15 +203,15 @@ def _query(stops: Sequence[str], **fields: object) -> Query:
         raise ToolError(explain(error.errors())) from None
 
 
-def _tell(inquiry: Inquiry, pick: PickName | None, stops: Sequence[str], **fields: object) -> ToolResult:
+def _tell(context: CallContext, pick: PickName | None, stops: Sequence[str], **fields: object) -> ToolResult:
     query = _query(stops, **fields)
-    reply = reply_to(inquiry, query, only_forecast=True) if query.conditions or not pick else None
+    reply = reply_to(context, query, only_forecast=True) if query.conditions or not pick else None
     if pick:
         ask, measure = _PICKS[pick]
-        by = "place" if len(inquiry.places) > 1 else query.by
+        by = "place" if len(context.places) > 1 else query.by
         changes = {"ask": ask, "by": by, "conditions": (), "measures": (measure, *query.measures)}
-        ranked = reply_to(inquiry, query.model_copy(update=changes), only_forecast=True)
+        ranked = reply_to(context, query.model_copy(update=changes), only_forecast=True)
         winner = ranked.summary or ranked.reports[0].text.partition("\n")[0]
         reply = replace(reply, summary=winner) if reply else ranked
     assert reply
-    return result_of(inquiry, query, reply)
+    return result_of(context, query, reply)

@@ -1,23 +1,25 @@
 """Sunrise and sunset."""
 
 from durable_agent import tool
-from weather_tools.arguments import Places, WhenWords
+from weather_tools.calls.backends import Backends
+from weather_tools.calls.context import CallContext, Report
 from weather_tools.extras.sun import sun
-from weather_tools.hourly.plan import Wanted
-from weather_tools.inquiry import Inquiry, Report
+from weather_tools.hourly.plan import FetchTarget
+from weather_tools.tools.arguments import Places, WhenWords
 from weather_tools.wording.tables import with_places
-from weather_tools.world import World
 from weather_wire.tools import Call, ToolResult
 
 
 @tool(reads_only=True, is_for_models=False)
-def get_sun(world: World, call: Call, places: Places = (), when: WhenWords = "today") -> ToolResult:
+def get_sun(backends: Backends, call: Call, places: Places = (), when: WhenWords = "today") -> ToolResult:
     """Sunrise, sunset and hours of daylight, for any date."""
-    inquiry = Inquiry(world, call, places)
+    context = CallContext(backends, call, places)
     reports, tables = [], []
-    for place in inquiry.places:
-        periods = inquiry.periods(place, when)
-        lines, data, table = sun(inquiry, Wanted(place, periods))
-        reports.append(Report(place, inquiry.voice(place).under_heading(place.label, lines), periods, data))
+    for place in context.places:
+        periods = context.periods(place, when)
+        lines, data, table = sun(context, FetchTarget(place, periods))
+        reports.append(
+            Report(place, context.formatter(place).under_heading(place.label, lines), periods, data)
+        )
         tables.append((place.label, table))
-    return inquiry.result(reports, table=with_places(inquiry.voice(inquiry.places[0]), tables))
+    return context.result(reports, table=with_places(context.formatter(context.places[0]), tables))

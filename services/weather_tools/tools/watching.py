@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from durable_agent import tool
 from durable_agent.wire import Source
-from weather_common.languages import language
-from weather_tools.inquiry import Inquiry
+from weather_language import language
+from weather_tools.calls.backends import Backends
+from weather_tools.calls.context import CallContext
 from weather_tools.tools.alerts import WAIT_SECONDS
 from weather_tools.watching.briefings import find_briefing
 from weather_tools.watching.forecasts import find_in_forecast
 from weather_tools.watching.preparing import prepare
 from weather_tools.watching.selection import Fetch, WatchQuery, fetch_for
 from weather_tools.watching.warnings import digest_of, find_in_warnings
-from weather_tools.wording.voice import Voice
-from weather_tools.world import World
+from weather_tools.wording.formatter import Formatter
 from weather_wire.findings import CheckRequest, Finding, Findings, WarningDigests, WatchSpecs
 from weather_wire.profiles import UnitChoice, Units
 from weather_wire.questions import Period, Place
@@ -28,7 +28,7 @@ POLL_WAIT_SECONDS = 3
 
 @tool(reads_only=True, is_listed=False)
 def prepare_watch(
-    world: World,
+    backends: Backends,
     call: Call,
     rule: Rule,
     places: Sequence[Place] = (),
@@ -37,28 +37,28 @@ def prepare_watch(
 ) -> ToolResult:
     """`places`, `periods` and `units` are what a watch that is being changed keeps."""
     asking = call.model_copy(update={"surroundings": list(places)}) if places else call
-    inquiry = Inquiry(world, asking, [] if places else rule.place_names, units or rule.units)
-    specs = prepare(inquiry, call, rule, periods, keeps_units=units is not None)
+    context = CallContext(backends, asking, [] if places else rule.place_names, units or rule.units)
+    specs = prepare(context, call, rule, periods, keeps_units=units is not None)
     return ToolResult(text=specs[0].text, data=WatchSpecs(specs=specs).model_dump(mode="json"))
 
 
 @tool(reads_only=True, is_listed=False)
-def check_watches(world: World, call: Call, requests: list[CheckRequest]) -> ToolResult:
+def check_watches(backends: Backends, call: Call, requests: list[CheckRequest]) -> ToolResult:
     """The watches are all for one place, whose forecast and warnings are each fetched once."""
     place = requests[0].spec.place
-    inquiry = Inquiry(world, call.model_copy(update={"surroundings": [place]}), [])
+    context = CallContext(backends, call.model_copy(update={"surroundings": [place]}), [])
     on_warnings = [place] if any(each.spec.rule.kind == "alerts" for each in requests) else []
-    pending = world.alerts.start(on_warnings, inquiry.now, is_watched=True)
-    in_forecasts, allowance_used = _check_forecasts(inquiry, requests)
+    pending = backends.alerts.start(on_warnings, context.now, is_watched=True)
+    in_forecasts, allowance_used = _check_forecasts(context, requests)
     warnings = pending.within(WAIT_SECONDS)
 
     def find(request: CheckRequest) -> Finding:
         spec = request.spec
         if spec.rule.kind == "briefing":
-            return find_briefing(world, call, spec)
-        voice = replace(inquiry.voice(place), language=language(spec.language), units=spec.units)
+            return find_briefing(backends, call, spec)
+        formatter = replace(context.formatter(place), language=language(spec.language), units=spec.units)
         sources = [fetched.source] if (fetched := warnings[place].fetched) else []
-        return _credited(find_in_warnings(spec, warnings[place], voice), voice, sources)
+        return _credited(find_in_warnings(spec, warnings[place], formatter), formatter, sources)
 
     found = [in_forecasts.get(position) or find(each) for position, each in enumerate(requests)]
     findings = Findings(findings=found, allowance_used=allowance_used)
@@ -66,36 +66,38 @@ def check_watches(world: World, call: Call, requests: list[CheckRequest]) -> Too
 
 
 @tool(reads_only=True, is_listed=False)
-def poll_warnings(world: World, call: Call, places: list[Place]) -> ToolResult:
+def poll_warnings(backends: Backends, call: Call, places: list[Place]) -> ToolResult:
     """A digest of each place's warnings, so that the agent checks only the places where they changed."""
-    checked = world.alerts.poll(places, call.asked_at.timestamp(), POLL_WAIT_SECONDS)
+    checked = backends.alerts.poll(places, call.asked_at.timestamp(), POLL_WAIT_SECONDS)
     digests = [digest_of(checked[place]) if place in checked else None for place in places]
     return ToolResult(text="", data=WarningDigests(digests=digests).model_dump(mode="json"))
 
 
-def _check_forecasts(inquiry: Inquiry, requests: Sequence[CheckRequest]) -> tuple[dict[int, Finding], float]:
+def _check_forecasts(
+    context: CallContext, requests: Sequence[CheckRequest]
+) -> tuple[dict[int, Finding], float]:
     """The findings by position in `requests`, and the share of the free allowance that they took."""
-    now, groups = inquiry.voice(inquiry.places[0]).now, defaultdict[Fetch, dict[int, WatchQuery]](dict)
+    now, groups = context.formatter(context.places[0]).now, defaultdict[Fetch, dict[int, WatchQuery]](dict)
     for position, each in enumerate(requests):
         if each.spec.rule.kind in ("weather", "window"):
             watch = WatchQuery.of(each.spec, now, each.horizon)
             groups[watch.fetch][position] = watch
     findings, allowance_used = {}, 0.0
     for alike in groups.values():
-        weather = fetch_for(inquiry, list(alike.values()))
+        weather = fetch_for(context, list(alike.values()))
         sources = weather.hourly.sources if weather else []
-        allowance_used += max(map(inquiry.world.open_meteo.allowance_used, sources), default=0)
+        allowance_used += max(map(context.backends.open_meteo.allowance_used, sources), default=0)
         for position, watch in alike.items():
             finding = (
                 find_in_forecast(watch, weather, requests[position].wants_clear)
                 if weather
-                else Finding(text=watch.voice.say("watch.no_source"), has_data=False)
+                else Finding(text=watch.formatter.say("watch.no_source"), has_data=False)
             )
-            findings[position] = _credited(finding, watch.voice, sources)
+            findings[position] = _credited(finding, watch.formatter, sources)
     return findings, allowance_used
 
 
-def _credited(finding: Finding, voice: Voice, sources: Sequence[Source]) -> Finding:
+def _credited(finding: Finding, formatter: Formatter, sources: Sequence[Source]) -> Finding:
     names = list(dict.fromkeys(each.name for each in sources))
-    finding.credit = voice.say("watch.credit", sources=voice.language.listed(names)) if names else ""
+    finding.credit = formatter.say("watch.credit", sources=formatter.language.listed(names)) if names else ""
     return finding

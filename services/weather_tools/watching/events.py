@@ -10,22 +10,22 @@ from weather_tools.weather.measures import MEASURES as OF_AN_OUTLOOK
 from weather_tools.weather.outlooks import summarise
 from weather_tools.wording.descriptions import describe_outlook
 from weather_tools.wording.figures import describe_figures, without
+from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.tests import describe_test, shown_figure
-from weather_tools.wording.voice import capitalised
 from weather_wire.findings import Event
 from weather_wire.questions import Check
 
 
 def describe_event(watch: WatchQuery, weather: Weather, hours: Hours, spell: Spell, is_open: bool) -> Event:
     """`hours` are those that are watched. An open event runs on past the last of them."""
-    voice = watch.voice
-    text = voice.say(
+    formatter = watch.formatter
+    text = formatter.say(
         "watch.found",
         place=describe_place(watch, watch.spec.place.label),
         what=describe_conditions(watch),
-        when=voice.say("watch.from_on", time=voice.moment(spell.start))
+        when=formatter.say("watch.from_on", time=formatter.moment(spell.start))
         if is_open
-        else voice.period(as_period(*spell, voice)),
+        else formatter.period(as_period(*spell, formatter)),
         weather=_weather_in(watch, weather, hours.between(*spell), spell),
     )
     tested = weather.timeline if watch.is_window else hours
@@ -35,28 +35,28 @@ def describe_event(watch: WatchQuery, weather: Weather, hours: Hours, spell: Spe
 
 def _weather_in(watch: WatchQuery, weather: Weather, hours: Hours, spell: Spell) -> str:
     """A general description, and then the tested measures that it leaves out."""
-    voice, watched = watch.voice, set(hours.times)
+    formatter, watched = watch.formatter, set(hours.times)
     tested = dict.fromkeys(test.measure for test in watch.tests if test.measure)
     measures = [name for name in tested if name not in ("precipitation", "rain", "temperature")]
     described = next((name for name in measures if name in OF_AN_OUTLOOK), None)
     others = [name for name in measures if name != described]
     outlook = summarise([each for each in weather.hourly.readings(*spell) if each.at in watched])
-    general = describe_outlook(voice, without(outlook, others), as_period(*spell, voice), described)
-    return f"{general} {capitalised(describe_figures(voice, hours, others))}" if others else general
+    general = describe_outlook(formatter, without(outlook, others), as_period(*spell, formatter), described)
+    return f"{general} {capitalised(describe_figures(formatter, hours, others))}" if others else general
 
 
 def _figure(watch: WatchQuery, stage: Stage, hours: Hours, spell: Spell) -> Check:
-    voice, test = watch.voice, stage.test
+    formatter, test = watch.formatter, stage.test
     span = watch.window.tested_hours(stage, spell) if watch.is_window else spell
     outcome = test.over([hours.between(*span)])
-    value, unit = shown_figure(voice, test, outcome.figure)
+    value, unit = shown_figure(formatter, test, outcome.figure)
     return Check(
         place=watch.spec.place.label,
-        period=as_period(*span, voice),
+        period=as_period(*span, formatter),
         subject=test.condition.check or test.measure or "",
-        test=describe_test(voice, test, watch.window, is_hourly=True),
+        test=describe_test(formatter, test, watch.window, is_hourly=True),
         holds=outcome.holds if watch.is_window and watch.query.any_condition else True,
         value=value,
         unit=unit,
-        at=datetime.fromtimestamp(outcome.figure.at, voice.zone) if outcome.figure.at else None,
+        at=datetime.fromtimestamp(outcome.figure.at, formatter.zone) if outcome.figure.at else None,
     )

@@ -5,16 +5,16 @@ from itertools import combinations_with_replacement, product
 from math import inf
 from typing import Any
 
-from weather_common.units import Quantity
+from weather_tools.calls.context import CallContext
 from weather_tools.evaluator.conditions import Test
 from weather_tools.evaluator.hours import Hours, known
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.inquiry import Inquiry
 from weather_tools.watching.selection import WatchQuery, fetch_for, timestamps
 from weather_tools.watching.wording import describe_conditions
 from weather_tools.weather.readings import HOUR, Condition
 from weather_tools.weather.sun import is_daylight
 from weather_tools.wording.tests import describe_test
+from weather_units import Quantity
 
 # In metric units, a little beyond the world's records.
 _POSSIBLE: dict[Quantity, tuple[float, float]] = {
@@ -27,29 +27,31 @@ _FLAGS = ("hail", "ice", "daylight", "dark")
 _SEASONS_IN_DAYS = (0, 91, 182, 273)
 
 
-def why_never(inquiry: Inquiry, watch: WatchQuery) -> str | None:
+def why_never(context: CallContext, watch: WatchQuery) -> str | None:
     """A sentence for the user, or None if the watch can fire."""
-    voice = watch.voice
+    formatter = watch.formatter
     if watch.spec.rule.kind != "briefing" and (tests := _contradiction(watch)):
-        what = [describe_test(voice, test, watch.window, is_hourly=True) for test in tests]
-        return voice.say("watch.never.impossible", what=voice.language.listed(list(dict.fromkeys(what))))
+        what = [describe_test(formatter, test, watch.window, is_hourly=True) for test in tests]
+        return formatter.say(
+            "watch.never.impossible", what=formatter.language.listed(list(dict.fromkeys(what)))
+        )
     if not any(watch.window.candidates(hours) for hours in _watched_hours(watch)):
         key = "too_short" if watch.window.length > 1 else "no_hours"
-        return voice.say(f"watch.never.{key}", what=describe_conditions(watch))
-    if watch.fetch.measures and (weather := fetch_for(inquiry, [watch])):
+        return formatter.say(f"watch.never.{key}", what=describe_conditions(watch))
+    if watch.fetch.measures and (weather := fetch_for(context, [watch])):
         tested = (each.measure for each in watch.tests if each.measure in watch.fetch.measures)
         if missing := [
-            voice.say(f"measures.{name}")
+            formatter.say(f"measures.{name}")
             for name in tested
-            if name and _lacks(inquiry, weather.timeline, name)
+            if name and _lacks(context, weather.timeline, name)
         ]:
-            return voice.say("watch.never.no_figures", place=watch.spec.place.label, measure=missing[0])
+            return formatter.say("watch.never.no_figures", place=watch.spec.place.label, measure=missing[0])
     return None
 
 
-def _lacks(inquiry: Inquiry, timeline: Hours, measure: str) -> bool:
+def _lacks(context: CallContext, timeline: Hours, measure: str) -> bool:
     """A source that failed may have the figures later. One that answered without them never will."""
-    return not inquiry.problems and not known(timeline[measure])
+    return not context.problems and not known(timeline[measure])
 
 
 def _contradiction(watch: WatchQuery) -> Sequence[Test]:
@@ -103,7 +105,7 @@ def _values(name: str, tests: Sequence[Test]) -> Sequence[Any]:
 
 
 def _watched_hours(watch: WatchQuery) -> Iterator[list[float]]:
-    now, place = watch.voice.now.timestamp(), watch.spec.place
+    now, place = watch.formatter.now.timestamp(), watch.spec.place
     seasons = _SEASONS_IN_DAYS if watch.query.daylight and not watch.spec.periods else (0,)
     parts = [timestamps(each) for each in watch.parts(days_ahead=8 + watch.window.length // 24)]
     hours = [at for start, end in parts for at in range(int(start), int(end), HOUR) if at + HOUR > now]

@@ -36,7 +36,7 @@ def find_in_forecast(watch: WatchQuery, weather: Weather, wants_clear: bool) -> 
     alternatives = [watch.only(test) for test in watch.tests] if is_each_alone else [watch]
     found = [_find(each, weather, hours, wants_clear) for each in alternatives]
     events = sorted((event for each in found for event in each.events), key=lambda event: event.start)
-    has_data = all(_has_data(each.truths, watch.voice.now.timestamp()) for each in found)
+    has_data = all(_has_data(each.truths, watch.formatter.now.timestamp()) for each in found)
     return Finding(
         text=events[0].text if events else _nothing_found(watch, found[0].truths, has_data),
         has_data=has_data,
@@ -81,7 +81,7 @@ def _spells(views: Sequence[tuple[Test, Hours]]) -> tuple[dict[float, Truth], li
 def _windows(watch: WatchQuery, timeline: Hours, hours: Hours) -> tuple[dict[float, Truth], list[Spell]]:
     """A window must lie ahead, where a frost that began this hour is still worth telling."""
     starts = watch.window.starts(timeline.between(timeline.times[0], watch.end))
-    soonest = watch.voice.now.timestamp() - HOUR / 4
+    soonest = watch.formatter.now.timestamp() - HOUR / 4
     truths = {at: starts[at] for at in watch.window.candidates(hours.times) if at >= soonest}
     return truths, watch.window.spells([at for at, holds in truths.items() if holds])
 
@@ -139,12 +139,12 @@ def _has_data(truths: dict[float, Truth], now: float) -> bool:
 
 
 def _nothing_found(watch: WatchQuery, truths: dict[float, Truth], has_data: bool) -> str:
-    voice, last = watch.voice, _last_known(truths)
+    formatter, last = watch.formatter, _last_known(truths)
     if not has_data:
-        return voice.say("cannot_tell")
-    if watch.horizon <= voice.now.timestamp():
-        return voice.say("watch.not_due")
+        return formatter.say("cannot_tell")
+    if watch.horizon <= formatter.now.timestamp():
+        return formatter.say("watch.not_due")
     if watch.spec.periods and not last:
-        return voice.say("watch.not_yet")
+        return formatter.say("watch.not_yet")
     until = min(watch.horizon, last + watch.window.length * HOUR) if last else watch.horizon
-    return voice.say("watch.nothing", until=voice.moment(until))
+    return formatter.say("watch.nothing", until=formatter.moment(until))

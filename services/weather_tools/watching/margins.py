@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from weather_common.units import Quantity
 from weather_tools.evaluator.conditions import Test
 from weather_tools.evaluator.hours import Hours
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.weather.readings import WET
+from weather_units import Quantity
 
 # In metric units. A measure's own margin comes before that of its quantity.
 _OF_QUANTITY: dict[Quantity, float] = {

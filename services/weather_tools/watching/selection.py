@@ -6,23 +6,23 @@ from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple, Self
 
 from durable_agent import ToolError
-from weather_common.languages import language
-from weather_common.when.phrases import period
+from weather_language import language
+from weather_language.when.phrases import period
+from weather_tools.calls.context import CallContext
 from weather_tools.evaluator.conditions import Test, WrongUnit, has_durations, tests_of
 from weather_tools.evaluator.hours import Hours
 from weather_tools.evaluator.rows import selected
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.gather import hourly_weather
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.hourly.plan import Wanted
+from weather_tools.hourly.plan import FetchTarget
 from weather_tools.hourly.series import COMMON, Hourly
-from weather_tools.inquiry import Inquiry
 from weather_tools.queries.fetching import OPTIONAL
 from weather_tools.queries.planning import in_units_of_limits
 from weather_tools.queries.stop_weather import hours_of
 from weather_tools.sources.open_meteo.forecast import FORECAST_DAYS
 from weather_tools.weather.readings import HOUR
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 from weather_wire.findings import WatchSpec
 from weather_wire.query import Query
 from weather_wire.questions import Period
@@ -44,7 +44,7 @@ class Fetch(NamedTuple):
 class WatchQuery:
     spec: WatchSpec
     query: Query
-    voice: Voice
+    formatter: Formatter
     tests: list[Test]
     window: Window
     horizon: float
@@ -53,15 +53,15 @@ class WatchQuery:
     @classmethod
     def of(cls, spec: WatchSpec, now: datetime, horizon: float | None = None) -> Self:
         query = spec.rule.query()
-        voice = in_units_of_limits(Voice(language(spec.language), spec.units, now), query)
+        formatter = in_units_of_limits(Formatter(language(spec.language), spec.units, now), query)
         try:
-            tests = tests_of(query, voice.unit_table)
+            tests = tests_of(query, formatter.unit_table)
         except WrongUnit as error:
             raise ToolError(str(error)) from None
         ahead = now.timestamp() + (spec.rule.ahead_hours or AHEAD_HOURS) * HOUR
         usual = (spec.ends_at or spec.periods[-1].end.timestamp()) if spec.periods else ahead
         return cls(
-            spec, query, voice, tests, Window(tests, query.hours, query.any_condition), horizon or usual
+            spec, query, formatter, tests, Window(tests, query.hours, query.any_condition), horizon or usual
         )
 
     @property
@@ -73,7 +73,7 @@ class WatchQuery:
         """Of the hours that it looks at."""
         last = self.spec.periods[-1].end.timestamp() if self.spec.periods else self.horizon
         end = last + max(BEYOND_HOURS, self.window.reach) * HOUR
-        return min(end, self.voice.now.timestamp() + (FORECAST_DAYS - 1) * 24 * HOUR)
+        return min(end, self.formatter.now.timestamp() + (FORECAST_DAYS - 1) * 24 * HOUR)
 
     @property
     def measures(self) -> set[str]:
@@ -88,7 +88,7 @@ class WatchQuery:
 
     def parts(self, days_ahead: int) -> list[Period]:
         """What its weekdays and hours leave of its period, or of the coming days if it stands."""
-        today, zone = self.voice.now.date(), self.voice.zone
+        today, zone = self.formatter.now.date(), self.formatter.zone
         # From yesterday, since a night belongs to the day on which it starts.
         first, last = (datetime.combine(today + timedelta(days), time(), zone) for days in (-1, days_ahead))
         return selected(self.spec.periods or [period(first, last, zone)], self.query, zone)
@@ -115,19 +115,19 @@ def timestamps(span: Period) -> tuple[float, float]:
     return span.start.timestamp(), span.end.timestamp()
 
 
-def as_period(start: float, end: float, voice: Voice) -> Period:
-    return period(datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC), voice.zone)
+def as_period(start: float, end: float, formatter: Formatter) -> Period:
+    return period(datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC), formatter.zone)
 
 
-def fetch_for(inquiry: Inquiry, alike: Sequence[WatchQuery]) -> Weather | None:
+def fetch_for(context: CallContext, alike: Sequence[WatchQuery]) -> Weather | None:
     """The weather for watches that have one place and one `fetch`. None if no source has fresh figures."""
-    first, now = alike[0], inquiry.now
+    first, now = alike[0], context.now
     end = max(now + HOUR, *(each.end for each in alike))
-    wanted = Wanted(first.spec.place, [as_period(now, end, first.voice)], first.fetch.elevation_m)
+    target = FetchTarget(first.spec.place, [as_period(now, end, first.formatter)], first.fetch.elevation_m)
     measures = sorted({"condition", "temperature"}.union(*(each.measures for each in alike)))
     (hourly,) = hourly_weather(
-        inquiry,
-        [wanted],
+        context,
+        [target],
         measures,
         optional=OPTIONAL - set(measures),
         wind_height_m=first.fetch.wind_height_m,
@@ -136,4 +136,4 @@ def fetch_for(inquiry: Inquiry, alike: Sequence[WatchQuery]) -> Weather | None:
     # What was fetched hours ago would answer a question, but would let a watch sleep through a change.
     if not hourly or hourly.is_from_earlier:
         return None
-    return Weather(hourly, hours_of(hourly, first.voice, now, end))
+    return Weather(hourly, hours_of(hourly, first.formatter, now, end))

@@ -7,10 +7,10 @@ from hashlib import blake2b
 
 from weather_gazetteer import fold
 from weather_tools.alerts.alert import SEVERITIES, Alert
-from weather_tools.alerts.checking import Checked
+from weather_tools.alerts.checking import AlertCheck
 from weather_tools.fetching.endpoint import DAY
 from weather_tools.wording.alerts import describe_briefly, quote_details
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 from weather_wire.findings import ClearSpan, Event, Finding, WatchSpec
 from weather_wire.watches import OfficialWarning
 
@@ -19,21 +19,21 @@ CONTINUOUS_SECONDS = 60
 _LEVEL_WORDS = re.compile(r"\b(?:yellow|orange|amber|red|minor|moderate|severe|extreme)\b")
 
 
-def find_in_warnings(spec: WatchSpec, checked: Checked, voice: Voice) -> Finding:
-    now = voice.now.timestamp()
+def find_in_warnings(spec: WatchSpec, checked: AlertCheck, formatter: Formatter) -> Finding:
+    now = formatter.now.timestamp()
     kinds = defaultdict(list)
     for alert in (checked.during(spec.periods) if spec.periods else checked).alerts:
         if _is_wanted(alert, spec):
             kinds[" ".join(_LEVEL_WORDS.sub("", fold(alert.event)).split())].append(alert)
     events = [
-        _event(spec, voice, kind, group)
+        _event(spec, formatter, kind, group)
         for kind, alike in kinds.items()
         for group in _overlapping(alike, now)
     ]
     if checked.status == "checked":
-        text = events[0].text.partition("\n")[0] if events else voice.say("watch.no_warnings")
+        text = events[0].text.partition("\n")[0] if events else formatter.say("watch.no_warnings")
     else:
-        text = voice.say("alerts.not_checked", places=spec.place.name)
+        text = formatter.say("alerts.not_checked", places=spec.place.name)
     return Finding(
         text=text,
         has_data=checked.status == "checked",
@@ -43,7 +43,7 @@ def find_in_warnings(spec: WatchSpec, checked: Checked, voice: Voice) -> Finding
     )
 
 
-def digest_of(checked: Checked) -> str | None:
+def digest_of(checked: AlertCheck) -> str | None:
     """Changes whenever a watch could have something to say. None if the feed gave no answer."""
     if not checked.fetched:
         return None
@@ -83,17 +83,17 @@ def _overlapping(alike: list[Alert], now: float) -> list[list[Alert]]:
     return groups
 
 
-def _event(spec: WatchSpec, voice: Voice, kind: str, group: list[Alert]) -> Event:
-    starts, ends = zip(*(_span(each, voice.now.timestamp()) for each in group), strict=True)
+def _event(spec: WatchSpec, formatter: Formatter, kind: str, group: list[Alert]) -> Event:
+    starts, ends = zip(*(_span(each, formatter.now.timestamp()) for each in group), strict=True)
     # Among equals the newest comes first, since it is the reason for a second notice.
     ordered = sorted(group, key=lambda each: (-SEVERITIES.index(each.severity), -(each.issued or 0)))
-    quoted = quote_details(voice, ordered if spec.place.area else ordered[:1])[:1]
+    quoted = quote_details(formatter, ordered if spec.place.area else ordered[:1])[:1]
     return Event(
         start=min(starts),
         end=max(ends),
         kind=kind,
         level=SEVERITIES.index(ordered[0].severity),
-        text="\n".join([*describe_briefly(voice, spec.place, ordered), *quoted]),
+        text="\n".join([*describe_briefly(formatter, spec.place, ordered), *quoted]),
         warning=OfficialWarning(event=ordered[0].event, severity=ordered[0].severity),
         ids=_digests(each.id for each in group),
         replaces=_digests(old for each in group for old in each.replaces),

@@ -14,36 +14,44 @@ _CELSIUS_OF_CHECK = {"freezing": 0, "frost": 2, "cold": 10, "warm": 20, "hot": 2
 
 
 def describe_rule(watch: WatchQuery, places: Sequence[Place]) -> str:
-    voice, rule = watch.voice, watch.spec.rule
+    formatter, rule = watch.formatter, watch.spec.rule
     names = [each.area.name if each.area and rule.kind == "alerts" else each.label for each in places]
-    where = describe_place(watch, voice.language.listed(names))
+    where = describe_place(watch, formatter.language.listed(names))
     if rule.kind == "briefing":
         return _describe_briefing(watch, where)
     what = _describe_warnings(watch) if rule.kind == "alerts" else describe_conditions(watch)
-    return voice.say("watch.rule", what=what, place=where, when=", ".join(_when(watch)))
+    return formatter.say("watch.rule", what=what, place=where, when=", ".join(_when(watch)))
 
 
 def describe_place(watch: WatchQuery, label: str) -> str:
-    voice, rule = watch.voice, watch.spec.rule
+    formatter, rule = watch.formatter, watch.spec.rule
     if rule.elevation_m is not None:
-        label = voice.say("query.at_height", place=label, height=voice.figure(rule.elevation_m, "altitude"))
+        label = formatter.say(
+            "query.at_height", place=label, height=formatter.figure(rule.elevation_m, "altitude")
+        )
     if rule.wind_height_m is not None:
-        label = voice.say(
-            "watch.wind_height", place=label, height=voice.figure(rule.wind_height_m, "altitude")
+        label = formatter.say(
+            "watch.wind_height", place=label, height=formatter.figure(rule.wind_height_m, "altitude")
         )
     return label
 
 
 def describe_conditions(watch: WatchQuery) -> str:
-    voice, query = watch.voice, watch.query
+    formatter, query = watch.formatter, watch.query
     if _is_dry_window(watch):
-        window = voice.say("watch.daylight_window" if query.daylight else "watch.window", hours=query.hours)
-        limits = [describe_test(voice, test, Window([test]), is_hourly=True) for test in watch.tests[1:]]
-        return voice.say("watch.with", what=window, limit=voice.language.listed(limits)) if limits else window
+        window = formatter.say(
+            "watch.daylight_window" if query.daylight else "watch.window", hours=query.hours
+        )
+        limits = [describe_test(formatter, test, Window([test]), is_hourly=True) for test in watch.tests[1:]]
+        return (
+            formatter.say("watch.with", what=window, limit=formatter.language.listed(limits))
+            if limits
+            else window
+        )
     if watch.is_window:
-        return describe_tests(voice, watch.tests, watch.window, query.any_condition, is_hourly=True)
+        return describe_tests(formatter, watch.tests, watch.window, query.any_condition, is_hourly=True)
     each = [_describe_test(watch, test) for test in watch.tests]
-    return voice.language.listed(each, "or" if query.any_condition else "and")
+    return formatter.language.listed(each, "or" if query.any_condition else "and")
 
 
 def _is_dry_window(watch: WatchQuery) -> bool:
@@ -52,62 +60,75 @@ def _is_dry_window(watch: WatchQuery) -> bool:
 
 
 def _describe_test(watch: WatchQuery, test: Test) -> str:
-    voice, check = watch.voice, None if test.condition.negated else test.condition.check
-    nouns = voice.language.entry("watch.checks") if len(watch.tests) == 1 else {}
-    text = nouns.get(check) or describe_test(voice, test, watch.window, is_hourly=True)
+    formatter, check = watch.formatter, None if test.condition.negated else test.condition.check
+    nouns = formatter.language.entry("watch.checks") if len(watch.tests) == 1 else {}
+    text = nouns.get(check) or describe_test(formatter, test, watch.window, is_hourly=True)
     if check in _CELSIUS_OF_CHECK:
-        return f"{text} ({voice.figure(_CELSIUS_OF_CHECK[check], 'temperature')})"
-    return voice.say("watch.in_a_day", limit=text) if test.is_total else text
+        return f"{text} ({formatter.figure(_CELSIUS_OF_CHECK[check], 'temperature')})"
+    return formatter.say("watch.in_a_day", limit=text) if test.is_total else text
 
 
 def _describe_warnings(watch: WatchQuery) -> str:
-    voice, rule = watch.voice, watch.spec.rule
-    hazard = voice.language.entry("alerts.hazards").get(rule.hazard, rule.hazard)
-    what = voice.say("watch.warnings_of", hazard=hazard) if rule.hazard else voice.say("watch.warnings")
+    formatter, rule = watch.formatter, watch.spec.rule
+    hazard = formatter.language.entry("alerts.hazards").get(rule.hazard, rule.hazard)
+    what = (
+        formatter.say("watch.warnings_of", hazard=hazard) if rule.hazard else formatter.say("watch.warnings")
+    )
     if rule.severity:
-        return voice.say("watch.or_worse", what=what, level=voice.say(f"alerts.levels.{rule.severity}"))
+        return formatter.say(
+            "watch.or_worse", what=what, level=formatter.say(f"alerts.levels.{rule.severity}")
+        )
     return what
 
 
 def _describe_briefing(watch: WatchQuery, where: str) -> str:
-    voice, spec = watch.voice, watch.spec
-    briefing = voice.say("watch.briefing", place=where, days=_days(watch), time=_time(watch))
-    measures = [voice.say(f"measures.{name}") for name in watch.query.measures]
-    tests = describe_tests(voice, watch.tests, watch.window, watch.query.any_condition) if watch.tests else ""
+    formatter, spec = watch.formatter, watch.spec
+    briefing = formatter.say("watch.briefing", place=where, days=_days(watch), time=_time(watch))
+    measures = [formatter.say(f"measures.{name}") for name in watch.query.measures]
+    tests = (
+        describe_tests(formatter, watch.tests, watch.window, watch.query.any_condition) if watch.tests else ""
+    )
     topics = [
-        voice.language.listed(measures),
+        formatter.language.listed(measures),
         tests,
         *_hours(watch),
-        spec.periods and voice.span(spec.periods),
+        spec.periods and formatter.span(spec.periods),
     ]
     about = ", ".join(each for each in topics if each)
-    return f"{briefing} {voice.say('watch.covers', what=about)}" if about else briefing
+    return f"{briefing} {formatter.say('watch.covers', what=about)}" if about else briefing
 
 
 def _when(watch: WatchQuery) -> list[str]:
-    voice, spec, rule = watch.voice, watch.spec, watch.spec.rule
-    told = [voice.say("watch.told_at", days=_days(watch), time=_time(watch))] if rule.at else []
+    formatter, spec, rule = watch.formatter, watch.spec, watch.spec.rule
+    told = [formatter.say("watch.told_at", days=_days(watch), time=_time(watch))] if rule.at else []
     if spec.periods:
-        return [voice.span(spec.periods), *_hours(watch), *told]
+        return [formatter.span(spec.periods), *_hours(watch), *told]
     if rule.kind == "alerts" or (rule.at and not rule.ahead_hours):
-        return [*_hours(watch), *told, voice.say("watch.standing")]
-    return [*_hours(watch), *told, voice.say("watch.looking_ahead", hours=rule.ahead_hours or AHEAD_HOURS)]
+        return [*_hours(watch), *told, formatter.say("watch.standing")]
+    return [
+        *_hours(watch),
+        *told,
+        formatter.say("watch.looking_ahead", hours=rule.ahead_hours or AHEAD_HOURS),
+    ]
 
 
 def _hours(watch: WatchQuery) -> list[str]:
-    in_daylight = [watch.voice.say("query.in_daylight")] * (
+    in_daylight = [watch.formatter.say("query.in_daylight")] * (
         watch.query.daylight and not _is_dry_window(watch)
     )
-    return [*describe_days_and_hours(watch.voice, watch.query), *in_daylight]
+    return [*describe_days_and_hours(watch.formatter, watch.query), *in_daylight]
 
 
 def _time(watch: WatchQuery) -> str:
-    return watch.voice.time_of_day(*map(int, (watch.spec.rule.at or "").split(":")))
+    return watch.formatter.time_of_day(*map(int, (watch.spec.rule.at or "").split(":")))
 
 
 def _days(watch: WatchQuery) -> str:
-    voice, numbers = watch.voice, sorted({WEEK.index(day) for day in watch.spec.rule.days_to_tell or WEEK})
+    formatter, numbers = (
+        watch.formatter,
+        sorted({WEEK.index(day) for day in watch.spec.rule.days_to_tell or WEEK}),
+    )
     if len(numbers) == len(WEEK) or numbers == list(range(5)):
-        return voice.say("watch.every_day" if len(numbers) == len(WEEK) else "watch.weekdays")
-    names = [voice.language.entry("time.weekdays")[number] for number in numbers]
-    return voice.say("watch.every", days=voice.language.listed(names))
+        return formatter.say("watch.every_day" if len(numbers) == len(WEEK) else "watch.weekdays")
+    names = [formatter.language.entry("time.weekdays")[number] for number in numbers]
+    return formatter.say("watch.every", days=formatter.language.listed(names))

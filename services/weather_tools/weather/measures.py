@@ -1,8 +1,8 @@
-"""The things that can be asked about, and where each stands in a reading and in an outlook."""
+"""The measures that an outlook has a field for, and how each is made from its hours."""
 
 from typing import Literal, NamedTuple
 
-from weather_common.units import Quantity
+from weather_units import Quantity
 from weather_wire.query import MeasureName
 
 
@@ -10,11 +10,6 @@ class Measure(NamedTuple):
     field: str
     quantity: Quantity
     over_time: Literal["most", "least", "mean", "total"]
-
-    @property
-    def reading_fields(self) -> tuple[str, ...]:
-        """What a reading must have for it, besides the temperature that every usable one has."""
-        return () if self.quantity == "temperature" else (self.field,)
 
 
 # Temperature is the exception: an outlook has both its low and its high.

@@ -38,7 +38,7 @@ def _has(reading: Reading, fields: tuple[str, ...]) -> bool:
 
 
 @dataclass(frozen=True)
-class Current:
+class CurrentNeed:
     now: float
     extra_fields: tuple[str, ...] = ()
     wants_current = True
@@ -89,7 +89,7 @@ class Current:
 
 
 @dataclass(frozen=True)
-class Ahead:
+class ForecastNeed:
     periods: list[Period]
     now: float
     extra_fields: tuple[str, ...] = ()

@@ -1,13 +1,13 @@
 """From hours to the outlook for a stretch of time."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from operator import attrgetter
 from statistics import fmean, median_low
 from typing import Any
 
-from weather_common.when.hours import Hours
-from weather_common.when.phrases import clock_period
+from weather_language.when.hours import Hours
+from weather_language.when.phrases import clock_period
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.readings import HOUR, SEVERITY, WET, Condition, Forecast, Outlook, Reading
 from weather_wire.questions import Period
@@ -21,7 +21,7 @@ OVER_TIME: dict[str, Callable[[list[float]], float]] = {
 SECOND = timedelta(seconds=1)
 _SHORTEST_DAY, _LONGEST_DAY, _LATEST_START = timedelta(hours=22), timedelta(hours=26), time(1)
 _ALL_DAY = Hours(0, 24)
-MOST_REMEMBERED = 96
+MOST_CACHED_OUTLOOKS = 96
 _of_one_hour = attrgetter(
     *("temperature_c", "temperature_c", "feels_like_c"),
     *Outlook._fields[5 : Outlook._fields.index("wet_from")],
@@ -54,15 +54,15 @@ def outlook_for(forecast: Forecast, period: Period, now: float | None = None) ->
     start, end = period.start.timestamp(), period.end.timestamp()
     from_now = start if now is None or now >= end else max(start, start + (now - start) // HOUR * HOUR)
     key = (start, end, from_now, period.start.utcoffset())
-    if (outlook := forecast.worked_out.get(key)) is None:
-        outlook = _work_out(forecast, period, from_now)
-        if len(forecast.worked_out) >= MOST_REMEMBERED:
-            forecast.worked_out.clear()
-        forecast.worked_out[key] = outlook
+    if (outlook := forecast.outlook_cache.get(key)) is None:
+        outlook = _compute_outlook(forecast, period, from_now)
+        if len(forecast.outlook_cache) >= MOST_CACHED_OUTLOOKS:
+            forecast.outlook_cache.clear()
+        forecast.outlook_cache[key] = outlook
     return outlook
 
 
-def _work_out(forecast: Forecast, period: Period, from_now: float) -> Outlook:
+def _compute_outlook(forecast: Forecast, period: Period, from_now: float) -> Outlook:
     start, end = period.start.timestamp(), period.end.timestamp()
     hours = forecast.hours_between(start, end)
     ahead = [hour for hour in hours if hour.at >= from_now]
@@ -132,3 +132,7 @@ def _prevailing(
 
 def _known(values: Iterable[Any]) -> list[Any]:
     return [value for value in values if value is not None]
+
+
+def days_of(periods: list[Period], now: datetime) -> list[Period]:
+    return [day for each in periods for day in by_day(each, now.tzinfo)]

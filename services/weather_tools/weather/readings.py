@@ -101,7 +101,7 @@ class Forecast:
     hours: list[Reading] = field(default_factory=list)
     days: dict[date, Outlook] = field(default_factory=dict)
     """The source's own daily figures, for days whose hours it does not give."""
-    worked_out: dict[object, Outlook] = field(default_factory=dict, compare=False, repr=False)
+    outlook_cache: dict[object, Outlook] = field(default_factory=dict, compare=False, repr=False)
     """Outlooks already made from these hours."""
     merges: dict[object, tuple["Forecast", "Forecast"]] = field(
         default_factory=dict, compare=False, repr=False

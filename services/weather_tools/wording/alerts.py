@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from weather_tools.alerts.alert import Alert
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 from weather_wire.questions import Place
 
 MOST_KINDS = 8
@@ -13,21 +13,23 @@ MOST_AREAS = 6
 QUOTED_CHARACTERS = 400
 
 
-def describe_briefly(voice: Voice, place: Place, alerts: Sequence[Alert]) -> list[str]:
+def describe_briefly(formatter: Formatter, place: Place, alerts: Sequence[Alert]) -> list[str]:
     """One line for each kind of warning, worst first."""
     kinds = _by_kind(alerts)
-    lines = [_line(voice, place, alike) for alike in kinds[:MOST_KINDS]]
+    lines = [_line(formatter, place, alike) for alike in kinds[:MOST_KINDS]]
     if others := [alike[0].event for alike in kinds[MOST_KINDS:]]:
         lines.append(
-            voice.say("alerts.others", events=shorten(", ".join(others), QUOTED_CHARACTERS, placeholder=" …"))
+            formatter.say(
+                "alerts.others", events=shorten(", ".join(others), QUOTED_CHARACTERS, placeholder=" …")
+            )
         )
     return lines
 
 
-def quote_details(voice: Voice, alerts: Sequence[Alert]) -> list[str]:
+def quote_details(formatter: Formatter, alerts: Sequence[Alert]) -> list[str]:
     """The services' own words, where they are the same for every area."""
     return [
-        voice.say(
+        formatter.say(
             "alerts.quote",
             event=_capitalised(alike[0].event),
             text=shorten(text, QUOTED_CHARACTERS, placeholder=" …"),
@@ -45,29 +47,38 @@ def _by_kind(alerts: Sequence[Alert]) -> list[list[Alert]]:
     return list(kinds.values())
 
 
-def _line(voice: Voice, place: Place, alike: list[Alert]) -> str:
+def _line(formatter: Formatter, place: Place, alike: list[Alert]) -> str:
     first = alike[0]
     areas = list(dict.fromkeys(area for alert in alike for area in alert.areas if area))
     if len(areas) > MOST_AREAS:
-        areas = [*areas[: MOST_AREAS - 1], voice.say("alerts.more_areas", count=len(areas) - MOST_AREAS + 1)]
+        areas = [
+            *areas[: MOST_AREAS - 1],
+            formatter.say("alerts.more_areas", count=len(areas) - MOST_AREAS + 1),
+        ]
     starts = min(alert.starts or 0 for alert in alike)
     ends = [alert.ends for alert in alike if alert.ends]
-    times = [voice.say("alerts.starts", time=voice.moment(starts))] if starts > voice.now.timestamp() else []
+    times = (
+        [formatter.say("alerts.starts", time=formatter.moment(starts))]
+        if starts > formatter.now.timestamp()
+        else []
+    )
     times.append(
-        voice.say("alerts.ends", time=voice.moment(max(ends)))
+        formatter.say("alerts.ends", time=formatter.moment(max(ends)))
         if len(ends) == len(alike)
-        else voice.say("alerts.open_ended")
+        else formatter.say("alerts.open_ended")
     )
     senders = list(dict.fromkeys(alert.sender for alert in alike))
     issued = max(alert.issued or 0 for alert in alike)
-    credit = senders[0] if len(senders) == 1 else voice.say("alerts.several_senders", sender=senders[0])
-    return voice.say(
+    credit = senders[0] if len(senders) == 1 else formatter.say("alerts.several_senders", sender=senders[0])
+    return formatter.say(
         "alerts.line",
-        where=voice.language.listed(areas) or (place.area.name if place.area else place.name),
+        where=formatter.language.listed(areas) or (place.area.name if place.area else place.name),
         event=_capitalised(shorten(first.event, 120, placeholder=" …")),
-        level=voice.say(f"alerts.levels.{first.colour or first.severity}"),
+        level=formatter.say(f"alerts.levels.{first.colour or first.severity}"),
         times=" ".join(times),
-        credit=voice.say("alerts.issued", sender=credit, time=voice.moment(issued)) if issued else credit,
+        credit=formatter.say("alerts.issued", sender=credit, time=formatter.moment(issued))
+        if issued
+        else credit,
     )
 
 

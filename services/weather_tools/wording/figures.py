@@ -8,7 +8,7 @@ from weather_tools.evaluator.hours import Hours, figure_of, known
 from weather_tools.hourly.measures import MEASURES, WIND_LEVELS_M, local_names
 from weather_tools.weather.bands import band
 from weather_tools.weather.readings import Outlook, Reading
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 
 Weather = TypeVar("Weather", Outlook, Reading)
 
@@ -34,48 +34,48 @@ def without(weather: Weather, measures: Sequence[str | None]) -> Weather:
     return weather._replace(**said) if said else weather  # type: ignore[arg-type]
 
 
-def describe_figures(voice: Voice, hours: Hours, measures: Sequence[str]) -> str:
+def describe_figures(formatter: Formatter, hours: Hours, measures: Sequence[str]) -> str:
     """ "wind up to 18 kn, from the south-west, gusts up to 25 kn." What is unknown is said to be."""
     given = [name for name in measures if hours[name].count(None) < len(hours)]
     if "wind" in given and "wind_direction" in given:  # "from the west" makes sense only right after the wind
         given.remove("wind_direction")
         given.insert(given.index("wind") + 1, "wind_direction")
-    phrases = [_phrase(voice, hours, name, "wind" in given) for name in given]
-    missing = [voice.say(f"measures.{name}") for name in measures if name not in given]
+    phrases = [_phrase(formatter, hours, name, "wind" in given) for name in given]
+    missing = [formatter.say(f"measures.{name}") for name in measures if name not in given]
     sentences = [f"{', '.join(phrases)}."] if phrases else []
     if missing:
-        sentences.append(voice.say("weather.not_given", measure=voice.language.listed(missing, "or")))
+        sentences.append(formatter.say("weather.not_given", measure=formatter.language.listed(missing, "or")))
     if any(None in hours[name] for name in given):
-        sentences.append(voice.say("weather.partial"))
+        sentences.append(formatter.say("weather.partial"))
     return " ".join(sentences)
 
 
-def describe_trend(voice: Voice, first: float, last: float) -> str:
+def describe_trend(formatter: Formatter, first: float, last: float) -> str:
     trend = "steady" if abs(last - first) < STEADY_HPA else "rising" if last > first else "falling"
-    return voice.say(
-        f"figure.{trend}", first=voice.figure(first, "pressure"), last=voice.figure(last, "pressure")
+    return formatter.say(
+        f"figure.{trend}", first=formatter.figure(first, "pressure"), last=formatter.figure(last, "pressure")
     )
 
 
-def _phrase(voice: Voice, hours: Hours, name: str, follows_wind: bool) -> str:
-    row, values, label = MEASURES[name], known(hours[name]), voice.say(f"measures.{name}")
+def _phrase(formatter: Formatter, hours: Hours, name: str, follows_wind: bool) -> str:
+    row, values, label = MEASURES[name], known(hours[name]), formatter.say(f"measures.{name}")
     value = figure_of(hours, name, row.over_time).value or 0
     if row.over_time == "direction":
-        direction = voice.language.entry("weather.compass")[compass_point(value)]
-        return voice.say("figure.from" if follows_wind else "figure.wind_from", direction=direction)
+        direction = formatter.language.entry("weather.compass")[compass_point(value)]
+        return formatter.say("figure.from" if follows_wind else "figure.wind_from", direction=direction)
     if name == "pressure" and len(values) > 1 and not hours.is_daily:
-        return describe_trend(voice, values[0], values[-1])
+        return describe_trend(formatter, values[0], values[-1])
     if has_range(name):
-        low, high = (voice.number(each, row.quantity) for each in (min(values), max(values)))
-        shown = voice.figure(max(values), row.quantity)
-        return voice.say(
+        low, high = (formatter.number(each, row.quantity) for each in (min(values), max(values)))
+        shown = formatter.figure(max(values), row.quantity)
+        return formatter.say(
             "figure.exact",
             measure=label,
-            value=shown if low == high else voice.say("weather.range", low=low, high=shown),
+            value=shown if low == high else formatter.say("weather.range", low=low, high=shown),
         )
     form = "exact" if len(hours) == 1 else row.over_time
-    text = voice.say(f"figure.{form}", measure=label, value=voice.figure(value, row.quantity))
+    text = formatter.say(f"figure.{form}", measure=label, value=formatter.figure(value, row.quantity))
     # An index means little without its band.
-    if scale := {"uv": "uv_index", **local_names(voice.zone.key, WIND_LEVELS_M[0])}.get(name):
-        return f"{text} ({voice.language.entry(f'air.bands.{scale}')[band(scale, value)]})"
+    if scale := {"uv": "uv_index", **local_names(formatter.zone.key, WIND_LEVELS_M[0])}.get(name):
+        return f"{text} ({formatter.language.entry(f'air.bands.{scale}')[band(scale, value)]})"
     return text

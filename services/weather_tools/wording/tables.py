@@ -6,10 +6,10 @@ from functools import cache
 from typing import Literal
 
 from durable_agent.wire import Cell, Column, Table
-from weather_common.languages import Language
+from weather_language import Language
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day
-from weather_tools.wording.voice import Voice, capitalised
+from weather_tools.wording.formatter import Formatter, capitalised
 from weather_wire.questions import Period
 
 Kind = Literal["text", "time", "number"]
@@ -17,18 +17,18 @@ MOST_DAYS_BY_HOUR = 2
 """Where a question does not choose its rows, a period this short has hours and a longer one has days."""
 
 
-def plain_column(voice: Voice, key: str, kind: Kind, unit: str = "") -> Column:
-    return _column(voice.language, key, f"table.{key}", (), kind, unit)
+def plain_column(formatter: Formatter, key: str, kind: Kind, unit: str = "") -> Column:
+    return _column(formatter.language, key, f"table.{key}", (), kind, unit)
 
 
-def time_columns(voice: Voice, is_by_date: bool) -> list[Column]:
-    return [plain_column(voice, key, "time") for key in (("date",) if is_by_date else ("start", "end"))]
+def time_columns(formatter: Formatter, is_by_date: bool) -> list[Column]:
+    return [plain_column(formatter, key, "time") for key in (("date",) if is_by_date else ("start", "end"))]
 
 
-def figure_column(voice: Voice, measure: str, *qualifiers: str) -> Column:
+def figure_column(formatter: Formatter, measure: str, *qualifiers: str) -> Column:
     """Qualifiers, such as "low" and "high", tell apart several columns of one measure."""
-    unit = voice.unit(MEASURES[measure].quantity).symbol
-    return _column(voice.language, measure, f"measures.{measure}", qualifiers, "number", unit)
+    unit = formatter.unit(MEASURES[measure].quantity).symbol
+    return _column(formatter.language, measure, f"measures.{measure}", qualifiers, "number", unit)
 
 
 @cache
@@ -62,8 +62,10 @@ def minute_cell(moment: datetime | None) -> Cell:
     return datetime.fromtimestamp((moment.timestamp() + 30) // 60 * 60, moment.tzinfo).isoformat()
 
 
-def figure_cell(voice: Voice, measure: str, value: float | None) -> Cell:
-    return None if value is None else voice.rounded(value, MEASURES[measure].quantity, keeps_decimals=True)
+def figure_cell(formatter: Formatter, measure: str, value: float | None) -> Cell:
+    return (
+        None if value is None else formatter.rounded(value, MEASURES[measure].quantity, keeps_decimals=True)
+    )
 
 
 def new_table(columns: list[Column], rows: list[list[Cell]]) -> Table:
@@ -71,7 +73,7 @@ def new_table(columns: list[Column], rows: list[list[Cell]]) -> Table:
     return Table.model_construct(columns=columns, rows=rows)
 
 
-def with_places(voice: Voice, tables: Sequence[tuple[str, Table | None]]) -> Table | None:
+def with_places(formatter: Formatter, tables: Sequence[tuple[str, Table | None]]) -> Table | None:
     """Joins the tables of several places, each given with its label. All must have the first's columns."""
     if not (given := [(label, table) for label, table in tables if table]):
         return None
@@ -79,4 +81,4 @@ def with_places(voice: Voice, tables: Sequence[tuple[str, Table | None]]) -> Tab
     rows: list[list[Cell]] = [
         [label, *row] for label, table in given if table.columns == columns for row in table.rows
     ]
-    return new_table([plain_column(voice, "place", "text"), *columns], rows)
+    return new_table([plain_column(formatter, "place", "text"), *columns], rows)

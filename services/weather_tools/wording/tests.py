@@ -11,14 +11,14 @@ from weather_tools.evaluator.hours import Figure
 from weather_tools.evaluator.logic import Truth, negation
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.wording.voice import Voice
+from weather_tools.wording.formatter import Formatter
 from weather_wire.questions import Period
 
 MOST_DAYS_NAMED = 7
 
 
 def describe_tests(
-    voice: Voice, tests: Sequence[Test], window: Window, is_any: bool, is_hourly: bool = False
+    formatter: Formatter, tests: Sequence[Test], window: Window, is_any: bool, is_hourly: bool = False
 ) -> str:
     """ "dry weather and wind under 10 mph for 3 hours, then no frost for 48 hours"."""
     stages: list[list[Test]] = []
@@ -26,16 +26,16 @@ def describe_tests(
         if test.condition.then or not stages:
             stages.append([])
         stages[-1].append(test)
-    texts = (_describe_stage(voice, each, window, is_any, is_hourly) for each in stages)
+    texts = (_describe_stage(formatter, each, window, is_any, is_hourly) for each in stages)
     return reduce(
-        lambda first, second: voice.say("test.then", first=first, second=second), texts, next(texts, "")
+        lambda first, second: formatter.say("test.then", first=first, second=second), texts, next(texts, "")
     )
 
 
 def _describe_stage(
-    voice: Voice, tests: Sequence[Test], window: Window, is_any: bool, is_hourly: bool
+    formatter: Formatter, tests: Sequence[Test], window: Window, is_any: bool, is_hourly: bool
 ) -> str:
-    texts = [describe_test(voice, test, window, is_hourly) for test in tests]
+    texts = [describe_test(formatter, test, window, is_hourly) for test in tests]
     lengths = {each.length for each in window.stages if each.test in tests}
     # A length that they all share is said once, at the end.
     if (
@@ -43,17 +43,17 @@ def _describe_stage(
         and min(lengths) > 1
         and all(each.quantifier == "throughout" and not each.is_total for each in tests)
     ):
-        texts[:-1] = [_what(voice, test, test.condition.negated) for test in tests[:-1]]
-    return voice.language.listed(texts, "or" if is_any else "and")
+        texts[:-1] = [_what(formatter, test, test.condition.negated) for test in tests[:-1]]
+    return formatter.language.listed(texts, "or" if is_any else "and")
 
 
-def describe_test(voice: Voice, test: Test, window: Window, is_hourly: bool = False) -> str:
+def describe_test(formatter: Formatter, test: Test, window: Window, is_hourly: bool = False) -> str:
     """ "gusts under 14 m/s throughout"."""
-    what = _what(voice, test, test.condition.negated)
+    what = _what(formatter, test, test.condition.negated)
     length = next((each.length for each in window.stages if each.test is test), 1)
     if length > 1:
         key = "within" if test.is_total or test.quantifier == "ever" else "for_hours"
-        return voice.say(f"test.{key}", what=what, hours=length)
+        return formatter.say(f"test.{key}", what=what, hours=length)
     if (
         is_hourly
         or test.is_total
@@ -61,92 +61,104 @@ def describe_test(voice: Voice, test: Test, window: Window, is_hourly: bool = Fa
         or (test.condition.negated and test.quantifier == "throughout")
     ):
         return what
-    return voice.say(f"test.{test.quantifier}", what=what)
+    return formatter.say(f"test.{test.quantifier}", what=what)
 
 
-def _what(voice: Voice, test: Test, negated: bool = False) -> str:
+def _what(formatter: Formatter, test: Test, negated: bool = False) -> str:
     condition = test.condition
     if condition.check:
-        return cast(str, voice.language.entry(f"test.checks.{condition.check}")[negated])
+        return cast(str, formatter.language.entry(f"test.checks.{condition.check}")[negated])
     if condition.directions:
         names = [
-            voice.language.entry("weather.compass")[COMPASS.index(each)] for each in condition.directions
+            formatter.language.entry("weather.compass")[COMPASS.index(each)] for each in condition.directions
         ]
-        what = voice.say("figure.wind_from", direction=voice.language.listed(names, "or"))
+        what = formatter.say("figure.wind_from", direction=formatter.language.listed(names, "or"))
     else:
-        what = voice.say(
-            "test.limited", measure=voice.say(f"measures.{condition.measure}"), limits=_limits(voice, test)
+        what = formatter.say(
+            "test.limited",
+            measure=formatter.say(f"measures.{condition.measure}"),
+            limits=_limits(formatter, test),
         )
-    return voice.say("test.no", what=what) if negated else what
+    return formatter.say("test.no", what=what) if negated else what
 
 
-def _limits(voice: Voice, test: Test) -> str:
+def _limits(formatter: Formatter, test: Test) -> str:
     condition, unit = test.condition, test.unit
     assert unit
     above, below = (
-        voice.with_unit(voice.language.number(each or 0), unit) for each in (condition.above, condition.below)
+        formatter.with_unit(formatter.language.number(each or 0), unit)
+        for each in (condition.above, condition.below)
     )
     side = "below" if condition.above is None else "above" if condition.below is None else "between"
-    return voice.say(
+    return formatter.say(
         f"test.{side}{'_or_at' * (condition.inclusive and side != 'between')}", above=above, below=below
     )
 
 
-def shown_figure(voice: Voice, test: Test, figure: Figure) -> tuple[float | None, str]:
+def shown_figure(formatter: Formatter, test: Test, figure: Figure) -> tuple[float | None, str]:
     """A number and its unit, with one more decimal where rounding would put it on the limit's other side."""
     if not test.measure:
         return figure.value, "h"
     quantity, value = MEASURES[test.measure].quantity, figure.value
-    unit = test.unit or voice.unit(quantity)
+    unit = test.unit or formatter.unit(quantity)
     if value is None:
         return None, unit.symbol
-    shown = replace(voice, other_units=((quantity, unit),)).rounded(value, quantity)
+    shown = replace(formatter, other_units=((quantity, unit),)).rounded(value, quantity)
     decides = test.check.of_hour if test.check.inputs == (test.measure,) else None
     if decides and decides(unit.to_metric(shown)) != decides(value):
         shown = round(unit.from_metric(value), unit.decimals + 1)
     return shown, unit.symbol
 
 
-def describe_figure(voice: Voice, test: Test, figure: Figure, tested: Period | None = None) -> str:
+def describe_figure(formatter: Formatter, test: Test, figure: Figure, tested: Period | None = None) -> str:
     """ "up to 6.4 m/s, at 15:00". The time is left out unless the period that was tested is given."""
-    value, _ = shown_figure(voice, test, figure)
+    value, _ = shown_figure(formatter, test, figure)
     if value is None or not test.measure:
-        return voice.say("weather.no_data") if value is None else voice.count("query.rows.hour", round(value))
-    if figure.summary == "direction":
-        return voice.say(
-            "figure.from", direction=voice.language.entry("weather.compass")[compass_point(value)]
+        return (
+            formatter.say("weather.no_data")
+            if value is None
+            else formatter.count("query.rows.hour", round(value))
         )
-    text = voice.with_unit(
-        voice.language.number(value + 0.0), test.unit or voice.unit(MEASURES[test.measure].quantity)
+    if figure.summary == "direction":
+        return formatter.say(
+            "figure.from", direction=formatter.language.entry("weather.compass")[compass_point(value)]
+        )
+    text = formatter.with_unit(
+        formatter.language.number(value + 0.0), test.unit or formatter.unit(MEASURES[test.measure].quantity)
     )
     length = tested.end - tested.start if tested else timedelta.max
     if not test.unit and MEASURES[test.measure].quantity in ("percent", "distance", "index"):
-        return voice.say(
-            f"figure.{figure.summary}", measure=voice.say(f"measures.{test.measure}"), value=text
+        return formatter.say(
+            f"figure.{figure.summary}", measure=formatter.say(f"measures.{test.measure}"), value=text
         )
     if length > timedelta(hours=1):
-        text = voice.say(f"test.figure.{figure.summary}", value=text)
+        text = formatter.say(f"test.figure.{figure.summary}", value=text)
     if not (tested and figure.at and length > timedelta(hours=1)):
         return text
     if length > timedelta(hours=25):
-        return voice.say("test.figure.on", figure=text, time=voice.moment(figure.at))
-    return voice.say("test.figure.at", figure=text, time=voice.clock(figure.at))
+        return formatter.say("test.figure.on", figure=text, time=formatter.moment(figure.at))
+    return formatter.say("test.figure.at", figure=text, time=formatter.clock(figure.at))
 
 
 def describe_outcome(
-    voice: Voice, test: Test, outcome: Outcome, tested: Period, is_past: bool, is_of_each_day: bool = False
+    formatter: Formatter,
+    test: Test,
+    outcome: Outcome,
+    tested: Period,
+    is_past: bool,
+    is_of_each_day: bool = False,
 ) -> str:
     """ "gusts stay under 14 m/s (up to 6.4 m/s, at 15:00)". It says what is so, whichever way was asked."""
     holds, quantifier = outcome.holds, test.quantifier
     if holds is None:
-        return voice.say("test.unknown", what=_what(voice, test, test.condition.negated))
+        return formatter.say("test.unknown", what=_what(formatter, test, test.condition.negated))
     if test.condition.negated:
         holds = not holds
         quantifier = (
             "ever" if quantifier == "throughout" else "throughout" if quantifier == "ever" else quantifier
         )
     is_one_hour = tested.end - tested.start <= timedelta(hours=1)
-    figure = describe_figure(voice, test, outcome.figure, tested)
+    figure = describe_figure(formatter, test, outcome.figure, tested)
     if test.unit:
         kind = (
             "is"
@@ -155,32 +167,36 @@ def describe_outcome(
             if quantifier == "throughout"
             else "goes"
         )
-        is_plural = test.measure in voice.say("test.plurals").split()
-        verb = voice.verb(f"test.verbs.{kind}{'' if holds else '_not'}", is_plural, is_past)
-        subject = voice.say(f"measures.{test.measure}")
-        subject = voice.say("test.of_a_day", measure=subject) if is_of_each_day else subject
-        return voice.say(
-            "test.outcome", measure=subject, verb=verb, limits=_limits(voice, test), figure=figure
+        is_plural = test.measure in formatter.say("test.plurals").split()
+        verb = formatter.verb(f"test.verbs.{kind}{'' if holds else '_not'}", is_plural, is_past)
+        subject = formatter.say(f"measures.{test.measure}")
+        subject = formatter.say("test.of_a_day", measure=subject) if is_of_each_day else subject
+        return formatter.say(
+            "test.outcome", measure=subject, verb=verb, limits=_limits(formatter, test), figure=figure
         )
     if is_one_hour or not quantifier or (quantifier == "ever" and not holds):
-        text = _what(voice, test, not holds)
+        text = _what(formatter, test, not holds)
     else:
-        text = voice.say(f"test.{quantifier}{'' if holds else '_not'}", what=_what(voice, test))
+        text = formatter.say(f"test.{quantifier}{'' if holds else '_not'}", what=_what(formatter, test))
     is_nothing = not outcome.figure.value and outcome.figure.summary == "total"
     return text if is_nothing or outcome.figure.value is None else f"{text} ({figure})"
 
 
-def describe_days(voice: Voice, test: Test, outcome: Outcome, truths: Mapping[Period, Truth]) -> str:
+def describe_days(formatter: Formatter, test: Test, outcome: Outcome, truths: Mapping[Period, Truth]) -> str:
     """For a named check over several days: "rain on Tuesday and Thursday"."""
     days = {period: negation(holds) if test.condition.negated else holds for period, holds in truths.items()}
     holding = [period for period, holds in days.items() if holds]
     if not holding:
         is_known = None not in days.values()
-        return _what(voice, test, True) if is_known else voice.say("test.unknown", what=_what(voice, test))
+        return (
+            _what(formatter, test, True)
+            if is_known
+            else formatter.say("test.unknown", what=_what(formatter, test))
+        )
     if len(holding) == len(days):
-        return voice.say("test.every_day", what=_what(voice, test))
-    names = [voice.weekday(each.start.date(), len(days)) for each in holding]
+        return formatter.say("test.every_day", what=_what(formatter, test))
+    names = [formatter.weekday(each.start.date(), len(days)) for each in holding]
     if len(names) > MOST_DAYS_NAMED:
-        return voice.say("test.some_days", what=_what(voice, test), count=len(names), total=len(days))
+        return formatter.say("test.some_days", what=_what(formatter, test), count=len(names), total=len(days))
     key = "test.on_days" if test.check.over_days == "ever" or outcome.holds else "test.only_on_days"
-    return voice.say(key, what=_what(voice, test), days=voice.language.listed(names))
+    return formatter.say(key, what=_what(formatter, test), days=formatter.language.listed(names))

@@ -1,7 +1,7 @@
 """What all of the NWS's replies share."""
 
-from weather_common.units import FAHRENHEIT, KNOTS, METRES_A_SECOND, METRES_OF_DISTANCE, Unit
 from weather_tools.fetching.errors import Service
+from weather_units import FAHRENHEIT, KNOTS, METRES_A_SECOND, METRES_OF_DISTANCE, Unit
 
 SERVICE = Service("US National Weather Service", "https://www.weather.gov/", at_once=24)
 API = "https://api.weather.gov"

@@ -8,9 +8,9 @@ from threading import Lock
 
 from cachetools import LRUCache
 
+from weather_tools.fetching.concurrency import map_with_limit
 from weather_tools.fetching.endpoint import DAY, Fetched, Fetcher
 from weather_tools.hourly.measures import MEASURES, fetched_for
-from weather_tools.side_by_side import few_at_a_time
 from weather_tools.sources.open_meteo.access import REQUESTS_AT_ONCE, SEVERAL_PLACES, Access
 from weather_tools.sources.open_meteo.reply import DAILY, parse_forecast
 from weather_tools.weather.normals import DAYS_EITHER_SIDE, Normals
@@ -30,7 +30,7 @@ class OpenMeteoNormals:
     def __init__(self, access: Access) -> None:
         self._access = access
         self._endpoint = access.endpoint(parse_forecast, 30 * DAY, is_bulk=True)
-        self._worked_out = LRUCache[object, Normals](64)
+        self._computed = LRUCache[object, Normals](64)
         self._lock = Lock()
 
     def fetch(
@@ -41,7 +41,7 @@ class OpenMeteoNormals:
         daily = ",".join(key for key, row in DAILY.items() if row.variable in variables and row.archived)
         spans = _spans(*dates, variables=daily.count(",") + 1)
         fetch = partial(self._fetch_span, fetcher, places, daily)
-        years = few_at_a_time(fetch, spans, REQUESTS_AT_ONCE)
+        years = map_with_limit(fetch, spans, REQUESTS_AT_ONCE)
         return [
             self._normals((place.latitude, place.longitude, daily, spans[0]), replies)
             for place, replies in zip(places, zip(*years, strict=True), strict=True)
@@ -58,10 +58,10 @@ class OpenMeteoNormals:
     def _normals(self, request: object, replies: Sequence[Fetched[Forecast]]) -> Fetched[Normals]:
         key = (request, replies[0].source.fetched_at, replies[0].is_sample)
         with self._lock:
-            if key not in self._worked_out:
+            if key not in self._computed:
                 days = {day: each for reply in replies for day, each in reply.value.days.items()}
-                self._worked_out[key] = Normals(days)
-            return replies[0].holding(self._worked_out[key])
+                self._computed[key] = Normals(days)
+            return replies[0].holding(self._computed[key])
 
 
 def is_whole_year(first: date, last: date) -> bool:

@@ -6,7 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from weather_common.units import (
+from weather_tools.hourly.measures import MEASURES, Api, Measure
+from weather_tools.hourly.series import COMMON, Series
+from weather_tools.sources.open_meteo.weather_codes import CONDITIONS, HAIL, by_start_of_hour
+from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
+from weather_units import (
     FAHRENHEIT,
     FEET,
     FEET_OF_DISTANCE,
@@ -19,10 +23,6 @@ from weather_common.units import (
     Quantity,
     Unit,
 )
-from weather_tools.hourly.measures import MEASURES, Api, Measure
-from weather_tools.hourly.series import COMMON, Series
-from weather_tools.sources.open_meteo.weather_codes import CONDITIONS, HAIL, by_start_of_hour
-from weather_tools.weather.readings import HOUR, Forecast, Outlook, Reading
 
 DAILY = {
     "weather_code": MEASURES["condition"],

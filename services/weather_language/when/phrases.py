@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Protocol
 
-from weather_common.when.days import FindDays, Today, parse_days
-from weather_common.when.hours import PARTS_OF_DAY, Hours, parse_hours
-from weather_common.when.words import WEEKDAYS, plain
+from weather_language.when.days import FindDays, Today, parse_days
+from weather_language.when.hours import PARTS_OF_DAY, Hours, parse_hours
+from weather_language.when.words import WEEKDAYS, plain
 from weather_wire.questions import Period
 
 HOUR = timedelta(hours=1)

@@ -3,10 +3,10 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from weather_common.when.days import parse_days
-from weather_common.when.hours import PARTS_OF_DAY, Hours, parse_hours
-from weather_common.when.phrases import halves, parse_when, spelled_out
-from weather_common.when.words import WEEKDAYS
+from weather_language.when.days import parse_days
+from weather_language.when.hours import PARTS_OF_DAY, Hours, parse_hours
+from weather_language.when.phrases import halves, parse_when, spelled_out
+from weather_language.when.words import WEEKDAYS
 
 _A_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 _PART = "|".join(PARTS_OF_DAY)

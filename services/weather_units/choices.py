@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from functools import cache
 
-from weather_common.units import (
+from weather_units import (
     FAHRENHEIT,
     FEET,
     INCHES,

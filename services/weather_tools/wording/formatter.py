@@ -6,16 +6,16 @@ from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
-from weather_common.languages import Language
-from weather_common.unit_choices import BEAUFORT, units_of
-from weather_common.units import UNITS, Quantity, Unit
+from weather_language import Language
 from weather_tools.weather.outlooks import SECOND, last_day
+from weather_units import UNITS, Quantity, Unit
+from weather_units.choices import BEAUFORT, units_of
 from weather_wire.profiles import UnitChoice, Units
 from weather_wire.questions import Period
 
 
 @dataclass(frozen=True)
-class Voice:
+class Formatter:
     language: Language
     units: Units | UnitChoice
     now: datetime

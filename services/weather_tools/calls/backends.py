@@ -36,7 +36,7 @@ from weather_tools.sources.wttr import Wttr
 log = logging.getLogger(__name__)
 
 
-class World:
+class Backends:
     def __init__(
         self, settings: Settings, gazetteer: Gazetteer, clock: Callable[[], float] = time.time
     ) -> None:

@@ -3,7 +3,7 @@
 from datetime import datetime, tzinfo
 from typing import Any
 
-from weather_tools.alerts.checking import Checked
+from weather_tools.alerts.checking import AlertCheck
 from weather_tools.hourly.series import Hourly
 from weather_tools.weather.readings import HOUR, Outlook, Reading
 from weather_wire.questions import Period
@@ -43,7 +43,7 @@ def hourly_figures(hourly: Hourly, periods: list[Period], zone: tzinfo) -> dict[
     }
 
 
-def alert_figures(checked: Checked, zone: tzinfo) -> dict[str, Any]:
+def alert_figures(checked: AlertCheck, zone: tzinfo) -> dict[str, Any]:
     alerts = [
         {
             **alert.published_fields(),

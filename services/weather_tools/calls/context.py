@@ -8,21 +8,21 @@ from zoneinfo import ZoneInfo
 
 from durable_agent import AskUser, ToolError, Unavailable
 from durable_agent.wire import Table
-from weather_common.languages import language
-from weather_common.unit_choices import chosen_units, nearest_system
-from weather_common.when import AmbiguousDate, parse_when
+from weather_language import language
+from weather_language.when import AmbiguousDate, parse_when
+from weather_tools.calls.backends import Backends
 from weather_tools.fetching.endpoint import DAY, Fetched, Value
 from weather_tools.fetching.errors import SourceError
 from weather_tools.places.finder import Located
 from weather_tools.places.user_words import UsersPlaces
-from weather_tools.wording.voice import Voice
-from weather_tools.world import World
+from weather_tools.wording.formatter import Formatter
+from weather_units.choices import chosen_units, nearest_system
 from weather_wire.profiles import UnitChoice, Units
 from weather_wire.questions import Check, Period, Place
 from weather_wire.tools import Call, ToolResult
 
 
-class NothingToFetch(ToolError):
+class Unanswerable(ToolError):
     """The question is understood, and its answer is that no source can know."""
 
     def as_result(self) -> ToolResult:
@@ -57,26 +57,30 @@ def _find_by_name(
     return by_name | ({None: users_places.find([])} if None in names or not names else {})
 
 
-class Inquiry:
+class CallContext:
     """One tool call. A place that fails is mentioned, and does not keep the others from being answered."""
 
     def __init__(
-        self, world: World, call: Call, names: Sequence[str | None], units: Units | UnitChoice | None = None
+        self,
+        backends: Backends,
+        call: Call,
+        names: Sequence[str | None],
+        units: Units | UnitChoice | None = None,
     ) -> None:
-        self.world = world
+        self.backends = backends
         self.language = language(call.language)
         self._asked_at = call.asked_at
         # A question that is days old, or dated ahead, is answered as of its own time.
-        self.is_off_the_clock = abs(call.asked_at.timestamp() - world.clock()) > DAY
-        self.now = call.asked_at.timestamp() if self.is_off_the_clock else world.clock()
+        self.is_dated_otherwise = abs(call.asked_at.timestamp() - backends.clock()) > DAY
+        self.now = call.asked_at.timestamp() if self.is_dated_otherwise else backends.clock()
         self.leads: list[str] = []
         self.notes: list[str] = []
         self.quotes_others = False
         self.extra_data: dict[Place, dict[str, Any]] = {}
         self._is_sample = False
-        self._voices: dict[str, Voice] = {}
+        self._formatters: dict[str, Formatter] = {}
 
-        users_places = UsersPlaces(world.places, call, self.language)
+        users_places = UsersPlaces(backends.places, call, self.language)
         by_name = _find_by_name(users_places, names)
         found = [each for results in by_name.values() for each in results]
         self.places_of = {
@@ -95,17 +99,17 @@ class Inquiry:
         self.units: Units = nearest_system(self._units) or "metric"
         """For the arguments and records that know only the two systems."""
 
-    def voice(self, place: Place) -> Voice:
-        if place.timezone not in self._voices:
+    def formatter(self, place: Place) -> Formatter:
+        if place.timezone not in self._formatters:
             now = self._asked_at.astimezone(ZoneInfo(place.timezone))
-            self._voices[place.timezone] = Voice(self.language, self._units, now)
-        return self._voices[place.timezone]
+            self._formatters[place.timezone] = Formatter(self.language, self._units, now)
+        return self._formatters[place.timezone]
 
     def periods(self, place: Place, words: str, looking_back: bool = False) -> list[Period]:
         if not (when := parse_when(words)):
             raise AskUser(self.language.say("time.unreadable", words=words))
         try:
-            return when(self.voice(place).now, looking_back)
+            return when(self.formatter(place).now, looking_back)
         except AmbiguousDate as error:
             months = self.language.entry("time.months")
             dates = [
@@ -193,6 +197,6 @@ class Inquiry:
         kinds = (
             kind for kind in (Unavailable, AskUser) if any(isinstance(each, kind) for each in self.problems)
         )
-        problem = next(kinds, NothingToFetch)(message)
+        problem = next(kinds, Unanswerable)(message)
         problem.quotes_others = self.quotes_others
         return problem

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import NamedTuple
 
-from weather_common.when.words import MONTHS, WEEKDAYS
+from weather_language.when.words import MONTHS, WEEKDAYS
 
 
 class Today(NamedTuple):

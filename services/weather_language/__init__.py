@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from weather_common.languages.grammar import Grammar, Phrase, inflect
+from weather_language.grammar import Grammar, Phrase, inflect
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,16 +16,16 @@ def in_background(function: Callable[..., Result], *arguments: object) -> Future
     return _threads.submit(copy_context().run, function, *arguments)
 
 
-def few_at_a_time(function: Callable[[Item], Result], items: Sequence[Item], at_once: int) -> list[Result]:
+def map_with_limit(function: Callable[[Item], Result], items: Sequence[Item], at_once: int) -> list[Result]:
     """For many requests to one service, so that other people's requests get their turn in between."""
     if len(items) < 2:
         return list(map(function, items))
     lanes = [items[lane::at_once] for lane in range(min(at_once, len(items)))]
-    results = side_by_side(lambda lane: list(map(function, lane)), lanes)
+    results = map_concurrently(lambda lane: list(map(function, lane)), lanes)
     return [results[index % at_once][index // at_once] for index in range(len(items))]
 
 
-def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def map_concurrently(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     others = [(item, in_background(function, item)) for item in items[1:]]
     first = [function(item) for item in items[:1]]
     # Whatever no thread has taken yet is done here, so that nested calls cannot use up the pool and hang.
