@@ -76,6 +76,7 @@ class Reconciler:
         self._clock = clock
         self._observed: dict[str, _Observation] = {}
         self._shards_to_recall = cycle(range(SHARDS))
+        self._recalled_at = 0.0
         self._restart_slots = asyncio.Semaphore(RESTARTS_AT_ONCE)
         self.restarts: dict[str, asyncio.Task[None]] = {}
 
@@ -91,8 +92,7 @@ class Reconciler:
             await self.adopt_unlisted()
 
     async def make_pass(self, is_dapr_ready: bool = True) -> None:
-        for shard in islice(self._shards_to_recall, RECALLS_A_PASS):
-            await _logging_failure(self._open_work.recall(shard, self._clock() + RECALL_AHEAD_SECONDS))
+        await _logging_failure(self._recall_deferred())
         active, jobs = self._activities.take(), await self._open_work.jobs()
         self._observed = {job.instance: seen for job in jobs if (seen := self._observation_of(job))}
         counts = Counter(job.workflow for job in jobs)
@@ -112,6 +112,14 @@ class Reconciler:
             if kind := self._kinds.get(name):
                 await self._open_work.add(Job.of(name, instance, kind.input.model_validate_json(argument)))
         await self._open_work.mark_complete()
+
+    async def _recall_deferred(self) -> None:
+        """After start-up, a sleep or an outage, it makes up for the passes that were missed."""
+        now = self._clock()
+        passes = max(1, int((now - self._recalled_at) / PASS_SECONDS))
+        for shard in islice(self._shards_to_recall, min(SHARDS, passes * RECALLS_A_PASS)):
+            await self._open_work.recall(shard, now + RECALL_AHEAD_SECONDS)
+        self._recalled_at = now
 
     async def _defer_far_off(self, jobs: Sequence[Job]) -> None:
         due_times = ((job, seen.due_at) for job in jobs if (seen := self._observed.get(job.instance)))

@@ -3,14 +3,17 @@
 import asyncio
 import time
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 
 from durable_agent import Plan
 from durable_agent.dapr.activity_log import ActivityLog
 from durable_agent.errors import Conflict, NotFound, Outage
-from durable_agent.reconciler import PASSES_UNTIL_STALLED, RECALLS_A_PASS, Reconciler
-from durable_agent.store.open_work import SHARDS
+from durable_agent.loop.workflow import answer_question
+from durable_agent.reconciler import PASSES_UNTIL_STALLED, Reconciler
+from durable_agent.store.jobs import QuestionRef
 from durable_agent.streams.events import events_of
 from durable_agent.wire import Question, describe_call
 from tests.support.acting import Acting, call, in_event_loop
@@ -298,7 +301,20 @@ async def test_the_reconciler_does_not_read_waiting_requests_but_recovers_them_w
     await agent.work()
     agent.workflows.restarted.clear()
     agent.skipped = DAY + 1
-    assert await restarts_after(SHARDS // RECALLS_A_PASS + PASSES_UNTIL_STALLED) == {"run_action"}
+    assert await restarts_after(PASSES_UNTIL_STALLED) == {"run_action"}
+
+
+def test_the_wait_does_not_count_against_the_deadline():
+    context = Mock(current_utc_datetime=datetime(2027, 1, 8, tzinfo=UTC))
+    workflow = answer_question(context, QuestionRef(key="q", conversation_key="c"))
+    next(workflow)
+    before = context.call_activity.call_args.kwargs["input"].since
+
+    workflow.send({"next": "suspend", "seconds": DAY})
+    context.current_utc_datetime += timedelta(hours=5)
+    workflow.send(None)
+
+    assert context.call_activity.call_args.kwargs["input"].since == before + 5 * 3_600
 
 
 @in_event_loop
