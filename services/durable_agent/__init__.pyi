@@ -5,14 +5,14 @@ from .agent import Agent as Agent
 from .process.settings import Settings as Settings
 
 # To write tools, and other Dapr apps.
-from .tools.toolbox import (
+from .tools.errors import (
     AskUser as AskUser,
     NeedsApproval as NeedsApproval,
     StillRunning as StillRunning,
     ToolError as ToolError,
     Unavailable as Unavailable,
-    tool as tool,
 )
+from .tools.toolbox import tool as tool
 from .wire.tools import Call as Call, ToolResult as ToolResult
 from .tools.serving import run_tools_app as run_tools_app
 from .process.serving import sidecar_facing_app as sidecar_facing_app

@@ -15,7 +15,8 @@ from .tools.apps import ToolApps as ToolApps
 from .tools.direct import DirectTools as DirectTools
 from .tools.schema_check import checked_arguments as checked_arguments
 from .tools.serving import serve_toolbox as serve_toolbox
-from .tools.toolbox import Tool as Tool, Toolbox as Toolbox, raise_for as raise_for
+from .tools.errors import raise_for as raise_for
+from .tools.toolbox import Tool as Tool, Toolbox as Toolbox
 
 # Tool calls that wait, or that are made with no question.
 from .actions.announcer import ApprovalSender as ApprovalSender

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from durable_agent.errors import Outage
-from durable_agent.tools.toolbox import AskUser, ToolError
+from durable_agent.tools.errors import AskUser, ToolError
 from tests.support.servers import Reply
 from tests.support.watching import Watching
 

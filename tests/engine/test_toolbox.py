@@ -4,7 +4,8 @@ from typing import Literal
 
 import pytest
 
-from durable_agent.tools.toolbox import Toolbox, ToolError, tool
+from durable_agent.tools.errors import ToolError
+from durable_agent.tools.toolbox import Toolbox, tool
 from durable_agent.wire.tools import ToolRequest
 from weather_wire.tools import Call
 

@@ -18,7 +18,7 @@ from durable_agent.errors import (
     Refusal,
     explain,
 )
-from durable_agent.tools.toolbox import AskUser, ToolError, Unavailable
+from durable_agent.tools.errors import AskUser, ToolError, Unavailable
 
 OPENAI_PATHS = ("/v1/chat/", "/v1/models")
 _STATUS = {

@@ -10,9 +10,9 @@ from durable_agent.errors import NotFound, Outage
 from durable_agent.store.action_record import ActionRecord
 from durable_agent.store.profiles import Profiles
 from durable_agent.store.records import digest
+from durable_agent.tools.errors import bad_arguments
 from durable_agent.tools.json_arguments import decode_arguments
 from durable_agent.tools.runner import Tools
-from durable_agent.tools.toolbox import bad_arguments
 from durable_agent.wire.tools import NEEDS_APPROVAL, STILL_RUNNING, Call, ToolRequest, ToolResult, ToolSpec
 
 

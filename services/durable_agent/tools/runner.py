@@ -15,10 +15,11 @@ from durable_agent.store.records import ToolCall, ToolRun
 from durable_agent.tools import policy
 from durable_agent.tools.access import ToolAccess
 from durable_agent.tools.apps import PASSING_OUTAGE_SECONDS, ToolApps
+from durable_agent.tools.errors import NeedsApproval, bad_arguments
 from durable_agent.tools.json_arguments import decode_arguments
 from durable_agent.tools.mcp.servers import McpServers
 from durable_agent.tools.schema_check import checked_arguments
-from durable_agent.tools.toolbox import NeedsApproval, Toolbox, bad_arguments
+from durable_agent.tools.toolbox import Toolbox
 from durable_agent.transcript import Transcript
 from durable_agent.wire.tools import BAD_ARGUMENTS, Call, ToolRequest, ToolResult, ToolSpec, unknown_outcome
 

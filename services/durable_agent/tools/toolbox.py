@@ -11,20 +11,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema, to_json
 
-from durable_agent.errors import explain
 from durable_agent.process.telemetry import span
+from durable_agent.tools.errors import (
+    NeedsApproval,
+    StillRunning,
+    ToolError,
+    Unavailable,
+    bad_arguments,
+)
 from durable_agent.tools.json_arguments import decode_arguments
 from durable_agent.tools.long_calls import LongCalls
-from durable_agent.wire.questions import Failure
 from durable_agent.wire.tools import (
-    BAD_ARGUMENTS,
-    NEEDS_APPROVAL,
-    STILL_RUNNING,
-    UNAVAILABLE,
     Call,
     Catalogue,
     ToolRequest,
@@ -40,73 +41,6 @@ ToolFunction = Callable[..., object]
 # Tools block on slow services, and a quick one must not queue behind them, as it would in asyncio's own
 # small pool. Threads are started only as they are needed.
 _threads = ThreadPoolExecutor(1024, "tool")
-
-
-class ToolError(Exception):
-    """Raised by a tool to give the model, or the user, the reason why it has no result."""
-
-    code = "tool_error"
-    quotes_others = False
-
-    def as_result(self) -> ToolResult:
-        failure = Failure(code=self.code, message=str(self))
-        return ToolResult(text=str(self), error=failure, quotes_others=self.quotes_others)
-
-
-class Unavailable(ToolError):
-    """Something that the tool depends on could not be reached."""
-
-    code = UNAVAILABLE
-
-
-class AskUser(ToolError):
-    """The tool needs something that only the user can supply. The message asks for it."""
-
-    def __init__(self, message: str, choices: Iterable[str] = ()) -> None:
-        super().__init__(message)
-        self.choices = list(choices)
-
-    def as_result(self) -> ToolResult:
-        return ToolResult(
-            text=str(self), asks_user=True, choices=self.choices, quotes_others=self.quotes_others
-        )
-
-
-class NeedsApproval(ToolError):
-    """Raised, before anything is changed, by a tool whose arguments decide whether it needs approval.
-
-    The message tells the user what the call would do. If they approve, it is made with `call.is_approved`.
-    """
-
-    def as_result(self) -> ToolResult:
-        failure = ToolResult.failure(NEEDS_APPROVAL, "This call needs its user's approval.")
-        return failure.model_copy(update={"data": {"description": str(self)}})
-
-
-class StillRunning(ToolError):
-    """The work goes on elsewhere. The tool is called again after `seconds`, under the same key."""
-
-    def __init__(self, message: str, seconds: float = 30) -> None:
-        super().__init__(message)
-        self.seconds = seconds
-
-    def as_result(self) -> ToolResult:
-        failure = Failure(code=STILL_RUNNING, message=str(self))
-        return ToolResult(text=str(self), error=failure, retry_seconds=self.seconds)
-
-
-def bad_arguments(error: ValueError) -> ToolResult:
-    reason = explain(error.errors()) if isinstance(error, ValidationError) else error
-    return ToolResult.failure(BAD_ARGUMENTS, f"Bad arguments. {reason}")
-
-
-def raise_for(result: ToolResult) -> ToolResult:
-    """For a tool that calls another: the result, unless it is a question or a failure."""
-    if result.asks_user:
-        raise AskUser(result.text, result.choices)
-    if result.error:
-        raise (Unavailable if result.error.code == UNAVAILABLE else ToolError)(result.text)
-    return result
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from durable_agent.api.access import User
 from durable_agent.api.bodies import documented_body, read_body
 from durable_agent.api.csv_replies import CSV_CONTENT, Format, csv_reply
 from durable_agent.tools.direct import DirectTools
-from durable_agent.tools.toolbox import raise_for
+from durable_agent.tools.errors import raise_for
 from durable_agent.wire import Interface
 from durable_agent.wire.tables import table_in
 from durable_agent.wire.tools import Catalogue, ToolResult

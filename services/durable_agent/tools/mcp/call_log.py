@@ -12,7 +12,7 @@ from typing import Literal
 from durable_agent.dapr.state import State, Write, retry_on_conflict
 from durable_agent.errors import Outage
 from durable_agent.store.records import Record, digest
-from durable_agent.tools.toolbox import ToolError
+from durable_agent.tools.errors import ToolError
 from durable_agent.wire import ToolRequest, ToolResult
 from durable_agent.wire.tools import unknown_outcome
 

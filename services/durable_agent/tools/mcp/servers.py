@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from durable_agent.process.mcp_settings import McpServerSettings
 from durable_agent.process.telemetry import span
 from durable_agent.tools.apps import PASSING_OUTAGE_SECONDS
+from durable_agent.tools.errors import NeedsApproval
 from durable_agent.tools.mcp.call_log import CallLog
-from durable_agent.tools.toolbox import NeedsApproval
 from durable_agent.wire import ToolRequest, ToolResult, ToolSpec
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from mcp import types
 
 from durable_agent.process.mcp_settings import McpServerSettings
 from durable_agent.store.records import digest
+from durable_agent.tools.errors import ToolError
 from durable_agent.tools.mcp.schemas import plain_schema
 from durable_agent.tools.mcp.servers import SEPARATOR
-from durable_agent.tools.toolbox import ToolError
 from durable_agent.wire import Failure, ToolResult, ToolSpec
 
 # Model providers refuse a whole request for one tool with a longer name, or with other characters.
