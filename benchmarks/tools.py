@@ -60,8 +60,8 @@ async def milliseconds_of(tools, name, arguments):
     started = time.process_time()
     result = await tools.toolbox.run(name, request)
     result.model_dump_json()
-    if not result.places:
-        raise SystemExit(f"No result: {result.text}")
+    if len(result.places) != len(arguments.get("stops") or arguments["places"]):
+        raise SystemExit(f"A place was not answered: {result.text}")
     return (time.process_time() - started) * 1000
 
 

@@ -204,9 +204,9 @@ def test_each_day_is_judged_and_totalled_by_its_own_hours(case):
 def test_spells_are_the_windows_that_are_known_to_hold(case):
     weather, (length, truths) = weather_of(case), windows(case)
 
-    truths = weather.stop.window.starts(weather.timeline)
-    starts = weather.stop.window.candidates(weather.hours.times)
-    spells = weather.stop.window.spells([start for start in starts if truths[start]])
+    window = weather.stop.window
+    by_start = window.starts(weather.timeline)
+    spells = window.spells([start for start in window.candidates(weather.hours.times) if by_start[start]])
 
     found = [
         (start - case.first.timestamp()) / HOUR

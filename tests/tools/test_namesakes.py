@@ -60,7 +60,7 @@ def test_watches_set_by_one_sentence_count_towards_each_other(tools, reader, tow
         chat = Chat(tools, reader, watching.service)
         text = chat(f"Alert me if gusts exceed 14 m/s in Leeds, Sheffield or {town}").text
 
-    assert text.count("United Kingdom: gusts") == 3, text
+    assert text.partition(": gusts")[0].count("United Kingdom") == 3, text
 
 
 @pytest.mark.parametrize(("name", "country"), [("Hull", "GB"), ("Odessa", "UA"), ("Reading", "GB")])

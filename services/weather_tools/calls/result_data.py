@@ -33,12 +33,13 @@ def hourly_figures(hourly: Hourly, periods: list[Period], zone: tzinfo) -> dict[
     air, amounts = (hourly.values(name, start, end) for name in ("temperature", "precipitation"))
     if not (known := [hour for hour, each in enumerate(air) if each is not None]):
         return {}
+    # Rounding to a whole number is several times quicker than rounding to decimals.
     hours = slice(known[0], known[-1] + 1)
     return {
         "hourly": {
             "start": _iso(hourly.times(start, end)[known[0]], zone),
-            "temperature_c": [each and round(each, 1) for each in air[hours]],
-            "precipitation_mm": [each and round(each, 2) for each in amounts[hours]],
+            "temperature_c": [each and round(each * 10) / 10 for each in air[hours]],
+            "precipitation_mm": [each and round(each * 100) / 100 for each in amounts[hours]],
         }
     }
 

@@ -32,9 +32,9 @@ class Hours:
         return len(self.times)
 
     def __getitem__(self, name: str) -> Sequence[Any]:
-        if name not in self._columns:
-            self._columns[name] = self._read(name)
-        return self._columns[name]
+        if (column := self._columns.get(name)) is None:
+            column = self._columns[name] = self._read(name)
+        return column
 
     def mapped(self, function: Callable[..., Any], names: tuple[str, ...]) -> Sequence[Any]:
         """The function's result for each hour's values of those columns, worked out once."""

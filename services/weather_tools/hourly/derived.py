@@ -16,7 +16,7 @@ WET_GROUND_HOURS = 6
 def rain(precipitation: Figures, snow: Figures, conditions: Conditions, air: Figures) -> list[float | None]:
     """The liquid part of the precipitation. Open-Meteo's own `rain` would leave out the showers."""
     hours = zip(precipitation, snow, conditions, air, strict=True)
-    return [_liquid(total, *rest) if total else total for total, *rest in hours]  # type: ignore[arg-type]
+    return [_liquid(total, fallen, sky, warmth) if total else total for total, fallen, sky, warmth in hours]
 
 
 def _liquid(total: float, snow: float | None, condition: Condition | None, air: float | None) -> float | None:

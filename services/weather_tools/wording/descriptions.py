@@ -5,13 +5,14 @@ from datetime import timedelta
 
 from weather_tools.weather.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day, outlook_of
-from weather_tools.weather.readings import HOUR, RAINY, SNOWY, WET, Outlook, Reading
+from weather_tools.weather.readings import RAINY, SNOWY, WET, Outlook, Reading
 from weather_tools.wording.formatter import Formatter, sentence
 from weather_wire.query import MeasureName
 from weather_wire.questions import Period
 
 CHANCE_WORTH_SAYING = 20
 GUSTS_WORTH_SAYING_KMH = 50
+_EARLY_HOURS = timedelta(hours=6)
 
 
 def describe_reading(formatter: Formatter, reading: Reading) -> str:
@@ -52,7 +53,7 @@ def describe_outlook(
         _wet(formatter, outlook, period) if outlook.condition in WET else _fair(formatter, outlook)
     )
     # Earlier rain is left out of today's outlook, so "dry" must not seem to be about the whole day.
-    has_begun = period.start.timestamp() + 6 * HOUR < formatter.now.timestamp() < period.end.timestamp()
+    has_begun = period.start + _EARLY_HOURS < formatter.now < period.end
     if sky and has_begun and is_whole_day(period) and outlook.condition not in WET:
         sky = formatter.say("weather.from_now", weather=sky)
     figures = [*_temperatures(formatter, outlook)]

@@ -1,6 +1,6 @@
 """Figures, days and times in the asker's language and units, on the place's clock."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
@@ -34,8 +34,10 @@ class Formatter:
         assert isinstance(self.now.tzinfo, ZoneInfo)
         return self.now.tzinfo
 
-    def say(self, key: str, /, **values: object) -> str:
-        return self.language.say(key, **values)
+    @cached_property
+    def say(self) -> Callable[..., str]:
+        """The language's own method, so that the values of each sentence are not copied on their way."""
+        return self.language.say
 
     def count(self, key: str, count: int) -> str:
         return self.language.count(key, count)
@@ -58,17 +60,10 @@ class Formatter:
         return self.unit_table[quantity]
 
     def rounded(self, value: float, quantity: Quantity, keeps_decimals: bool = False) -> float:
-        """Converted. From 10 up, decimals are only clutter in a sentence."""
-        unit = self.unit_table[quantity]
-        shown = unit.from_metric(value)
-        decimals = unit.decimals if shown < 10 or keeps_decimals or quantity == "pressure" else 0
-        # A little is not none: 0.1 mm must not turn into 0 in.
-        if value > 0 and quantity in ("rain", "snow"):
-            shown = max(shown, 10**-decimals)
-        return round(shown, decimals) + 0.0 if decimals else round(shown)  # adding zero turns -0 into 0
+        return rounded_in(self.unit_table[quantity], value, quantity, keeps_decimals)
 
     def number(self, value: float, quantity: Quantity) -> str:
-        return self.language.number(self.rounded(value, quantity))
+        return self.language.number(rounded_in(self.unit_table[quantity], value, quantity))
 
     def figure(self, value: float, quantity: Quantity) -> str:
         return self.with_unit(self.number(value, quantity), self.unit(quantity))
@@ -115,9 +110,8 @@ class Formatter:
         return self.time_of_day(moment.hour, moment.minute)
 
     def time_of_day(self, hour: int, minute: int = 0) -> str:
-        if isinstance(self.units, str) or self.units.clock != 12:
-            return self.language.clock(hour, minute)
-        return self.say("time.am" if hour < 12 else "time.pm", time=f"{hour % 12 or 12}:{minute:02}")
+        is_12_hour = not isinstance(self.units, str) and self.units.clock == 12
+        return _time_of_day(self.language, hour, minute, is_12_hour)
 
     def period(self, period: Period) -> str:
         first, last = period.start.date(), last_day(period, self.zone)
@@ -133,6 +127,23 @@ class Formatter:
             days = {"first": self.day(first), "last": self.day(period.end.date())}
             return self.say("time.across_days", start=start, end=end, **days)
         return self.say("time.hours", day=self.day(first), start=start, end=end)
+
+
+def rounded_in(unit: Unit, value: float, quantity: Quantity, keeps_decimals: bool = False) -> float:
+    """A metric value in that unit. From 10 up, decimals are only clutter in a sentence."""
+    shown = unit.from_metric(value)
+    decimals = unit.decimals if shown < 10 or keeps_decimals or quantity == "pressure" else 0
+    # A little is not none: 0.1 mm must not turn into 0 in.
+    if value > 0 and quantity in ("rain", "snow"):
+        shown = max(shown, 10**-decimals)
+    return round(shown, decimals) + 0.0 if decimals else round(shown)  # adding zero turns -0 into 0
+
+
+@lru_cache(maxsize=2048)
+def _time_of_day(language: Language, hour: int, minute: int, is_12_hour: bool) -> str:
+    if not is_12_hour:
+        return language.clock(hour, minute)
+    return language.say("time.am" if hour < 12 else "time.pm", time=f"{hour % 12 or 12}:{minute:02}")
 
 
 @lru_cache(maxsize=2048)

@@ -9,7 +9,7 @@ from durable_agent.wire import Cell, Column, Table
 from weather_language import Language
 from weather_tools.hourly.measures import MEASURES
 from weather_tools.weather.outlooks import is_whole_day
-from weather_tools.wording.formatter import Formatter, capitalised
+from weather_tools.wording.formatter import Formatter, capitalised, rounded_in
 from weather_wire.questions import Period
 
 Kind = Literal["text", "time", "number"]
@@ -63,9 +63,10 @@ def minute_cell(moment: datetime | None) -> Cell:
 
 
 def figure_cell(formatter: Formatter, measure: str, value: float | None) -> Cell:
-    return (
-        None if value is None else formatter.rounded(value, MEASURES[measure].quantity, keeps_decimals=True)
-    )
+    if value is None:
+        return None
+    quantity = MEASURES[measure].quantity
+    return rounded_in(formatter.unit_table[quantity], value, quantity, keeps_decimals=True)
 
 
 def new_table(columns: list[Column], rows: list[list[Cell]]) -> Table:

@@ -1,7 +1,6 @@
 """Tests and their outcomes in words. A limit is always given in the unit that it came in."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import timedelta
 from functools import reduce
 from typing import cast
@@ -11,7 +10,7 @@ from weather_tools.evaluator.hours import Figure
 from weather_tools.evaluator.logic import Truth, negation
 from weather_tools.evaluator.spells import Window
 from weather_tools.hourly.measures import MEASURES
-from weather_tools.wording.formatter import Formatter
+from weather_tools.wording.formatter import Formatter, rounded_in
 from weather_wire.questions import Period
 
 MOST_DAYS_NAMED = 7
@@ -103,7 +102,7 @@ def shown_figure(formatter: Formatter, test: Test, figure: Figure) -> tuple[floa
     unit = test.unit or formatter.unit(quantity)
     if value is None:
         return None, unit.symbol
-    shown = replace(formatter, other_units=((quantity, unit),)).rounded(value, quantity)
+    shown = rounded_in(unit, value, quantity)
     decides = test.check.of_hour if test.check.inputs == (test.measure,) else None
     if decides and decides(unit.to_metric(shown)) != decides(value):
         shown = round(unit.from_metric(value), unit.decimals + 1)
