@@ -14,10 +14,12 @@ from durable_agent.api.routes.approvals import approval_routes
 from durable_agent.api.routes.chat import chat_routes
 from durable_agent.api.routes.conversations import conversation_routes
 from durable_agent.api.routes.mcp import mcp_routes
+from durable_agent.api.routes.operations import operation_routes
 from durable_agent.api.routes.profile import profile_routes
 from durable_agent.api.routes.questions import question_routes
 from durable_agent.api.routes.tools import tool_routes
 from durable_agent.dapr.batching import BatchedState
+from durable_agent.dapr.secrets import with_secrets
 from durable_agent.dapr.sidecar import Sidecar
 from durable_agent.dapr.state import DaprState
 from durable_agent.dapr.store_check import require_safe_store
@@ -36,6 +38,7 @@ async def serve_agent(agent: "Agent", settings: Settings) -> None:
     # Whatever can stop start-up comes before the worker, whose threads would keep the process alive.
     sidecar = Sidecar()
     try:
+        settings = await with_secrets(settings, sidecar)
         await _serve(Runtime(agent, settings, sidecar, BatchedState(DaprState(sidecar)), Workflows()))
     finally:
         await sidecar.close()
@@ -52,8 +55,9 @@ async def _serve(runtime: Runtime) -> None:
 
 
 def public_api(runtime: Runtime) -> ASGIApp:
-    interface, access = runtime.interface, Access(runtime.settings)
+    interface, access = runtime.interface, Access(runtime.settings, runtime.api_keys)
     routers = [
+        operation_routes(interface, runtime.operations, runtime.usage),
         question_routes(interface, runtime.questions, access),
         conversation_routes(interface, runtime.questions, runtime.conversations, runtime.eraser),
         approval_routes(runtime.actions),

@@ -14,6 +14,7 @@ from durable_agent.actions.workflow import ADVANCE_ACTION, run_action
 from durable_agent.api.chat.history import ChatHistory
 from durable_agent.api.chat.service import ChatService
 from durable_agent.api.health import HealthCheck
+from durable_agent.api.keys import ApiKeys
 from durable_agent.api.pubsub import PubSub
 from durable_agent.dapr.sidecar import Sidecar
 from durable_agent.dapr.state import State
@@ -34,6 +35,7 @@ from durable_agent.models.protocol import Model
 from durable_agent.process.metrics import Metrics
 from durable_agent.process.settings import Settings
 from durable_agent.questions.capacity import Capacity
+from durable_agent.questions.operations import QuestionOperations
 from durable_agent.questions.service import QuestionService
 from durable_agent.reconciler import JobKind
 from durable_agent.retention import expiry
@@ -53,6 +55,7 @@ from durable_agent.store.jobs import (
 from durable_agent.store.open_work import OpenWork
 from durable_agent.store.profiles import Profiles
 from durable_agent.store.questions import QuestionStore
+from durable_agent.store.usage import UsageLedger
 from durable_agent.streams.live import LiveQuestions
 from durable_agent.streams.relay import Relay
 from durable_agent.tools.access import ToolAccess
@@ -94,6 +97,7 @@ class Runtime:
         self._wire_actions()
         self._wire_loop(agent)
         self._wire_retention()
+        self._wire_operations()
         if agent.setup:
             agent.setup(self)
 
@@ -108,6 +112,7 @@ class Runtime:
         self.open_work, self.index = OpenWork(self.state), ConversationIndex(self.state)
         self.conversations, self.profiles = Conversations(self.state), Profiles(self.state, self.open_work)
         self.store = QuestionStore(self.state, self.index, self.open_work)
+        self.usage = UsageLedger(self.state, self.settings.daily_tokens)
 
     def _wire_tools(self, agent: "Agent") -> None:
         app_ids = self.settings.tool_apps or agent.tool_apps
@@ -136,7 +141,10 @@ class Runtime:
         answers = Answers(self.interface.answer, agent.finisher)
         tool_step = ToolStep(self.conversations, agent.planner, self.tools, live)
         model_step = ModelStep(
-            _model(agent, settings), FairLimiter(settings.most_model_calls), _fallback(agent, settings)
+            _model(agent, settings),
+            FairLimiter(settings.most_model_calls),
+            self.usage,
+            _fallback(agent, settings),
         )
         queue = ConversationQueue(self.store, self.workflows, live, answers, self.metrics)
         suspensions = Suspensions(queue, self.actions)
@@ -175,6 +183,11 @@ class Runtime:
             EXPIRE_CONVERSATIONS, expiry.expire_conversations, JobKind(Owner, sweeper.due_times)
         )
         self.add_activity(expiry.SWEEP, Owner, sweeper.sweep)
+
+    def _wire_operations(self) -> None:
+        self.operations = QuestionOperations(self.questions, self.store, self.open_work, self.direct_tools)
+        self.api_keys = ApiKeys(self.settings, self.sidecar)
+        self.tasks += [self.api_keys.keep_refreshing, self.usage.keep_flushing]
 
 
 def _instructions(agent: "Agent", settings: Settings) -> str:

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
-from typing import Any, TypeVar
+from datetime import date
+from typing import Any, Literal, TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
@@ -16,8 +17,10 @@ from durable_agent.wire import (
     ConversationList,
     DoingEvent,
     Question,
+    QuestionList,
     StepEvent,
     TextEvent,
+    UsageReport,
     WaitingEvent,
 )
 from weather_cli.errors import Refused, Unreachable
@@ -75,6 +78,21 @@ class Client:
 
     def cancel(self, question_id: str) -> Answer:
         return self._call(Answer, "POST", _path("questions", question_id, "cancel"))
+
+    def questions(
+        self, status: Literal["failed", "open"], user: str | None = None, cursor: str | None = None
+    ) -> QuestionList:
+        """Newest first. An operator gets everyone's, or those of `user`."""
+        query = {"status": status, "cursor": cursor, **_about(user)}
+        return self._call(QuestionList, "GET", "/v1/questions", query=query)
+
+    def retry(self, question_id: str, user: str | None = None, force: bool = False) -> Answer:
+        """Asks a failed question again, and returns as soon as the new one is safe."""
+        path = _path("questions", question_id, "retry")
+        return self._call(Answer, "POST", path, query={"force": force, **_about(user)})
+
+    def usage(self, day: date | None = None, user: str | None = None) -> UsageReport:
+        return self._call(UsageReport, "GET", "/v1/usage", query={"day": day, **_about(user)})
 
     def events(
         self,
@@ -266,6 +284,10 @@ class Client:
             return kind.model_validate_json(content)
         except ValidationError as error:
             raise Unreachable(f"What answers at {self.url} is not a weather agent.") from error
+
+
+def _about(user: str | None) -> dict[str, str]:
+    return {"user": user} if user else {}
 
 
 def _path(*parts: str) -> str:

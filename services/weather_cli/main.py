@@ -13,6 +13,7 @@ from durable_agent.extensions import SetupError
 from durable_agent.local import remark
 from weather_cli.completing import conversation_ids, question_ids
 from weather_cli.errors import Refused, Unreachable
+from weather_cli.operator_commands import operator_commands
 from weather_cli.options import AsJson, Sample
 from weather_cli.setup_commands import service, setup_commands
 from weather_cli.watch_commands import watch
@@ -27,6 +28,7 @@ app = typer.Typer(
 
 app.add_typer(watch, name="watch")
 app.add_typer(setup_commands)
+app.add_typer(operator_commands)
 app.add_typer(service, name="service")
 
 Conversation = Annotated[

@@ -77,7 +77,7 @@ class ScriptedModel:
 class FlakySidecar(MemorySidecar):
     loses_replies = is_broker_down = False
 
-    async def publish(self, topic, message):
+    async def publish(self, topic, message, partition_key=None):
         if self.is_broker_down:
             raise Outage("The broker is down.")
         self.published.append((topic, message))

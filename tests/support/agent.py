@@ -21,7 +21,7 @@ class MemorySidecar:
     def __init__(self, toolbox=None):
         self.toolbox, self.published = toolbox, []
 
-    async def publish(self, topic, message):
+    async def publish(self, topic, message, partition_key=None):
         self.published.append(message.id)
 
     async def invoke(self, app_id, method, body, seconds):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from durable_agent.dapr.sidecar import NoBroker, Sidecar
+from durable_agent.store.records import digest
 from durable_agent.wire.actions import ApprovalRequest
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Announcer:
 
     async def _publish(self, request: ApprovalRequest) -> bool:
         with suppress(NoBroker):
-            await self.sidecar.publish(self.topic, request)
+            await self.sidecar.publish(self.topic, request, digest(request.user))
         return True
 
 

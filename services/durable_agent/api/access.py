@@ -1,7 +1,6 @@
 """Who may use the API, and as which user."""
 
 import math
-import secrets
 import time
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -11,6 +10,7 @@ from fastapi import Depends, HTTPException, Query, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from durable_agent.api.keys import ApiKeys
 from durable_agent.api.problems import problem
 from durable_agent.process.settings import Settings, is_loopback
 from durable_agent.wire.questions import LOCAL_USER, Id
@@ -19,20 +19,28 @@ from durable_agent.wire.questions import LOCAL_USER, Id
 @dataclass(frozen=True)
 class Access:
     settings: Settings
+    keys: ApiKeys
     _refilled_at: dict[str, float] = field(default_factory=dict)
     """When each user will have their whole allowance again."""
 
     def user(self, request: Request, claimed: str | None) -> str:
         """With keys, the key's user. Without, everyone on this machine is trusted to say."""
-        if not self.settings.api_keys:
+        if not self.keys.are_required:
             return claimed or LOCAL_USER
+        user = self._key_holder(request)
+        if claimed not in (None, user):
+            raise HTTPException(403, f"This key belongs to {user}, not to {claimed}.")
+        self._count(request, user)
+        return user
+
+    def is_operator(self, request: Request) -> bool:
+        """Without keys, anyone may act as any user already."""
+        return not self.keys.are_required or self._key_holder(request) in self.settings.operators
+
+    def _key_holder(self, request: Request) -> str:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        for key, user in self.settings.api_keys.items():
-            if scheme.lower() == "bearer" and secrets.compare_digest(given.strip().encode(), key.encode()):
-                if claimed not in (None, user):
-                    raise HTTPException(403, f"This key belongs to {user}, not to {claimed}.")
-                self._count(request, user)
-                return user
+        if scheme.lower() == "bearer" and (user := self.keys.user_of(given.strip())):
+            return user
         raise HTTPException(
             401, f"Send one of {self.settings.variable('api_keys')} as `Authorization: Bearer KEY`."
         )
@@ -60,7 +68,25 @@ async def _metered_user(request: Request, user: Annotated[Id | None, Query()] = 
     return await _user(request, user)
 
 
+async def _visible_user(request: Request, user: Annotated[Id | None, Query()] = None) -> str | None:
+    return user if request.app.state.access.is_operator(request) else await _metered_user(request, user)
+
+
+async def _managed_user(request: Request, user: Annotated[Id | None, Query()] = None) -> str:
+    return user if user and request.app.state.access.is_operator(request) else await _user(request, user)
+
+
+async def require_operator(request: Request) -> None:
+    access: Access = request.app.state.access
+    if not access.is_operator(request):
+        raise HTTPException(403, f"This is only for the users in {access.settings.variable('operators')}.")
+
+
 User = Annotated[str, Depends(_user)]
+VisibleUser = Annotated[str | None, Depends(_visible_user)]
+"""Whose records a list shows. None is everyone's, which only an operator gets."""
+ManagedUser = Annotated[str, Depends(_managed_user)]
+"""The caller, or any user that an operator names."""
 MeteredUser = Annotated[str, Depends(_metered_user)]
 """For a GET that does work, and so counts against the user's rate limit."""
 
@@ -70,7 +96,7 @@ class NoOtherSites:
     """Keeps a web page from driving the API through the browser of someone on this machine."""
 
     app: ASGIApp
-    settings: Settings
+    access: Access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
@@ -81,8 +107,8 @@ class NoOtherSites:
         if origin is not None and origin.partition("://")[2] != host:
             return "Requests from other sites are not accepted."
         # A site can point its own name at loopback, and is then its own origin.
-        if not self.settings.api_keys and not _names_loopback(host):
-            keys = self.settings.variable("api_keys")
+        if not self.access.keys.are_required and not _names_loopback(host):
+            keys = self.access.settings.variable("api_keys")
             return f"Without {keys}, the Host header must name this machine's loopback."
         return None
 

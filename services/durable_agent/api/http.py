@@ -10,6 +10,7 @@ from durable_agent.api.access import Access, NoOtherSites
 from durable_agent.api.health import HealthCheck
 from durable_agent.api.openapi import complete_description, description
 from durable_agent.api.problems import report_errors_as_problems
+from durable_agent.process.status import livez
 from durable_agent.wire import Health, Interface
 
 
@@ -29,6 +30,8 @@ def create_api(
     for router in routers:
         app.include_router(router)
 
+    app.add_api_route("/livez", livez, tags=["Health"])
+
     @app.get("/healthz", tags=["Health"], responses={503: {"model": Health, "description": "Not ready"}})
     async def healthz(response: Response) -> Health:
         """200 only when a question asked now would be answered."""
@@ -36,4 +39,4 @@ def create_api(
         response.status_code = 200 if report.ready else 503
         return report
 
-    return NoOtherSites(app, access.settings)
+    return NoOtherSites(app, access)

@@ -56,7 +56,9 @@ class PubSub:
         assert record.answer
         with span("publish answer", record.asked.id, record.asked.traceparent):
             topic = record.asked.reply_to or self.interface.topic("answers")
-            await self.sidecar.publish(topic, self.interface.answer.of(record.answer))
+            await self.sidecar.publish(
+                topic, self.interface.answer.of(record.answer), record.asked.conversation_key
+            )
 
     def _check_reply_topic(self, topic: str | None) -> None:
         """Otherwise a question could have the agent publish on any topic, its own questions among them."""

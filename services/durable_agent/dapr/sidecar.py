@@ -2,6 +2,7 @@
 
 import json
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import aiohttp
 from dapr.conf import settings as dapr_settings
@@ -67,8 +68,10 @@ class Sidecar:
     async def invoke(self, app_id: str, method: str, body: object, seconds: float) -> Response:
         return await self.call(f"invoke/{app_id}/method/{method}", body, seconds)
 
-    async def publish(self, topic: str, message: object) -> None:
-        response = await self.call(f"publish/{PUBSUB}/{topic}", message)
+    async def publish(self, topic: str, message: object, partition_key: str | None = None) -> None:
+        """A broker with partitions, such as Kafka, keeps the messages with one key in order."""
+        query = f"?{urlencode({'metadata.partitionKey': partition_key})}" if partition_key else ""
+        response = await self.call(f"publish/{PUBSUB}/{topic}{query}", message)
         if b"ERR_PUBSUB_NOT_CONFIGURED" in response.body or b"ERR_PUBSUB_NOT_FOUND" in response.body:
             raise NoBroker("The stack has no pub/sub component.")
         response.json()

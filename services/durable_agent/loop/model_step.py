@@ -11,8 +11,9 @@ from durable_agent.loop.answers import message
 from durable_agent.loop.deadline import Deadline
 from durable_agent.loop.finisher import tools_own_words
 from durable_agent.loop.progress import ProgressReporter
-from durable_agent.models.protocol import Model, ModelBusy, ModelError
+from durable_agent.models.protocol import Model, ModelBusy, ModelError, OverTokenCap
 from durable_agent.store.records import Decision, ToolRun
+from durable_agent.store.usage import UsageLedger
 from durable_agent.transcript import Transcript
 from durable_agent.wire import BAD_ARGUMENTS, Task, ToolResult
 
@@ -28,6 +29,7 @@ FALLBACK_FIRST_SECONDS = 30
 class ModelStep:
     model: Model | None
     calls: FairLimiter
+    usage: UsageLedger
     fallback: Model | None = None
     _fallback_first_until: float = 0
 
@@ -36,7 +38,10 @@ class ModelStep:
     ) -> None:
         """Gives the transcript's last turn its decision. Raises ModelError if the model cannot be had."""
         if self.model and not transcript.plan.bypasses_model:
+            if await self.usage.is_over_cap(transcript.asked.user):
+                raise OverTokenCap("You have used today's tokens. There are more at midnight, UTC.")
             decision = await self._ask_either(self.model, transcript, progress, deadline)
+            self.usage.add(transcript.asked.user, decision.usage)
         else:
             progress.doing(transcript, [])
             decision = follow_plan(transcript)

@@ -32,5 +32,9 @@ class ModelBusy(ModelError):
         self.retry_after = retry_after
 
 
+class OverTokenCap(ModelError):
+    code = "token_cap"
+
+
 class PromptTooLong(ModelError):
     """It may fit without the conversation's history."""

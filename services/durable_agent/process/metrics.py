@@ -1,4 +1,4 @@
-"""What the engine counts. Nothing is kept unless an OpenTelemetry collector is named."""
+"""What the engine counts. No attribute may name a user."""
 
 import logging
 import time

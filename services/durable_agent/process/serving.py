@@ -15,6 +15,7 @@ from fastapi import Depends, FastAPI, Header, HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from durable_agent.errors import SetupError
+from durable_agent.process.status import livez, status_address, status_app
 from durable_agent.process.telemetry import start_telemetry
 
 Address = tuple[str, int]
@@ -52,11 +53,15 @@ def sidecar_facing_app() -> FastAPI:
         if origin or (expected and not secrets.compare_digest(dapr_api_token.encode(), expected)):
             raise HTTPException(401, "Only this app's Dapr sidecar may call this port.")
 
-    return FastAPI(dependencies=[Depends(admit)], openapi_url=None)
+    app = FastAPI(dependencies=[Depends(admit)], openapi_url=None)
+    app.add_route("/livez", livez)  # A plain route, which needs no token.
+    return app
 
 
 async def serve(apps: Mapping[socket.socket, ASGIApp]) -> None:
     """Serves each app on its own socket until the process is told to stop."""
+    if address := status_address():
+        apps = {**apps, listen(address): status_app()}
     by_port = {listener.getsockname()[1]: app for listener, app in apps.items()}
 
     async def route_by_port(scope: Scope, receive: Receive, send: Send) -> None:

@@ -40,6 +40,17 @@ def _users_by_tool(text: str) -> dict[str, list[str]]:
     return users
 
 
+def _tokens_by_user(text: str) -> dict[str, int]:
+    caps: dict[str, int] = {}
+    for item in _split(text):
+        if not (found := re.fullmatch(r"(?:([^:]+?)\s*:\s*)?(0|[1-9][0-9]*)", item)):
+            raise ValueError("write a number for everyone, and user:number for each exception")
+        if (user := found[1] or "*") in caps:
+            raise ValueError("give each user one number, with no commas in it")
+        caps[user] = int(found[2])
+    return caps
+
+
 def _absolute(text: str) -> Path:
     # Not Path's own `expanduser`, which raises for an unknown user.
     return Path(expandvars(expanduser(for_the_system(text)))).absolute()  # noqa: PTH111
@@ -60,6 +71,7 @@ def is_loopback(host: str) -> bool:
 
 HeaderText = Annotated[str, AfterValidator(_is_header_safe)]
 AppId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")]
+SecretReference = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+/.+$")]
 CommaSeparated = BeforeValidator(_split)
 AbsolutePath = BeforeValidator(_absolute)
 Api = Literal["chat_completions", "responses", "messages"]
@@ -98,6 +110,12 @@ class Settings(BaseSettings):
     port: int = Field(8750, ge=1, le=65535)
     api_keys: dict[HeaderText, str] = Field({}, repr=False)
     """Each key, and the user that it stands for."""
+    operators: Annotated[list[str], CommaSeparated] = []
+    """The users who may see and retry everyone's questions, and read the metrics."""
+    secrets: Annotated[list[SecretReference], CommaSeparated] = []
+    """Secrets in Dapr's secret stores, whose entries count as environment variables."""
+    daily_tokens: Annotated[dict[str, int], BeforeValidator(_tokens_by_user)] = {}
+    """The cap of each user that is named, and under "*" that of the others."""
     data_dir: Annotated[Path, AbsolutePath] = Path(".dapr")
     """No question is accepted while the disk that holds this folder is full."""
     question_seconds: float = Field(600, gt=0, allow_inf_nan=False)
@@ -125,7 +143,7 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _is_not_open_to_the_network(self) -> Self:
-        if not is_loopback(self.host) and not self.api_keys:
+        if not is_loopback(self.host) and not (self.api_keys or self.secrets):
             raise ValueError(
                 f"{self.variable('host')}: listening beyond loopback needs {self.variable('api_keys')}"
             )

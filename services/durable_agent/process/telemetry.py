@@ -1,4 +1,4 @@
-"""Logs as JSON lines, and traces and metrics for whoever names an OpenTelemetry collector."""
+"""Logs as JSON lines, metrics for Prometheus, and both traces and metrics for an OpenTelemetry collector."""
 
 import logging
 import os
@@ -7,6 +7,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from opentelemetry import metrics, propagate, trace
+from opentelemetry.exporter.prometheus import PrometheusMetricReader
+from opentelemetry.sdk.metrics import MeterProvider
+from opentelemetry.sdk.metrics.export import MetricReader, PeriodicExportingMetricReader
+from opentelemetry.sdk.resources import Resource
 from pythonjsonlogger.json import JsonFormatter
 
 meter = metrics.get_meter("durable_agent")
@@ -19,8 +23,11 @@ def start_telemetry(service: str) -> None:
     handler.setFormatter(JsonFormatter(["levelname", "name", "message"], timestamp=True))
     handler.addFilter(_name_the_question)
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    resource = Resource.create({"service.name": service})
+    readers: list[MetricReader] = [PrometheusMetricReader()]
     if os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT"):
-        _export(service)
+        readers.append(_connect_collector(resource))
+    metrics.set_meter_provider(MeterProvider(readers, resource))
 
 
 @contextmanager
@@ -47,20 +54,16 @@ def _name_the_question(record: logging.LogRecord) -> bool:
     return True
 
 
-def _export(service: str) -> None:
-    # The SDK is slow to import, and most never use it.
+def _connect_collector(resource: Resource) -> MetricReader:
+    # The exporters are slow to import, and most never use them.
     from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-    from opentelemetry.sdk.metrics import MeterProvider
-    from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
-    from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import BatchSpanProcessor
     from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 
-    resource = Resource.create({"service.name": service})
     # The sidecars mark what passes through them as not sampled, which by default would end each trace.
     traces = TracerProvider(None if "OTEL_TRACES_SAMPLER" in os.environ else ALWAYS_ON, resource)
     traces.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
     trace.set_tracer_provider(traces)
-    metrics.set_meter_provider(MeterProvider([PeriodicExportingMetricReader(OTLPMetricExporter())], resource))
+    return PeriodicExportingMetricReader(OTLPMetricExporter())

@@ -83,6 +83,14 @@ class OpenWork:
         shards = await self._state.read([_shard_key(number) for number in range(SHARDS)])
         return [job for each in shards if each.value for job in _Shard.model_validate(each.value).jobs]
 
+    async def all_jobs(self) -> list[Job]:
+        """With the deferred ones. Both sets are read at once, so a job that moves between them is seen."""
+        found = await self._state.read([key(n) for n in range(SHARDS) for key in (_shard_key, _deferred_key)])
+        active = [job for each in found[::2] for job in _Shard.model_validate(each.value or {}).jobs]
+        shards = (_DeferredShard.model_validate(each.value or {}) for each in found[1::2])
+        deferred = [each.job for shard in shards for each in shard.jobs.values()]
+        return list({job.instance: job for job in (*deferred, *active)}.values())
+
     async def renew(self, job: Job) -> bool:
         """Gives the job a new version. Of all who saw the same version, only one gets True."""
         return await self._replace(job, [job.model_copy(update={"version": _new_version()})])
@@ -119,7 +127,7 @@ class OpenWork:
 
     async def _rearrange(self, number: int, move: Callable[[_Shard, _DeferredShard], None]) -> None:
         async def attempt() -> None:
-            stored, stored_deferred = await self._state.read([_shard_key(number), f"deferred-work-{number}"])
+            stored, stored_deferred = await self._state.read([_shard_key(number), _deferred_key(number)])
             active = _Shard.model_validate(stored.value or {})
             deferred = _DeferredShard.model_validate(stored_deferred.value or {})
             before = len(active.jobs), len(deferred.jobs)
@@ -166,6 +174,10 @@ def _shard_of(job: Job) -> int:
 
 def _shard_key(number: int) -> str:
     return f"open-work-{number}"
+
+
+def _deferred_key(number: int) -> str:
+    return f"deferred-work-{number}"
 
 
 def _write(stored: Stored, jobs: list[Job]) -> Write:

@@ -6,11 +6,13 @@ that is refused. The locks only spare this process from losing to itself.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
 from typing import NamedTuple
 
 from durable_agent.dapr.state import State, Stored, Write, retry_on_conflict
 from durable_agent.store.action_record import ActionRecord
 from durable_agent.store.conversation_index import ConversationIndex
+from durable_agent.store.failures import FailureIndex
 from durable_agent.store.jobs import QuestionRef, question_job
 from durable_agent.store.locks import KeyedLocks
 from durable_agent.store.open_work import OpenWork
@@ -56,6 +58,7 @@ class QuestionStore:
         self._state = state
         self._index = index
         self._open_work = open_work
+        self.failures = FailureIndex(state)
         self._locks = KeyedLocks()
 
     async def find(self, key: str) -> QuestionRecord | None:
@@ -171,6 +174,9 @@ class QuestionStore:
             if not snapshot.is_open:
                 return snapshot
             record = snapshot.record.model_copy(update={"answer": answer, "turns": [], "suspension": None})
+            if answer.status == "failed":
+                calls = (call for turn in snapshot.record.turns for call in turn.decision.calls)
+                record.called_tools = sorted({call.name for call in calls})
             return await self._leave_queue(snapshot, record, exchange, question, head)
 
         return await self._apply(change, seen)
@@ -194,10 +200,13 @@ class QuestionStore:
 
     async def _write(self, writes: list[Write], record: QuestionRecord, is_due_again: bool) -> None:
         """The reconciler has stopped looking at a suspended question, and is told when it must again."""
-        if not is_due_again:
-            return await self._state.write(writes)
-        async with self._open_work.adding(question_job(record.asked)) as job:
-            return await self._state.write([*writes, job])
+        async with AsyncExitStack() as indexes:
+            if is_due_again:
+                job = self._open_work.adding(question_job(record.asked))
+                writes = [*writes, await indexes.enter_async_context(job)]
+            if record.answer and record.answer.status == "failed":
+                writes = [*writes, await indexes.enter_async_context(self.failures.adding(record.asked))]
+            await self._state.write(writes)
 
     async def _amend(
         self, seen: QuestionSnapshot, applies: Callable[[QuestionSnapshot], bool], **fields: object

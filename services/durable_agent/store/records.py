@@ -189,6 +189,8 @@ class QuestionRecord(Record):
     """The first half of the turn after `turns`, if that had to wait."""
     action_ids: list[str] = []
     """Every action that it has had. They are erased with it."""
+    called_tools: list[str] = []
+    """For a question that failed, the tools that it had decided to call. A retry could repeat them."""
 
     @property
     def awaited_actions(self) -> list[ActionRecord]:

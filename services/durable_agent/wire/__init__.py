@@ -6,6 +6,7 @@ from durable_agent.wire.events import DoingEvent, StepEvent, Task, TextEvent, Wa
 from durable_agent.wire.interface import PUBSUB, Health, Interface
 from durable_agent.wire.limits import BODY_BYTES, PAGE_ITEMS, QUESTION_CHARACTERS
 from durable_agent.wire.metadata import Metadata
+from durable_agent.wire.operations import QuestionList, UsageReport
 from durable_agent.wire.questions import (
     LOCAL_USER,
     Answer,
@@ -59,6 +60,7 @@ __all__ = [
     "Metadata",
     "Profile",
     "Question",
+    "QuestionList",
     "Rejection",
     "Source",
     "Step",
@@ -70,6 +72,7 @@ __all__ = [
     "ToolResult",
     "ToolSpec",
     "Usage",
+    "UsageReport",
     "WaitingEvent",
     "as_csv",
     "describe_call",

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from durable_agent.extensions import Job, NoBroker, OpenWork, Outage, Sidecar, Workflows
+from durable_agent.extensions import Job, NoBroker, OpenWork, Outage, Sidecar, Workflows, digest
 from weather_agent.channels.service import ChannelService
 from weather_agent.watches.acting import WatchActions
 from weather_agent.watches.notice_store import Notices
@@ -91,7 +91,7 @@ class NoticeSender:
 
     async def _publish(self, notice: Notice) -> None:
         try:
-            await self.sidecar.publish(topics.NOTICES, notice)
+            await self.sidecar.publish(topics.NOTICES, notice, digest(notice.user))
         except NoBroker:
             if self.expects_broker_later:
                 raise

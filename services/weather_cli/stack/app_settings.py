@@ -48,6 +48,7 @@ class AppSettings:
 def check_settings(environment: Mapping[str, str]) -> Settings:
     """Raises SetupError for whatever would stop an app from starting."""
     settings = Settings.parse(environment)
-    choose_model(settings, environment)
+    if not settings.secrets:  # Only the agent can read those, and they may hold the model's key.
+        choose_model(settings, environment)
     Channels(environment)
     return settings
