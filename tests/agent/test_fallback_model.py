@@ -30,7 +30,7 @@ def ask(reader, tools, monkeypatch):
             return servers.enter_context(serving(lambda request: requests[name].append(request) or reply))
 
         async def scenario(agent):
-            answers = [await agent.answer("Weather in Rotterdam tomorrow") for _ in range(times)]
+            answers = [await agent.answer("Weather in Reykjavik tomorrow") for _ in range(times)]
             for model in models:
                 await model.api.close()
             return answers

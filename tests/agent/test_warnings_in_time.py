@@ -104,7 +104,7 @@ def test_the_poller_carries_on_after_any_error(tools, monkeypatch):
         return running.cancel()
 
     with Watching(tools, watch_seconds=0.1) as watching:
-        monkeypatch.setattr(watching.watches, "places", places)
+        monkeypatch.setattr(watching.watches.places, "all", places)
         assert watching.run(run_until_then(watching.poller))
 
 
@@ -147,6 +147,7 @@ def test_a_restart_or_a_second_replica_tells_nothing_twice(watching, tools):
 def test_a_place_stored_by_the_first_release_is_polled_until_a_check_finds_no_need(watching, tools):
     watching.add(kind="alerts", place="Tulsa")
     watching.add(place="Dallas", above=60)
+    watching.news()
     for key, row in watching.state.rows.items():
         for place in row.value["places"].values() if key == "watched-places" else [row.value]:
             place.pop("watchers", None)

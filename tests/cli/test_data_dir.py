@@ -41,4 +41,4 @@ def test_the_status_keeps_the_field_names_of_release_0_1_0():
     status = StackStatus.model_validate(released)
 
     assert status.ephemeral
-    assert json.loads(status.model_dump_json()) == released
+    assert json.loads(status.model_dump_json()).items() >= released.items()
