@@ -41,7 +41,7 @@ def check(text, answer):
     # dapr-agents hands the model this when the tool was never reached.
     is_right = quoted and not quoted.startswith("Error executing tool")
     if need := _NEEDS.get(text):
-        town = need.arguments["places"][0].partition(",")[0]
+        town = need.places[0].partition(",")[0]
         is_right = is_right and town in quoted and re.search(r"\d ?(°|%|mm|km/h|mph)", quoted)
     if not is_right:
         raise WrongAnswer(f"The answer to {text!r} does not rest on a tool's result: {answer}")

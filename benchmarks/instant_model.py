@@ -1,35 +1,46 @@
 """A chat-completions server for every agent alike. It takes no time until `PUT /delay` says otherwise.
 
 It calls the tool that the question needs, unless it has been given a result. Then it quotes that.
+What was fetched ahead counts only if it answers the question, so a wrong guess costs a second call.
 """
 
 import asyncio
 import json
 import os
+import re
 import time
 import uuid
 from collections import Counter
 
 from aiohttp import web
 
-from benchmarks.questions import COMMON, OTHER, Need, english_questions
+from benchmarks.questions import COMMON, OTHER, Need, english_questions, query
 from tests.support.model import Prompt, calls, says
 
 HOLD = "Think for a minute"
 ACT = "Turn on the heater"
 QUOTING = "The source says: "
-ANY_OTHER = Need("get_weather", {"places": ["Lisbon"]})
+ANY_OTHER = query(["Lisbon"])
+FETCHED_AHEAD = re.compile(r"^Fetched ahead, (\w+)\((.*)\):\n", re.MULTILINE)
 
 
-def result_in(prompt):
+def fetched_ahead(prompt, need):
+    """From its result on, the first fetch that meets the need. With no need known, any will do."""
+    for found in FETCHED_AHEAD.finditer(prompt.context):
+        if not need or need.is_met_by(Need(found[1], json.loads(found[2]))):
+            return prompt.context[found.end() :]
+    return ""
+
+
+def result_in(prompt, need):
     """The first line, under its heading, of what a tool returned when called or fetched ahead."""
-    fetched_ahead = prompt.context.partition("Fetched ahead")[2].partition("\n")[2]
-    return [fetched_ahead, *prompt.tool_results][-1].replace(":\n", ": ").partition("\n")[0]
+    return [fetched_ahead(prompt, need), *prompt.tool_results][-1].replace(":\n", ": ").partition("\n")[0]
 
 
 def reply_to(prompt, needs):
-    result = result_in(prompt)
-    reply = says(QUOTING + result) if result else calls(needs.get(prompt.questions[-1], ANY_OTHER))
+    need = needs.get(prompt.questions[-1])
+    result = result_in(prompt, need)
+    reply = says(QUOTING + result) if result else calls(need or ANY_OTHER)
     (choice,) = reply["choices"]
     for call in choice["message"].get("tool_calls", []):
         call["id"], choice["finish_reason"] = f"call_{uuid.uuid4().hex[:24]}", "tool_calls"

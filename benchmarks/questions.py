@@ -1,10 +1,12 @@
 """What the benchmarks ask, and the tool call that each question needs."""
 
 import random
+from contextlib import suppress
 from typing import NamedTuple
 
-from evals.cases import read_conversations
+from evals.cases import ASKED_AT, HOME, read_conversations
 from tests.support.shared import CHECKOUT
+from weather_language.when import parse_when
 
 PUBLIC = CHECKOUT.parent / "shared" / "questions" / "public.jsonl"
 PLACES = [
@@ -17,37 +19,63 @@ class Need(NamedTuple):
     tool: str
     arguments: dict
 
+    @property
+    def places(self):
+        named = self.arguments.get("places") or [
+            each.get("place") for each in self.arguments.get("stops", [])
+        ]
+        return [each or HOME for each in named or [HOME]]
+
+    def is_met_by(self, fetched):
+        """Whether another call is for the same places and time, and has the other arguments of this one."""
+        names = " ".join(fetched.places).casefold()
+        others = {name: value for name, value in self.arguments.items() if name not in ("stops", "when")}
+        when = self.arguments.get("when")
+        return (
+            all(place.partition(",")[0].casefold() in names for place in self.places)
+            and (not when or _periods(when) == _periods(fetched.arguments.get("when", "now")))
+            and others.items() <= fetched.arguments.items()
+        )
+
+
+def _periods(words):
+    """Words that the grammar of time does not know can only match themselves."""
+    with suppress(ValueError):
+        if when := parse_when(words):
+            return when(ASKED_AT)
+    return words.casefold()
+
+
+def query(places, **arguments):
+    return Need("query_weather", {"stops": [{"place": each} for each in places], **arguments})
+
 
 def _for_each_place(forms):
-    return {
-        form.format(place): Need(tool, {"places": [place], **arguments})
-        for place in PLACES
-        for form, (tool, arguments) in forms.items()
-    }
+    return {form.format(place): query([place], **each) for place in PLACES for form, each in forms.items()}
 
 
-def _forecast(when, **arguments):
-    return Need("get_forecast", {"when": when, **arguments})
+def _whether(check, when):
+    return {"when": when, "ask": "whether", "conditions": [{"check": check}]}
 
 
 # The reader understands these, and so fetches ahead.
 COMMON = _for_each_place(
     {
-        "What's the weather like in {}?": Need("get_weather", {}),
-        "Will it rain in {} tomorrow?": _forecast("tomorrow", check="rain"),
-        "Give me the forecast for {} for 5 days": _forecast("next 5 days"),
-        "Do I need a coat in {} tonight?": _forecast("tonight"),
-        "How windy is it in {} this weekend?": _forecast("this weekend"),
+        "What's the weather like in {}?": {},
+        "Will it rain in {} tomorrow?": _whether("rain", "tomorrow"),
+        "Give me the forecast for {} for 5 days": {"when": "next 5 days"},
+        "Do I need a coat in {} tonight?": _whether("coat", "tonight"),
+        "How windy is it in {} this weekend?": {"when": "this weekend", "measures": ["wind"]},
     }
 )
 # It does not understand these, so every agent needs two model calls.
 OTHER = _for_each_place(
     {
-        "My sister just landed in {}. What is she stepping out into?": Need("get_weather", {}),
-        "Our cousin marries in {} tomorrow. Marquee or lawn?": _forecast("tomorrow", check="rain"),
-        "Talk me through what the heavens have planned for {}": _forecast("next 5 days"),
-        "Would my bonsai forgive a balcony in {} tonight?": _forecast("tonight"),
-        "We sell ice cream in {}. Worth opening this weekend?": _forecast("this weekend"),
+        "My sister just landed in {}. What is she stepping out into?": {},
+        "Our cousin marries in {} tomorrow. Marquee or lawn?": _whether("rain", "tomorrow"),
+        "Talk me through what the heavens have planned for {}": {"when": "next 5 days"},
+        "Would my bonsai forgive a balcony in {} tonight?": {"when": "tonight"},
+        "We sell ice cream in {}. Worth opening this weekend?": {"when": "this weekend"},
     }
 )
 
@@ -63,9 +91,7 @@ def english_questions():
 
 
 def _labelled_need(case):
-    if case.time:
-        return _forecast(" ".join(case.time), places=case.places)
-    return Need("get_weather", {"places": case.places})
+    return query(case.places, **({"when": " ".join(case.time)} if case.time else {}))
 
 
 def the_mix(count):

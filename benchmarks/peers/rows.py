@@ -17,7 +17,7 @@ import requests
 
 from benchmarks.http import REPEATS, check, load
 from benchmarks.peers import usage
-from benchmarks.peers.sides import OURS, PEERS, PUBSUB, PURGING
+from benchmarks.peers.sides import OURS, PEERS, PUBSUB
 from benchmarks.questions import COMMON, OTHER, the_mix
 from tests.support.stack import weather_up
 
@@ -135,7 +135,7 @@ ROWS = {
     "slow": Row("500 ms model, 32 clients, common", EVERYONE, partial(steadily, COMMON, CLIENTS, delay=0.5)),
     "common": Row(
         "Instant model, 32 clients, common",
-        (OURS, PURGING, PUBSUB, *PEERS),
+        (OURS, PUBSUB, *PEERS),
         partial(steadily, COMMON, CLIENTS),
     ),
     "other": Row("Instant model, 32 clients, two model calls", EVERYONE, partial(steadily, OTHER, CLIENTS)),

@@ -22,12 +22,11 @@ from weather_cli.stack.finding import DataDir
 from weather_cli.stack.plan import plan_stack
 from weather_cli.stack.project import project_folder
 
-OURS, PURGING, PUBSUB = "ours", "ours-purging", "ours-pubsub"
+OURS, PUBSUB = "ours", "ours-pubsub"
 DBOS, DAPR_AGENTS = "dbos", "dapr-agents"
 PEERS = (DBOS, DAPR_AGENTS)
 TITLES = {
     OURS: "Ours",
-    PURGING: "Ours, while purging",
     PUBSUB: "Ours, by pub/sub",
     DBOS: "pydantic-ai on DBOS",
     DAPR_AGENTS: "dapr-agents",
@@ -50,13 +49,7 @@ def _our_side(stack):
 
 @contextmanager
 def _ours(folder, settings):
-    with weather_up(folder, **settings) as stack:
-        side = _our_side(stack)
-        yield {OURS: side, PUBSUB: replace(side, interface=partial(by_pubsub, stack.status.broker))}
-
-
-@contextmanager
-def _purging(folder, settings):
+    """At its steady rate: under a lasting load, finished workflows are purged as fast as new ones start."""
     configuration = yaml.safe_load((project_folder() / "components" / "configuration.yaml").read_bytes())
     configuration["spec"]["workflow"]["stateRetentionPolicy"] = {"anyTerminal": "1s"}
     (components := folder / "components").mkdir()
@@ -66,7 +59,8 @@ def _purging(folder, settings):
         server("weather_sample") as (url, _),
         weather_up(folder, sample=False, components=components, upstream_url=url, **settings) as stack,
     ):
-        yield {PURGING: _our_side(stack)}
+        side = _our_side(stack)
+        yield {OURS: side, PUBSUB: replace(side, interface=partial(by_pubsub, stack.status.broker))}
 
 
 @contextmanager
@@ -110,7 +104,7 @@ def _dapr_agents(folder, settings):
         yield {DAPR_AGENTS: side(storage.of_dapr(folder))}
 
 
-_STARTERS = {OURS: _ours, PUBSUB: _ours, PURGING: _purging, DBOS: _dbos, DAPR_AGENTS: _dapr_agents}
+_STARTERS = {OURS: _ours, PUBSUB: _ours, DBOS: _dbos, DAPR_AGENTS: _dapr_agents}
 
 
 @contextmanager

@@ -87,7 +87,7 @@ def verdicts(results):
     lines = [
         [
             each.title,
-            f"{each.bound} {each.limit:.3g}",
+            f"{each.bound} {each.limit:.4g}",
             f"{value:.2f}",
             "yes" if each.is_met_by(value) else "no",
         ]

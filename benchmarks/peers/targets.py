@@ -3,7 +3,7 @@
 import statistics
 from typing import NamedTuple
 
-from benchmarks.peers.sides import DAPR_AGENTS, DBOS, OURS, PEERS, PUBSUB, PURGING
+from benchmarks.peers.sides import DAPR_AGENTS, DBOS, OURS, PEERS, PUBSUB
 
 AT_MOST, AT_LEAST = "at most", "at least"
 
@@ -46,25 +46,24 @@ def _within(title, limit, row, figure, yardstick):
 
 
 TARGETS = [
-    _lower("500 ms model: median wait ÷ the better peer's", 0.55, "slow", "median", *PEERS),
+    _lower("500 ms model: median wait ÷ the better peer's", 0.5, "slow", "median", *PEERS),
     _lower("The mix: model calls ÷ the better peer's", 0.55, "mix", "calls", *PEERS),
     _lower("The mix: request bytes ÷ the better peer's", 0.7, "mix", "bytes", *PEERS),
-    _faster("Common: throughput ÷ DBOS's", 2, "common", DBOS),
+    _faster("Common: throughput ÷ DBOS's", 2.5, "common", DBOS),
     _faster("Common: throughput ÷ dapr-agents'", 5, "common", DAPR_AGENTS),
-    _faster("Common, while purging: throughput ÷ DBOS's", 2, "common", DBOS, PURGING),
-    _faster("Common, while purging: throughput ÷ dapr-agents'", 5, "common", DAPR_AGENTS, PURGING),
-    _faster("Two model calls: throughput ÷ DBOS's", 1, "other", DBOS),
+    Target("Common: request bytes a question", AT_MOST, 6000, of("common", "bytes")),
+    _faster("Two model calls: throughput ÷ DBOS's", 1.6, "other", DBOS),
     _faster("Two model calls: throughput ÷ dapr-agents'", 3, "other", DAPR_AGENTS),
     _lower("One client: median wait ÷ DBOS's", 1, "one", "median", DBOS),
     _lower("One client: median wait ÷ dapr-agents'", 1 / 3, "one", "median", DAPR_AGENTS),
     _within("Common: slowest 1% ÷ our median", 3, "common", "slowest", "median"),
     _within("Two model calls: slowest 1% ÷ our median", 3, "other", "slowest", "median"),
-    Target("500 in flight: seconds until all are answered", AT_MOST, 10, of("burst", "all answered")),
+    Target("500 in flight: seconds until all are answered", AT_MOST, 9, of("burst", "all answered")),
     _within("Late question ÷ question 20: time", 1.2, "conversation", "late wait", "early wait"),
     _within(
         "Late question ÷ question 20: bytes written", 1.2, "conversation", "late written", "early written"
     ),
-    _faster("Pub/sub throughput ÷ HTTP's", 0.8, "common", OURS, PUBSUB),
+    _faster("Pub/sub throughput ÷ HTTP's", 0.9, "common", OURS, PUBSUB),
     Target("Seconds from `weather up` to the first answer", AT_MOST, 4, of("start", "first answer")),
     Target("Memory at rest, RSS in MB", AT_MOST, 750, of("start", "rss")),
     Target("Memory at rest, PSS in MB", AT_MOST, 750, of("start", "pss")),

@@ -13,9 +13,18 @@ from benchmarks.instant_model import QUOTING
 from benchmarks.peers import chart, tables
 from benchmarks.peers.contest import in_turns
 from benchmarks.peers.sides import DAPR_AGENTS, DBOS, OURS
+from benchmarks.questions import COMMON, OTHER, Need
+from tests.support.reading import plan_of
+from weather_agent.reader import WeatherReader
 
 QUESTION = "Will it rain in Lyon tomorrow?"
 RESULT = "Lyon, France: 3 to 8 °C."
+NEEDED = {
+    "stops": [{"place": "Lyon"}],
+    "when": "tomorrow",
+    "ask": "whether",
+    "conditions": [{"check": "rain"}],
+}
 
 
 @pytest.fixture(scope="module")
@@ -28,15 +37,20 @@ def body(question, *later):
     return json.dumps({"model": "any", "messages": [{"role": "user", "content": question}, *later]})
 
 
+def with_fetch_ahead(**changes):
+    call = f"query_weather({json.dumps(NEEDED | changes)})"
+    return body(f"{QUESTION}\n\n<context>\nFetched ahead, {call}:\n{RESULT}\n</context>")
+
+
 def reply(model, request):
     return requests.post(f"{model}/chat/completions", request, timeout=10).json()["choices"][0]["message"]
 
 
 def test_the_model_calls_the_tool_that_the_question_needs_with_a_new_id_each_time(model):
     (first,), (second,) = (reply(model, body(QUESTION))["tool_calls"] for _ in range(2))
-    assert first["function"]["name"] == "get_forecast"
+    assert first["function"]["name"] == "query_weather"
     arguments = json.loads(first["function"]["arguments"])
-    assert arguments == {"places": ["Lyon"], "when": "tomorrow", "check": "rain"}
+    assert arguments == NEEDED
     assert first["id"] != second["id"]
 
 
@@ -45,11 +59,28 @@ def test_the_model_calls_the_tool_that_the_question_needs_with_a_new_id_each_tim
     [
         body(QUESTION, {"role": "tool", "content": RESULT}),
         body(QUESTION, {"role": "tool", "content": "Lyon, France:\n3 to 8 °C.\nThen 4 to 9 °C."}),
-        body(f"{QUESTION}\n\n<context>\nFetched ahead, get_forecast({{}}):\n{RESULT}\n</context>"),
+        with_fetch_ahead(),
+        with_fetch_ahead(stops=[{"place": "Lyon, France"}], when="Tomorrow"),
     ],
 )
 def test_the_model_quotes_a_result_however_it_came(model, request_body):
     assert reply(model, request_body)["content"] == QUOTING + RESULT
+
+
+@pytest.mark.parametrize(
+    "changes", [{"stops": [{"place": "Oslo"}]}, {"when": "today"}, {"conditions": [{"check": "snow"}]}]
+)
+def test_the_model_refuses_a_fetch_ahead_that_does_not_answer_the_question(model, changes):
+    (call,) = reply(model, with_fetch_ahead(**changes))["tool_calls"]
+    assert json.loads(call["function"]["arguments"]) == NEEDED
+
+
+def test_the_reader_fetches_what_each_common_question_needs_and_nothing_for_the_others(gazetteer):
+    reader = WeatherReader(gazetteer)
+    for text, need in COMMON.items():
+        (call,) = plan_of(reader, text).calls
+        assert need.is_met_by(Need(call.name, call.arguments)), text
+    assert [text for text in OTHER if plan_of(reader, text).calls] == []
 
 
 def test_the_model_counts_calls_and_bytes(model):
@@ -110,8 +141,8 @@ RESULTS = {
 
 def test_a_target_is_judged_on_medians_against_the_better_peer_and_only_if_it_was_run():
     assert tables.verdicts(RESULTS).strip().splitlines()[4:] == [
-        "| 500 ms model: median wait ÷ the better peer's | at most 0.55 | 0.60 | no |",
-        "| Common: throughput ÷ DBOS's | at least 2 | 2.50 | yes |",
+        "| 500 ms model: median wait ÷ the better peer's | at most 0.5 | 0.60 | no |",
+        "| Common: throughput ÷ DBOS's | at least 2.5 | 2.50 | yes |",
     ]
 
 

@@ -25,12 +25,12 @@ class Question(BaseModel):
 
 
 def catalogue():
-    """Waits for the tools app."""
+    """The tools that our model is offered too. Waits for the tools app."""
     request = urllib.request.Request(f"{TOOLS_URL}/tools", headers=TOOLS_HEADERS)
     while True:
         try:
             with urllib.request.urlopen(request, timeout=10) as response:
-                return json.load(response)["tools"]
+                return [each for each in json.load(response)["tools"] if each["is_for_models"]]
         except OSError:
             time.sleep(0.1)
 
