@@ -107,7 +107,12 @@ ENGLISH = {
         "when": "since december 1st",
         "past": True,
     },
-    "Growing degree days since March 1, base 50": {"ask": "degree_days", "when": "since march 1", "base": 50},
+    "Growing degree days since March 1, base 50": {
+        "ask": "degree_days",
+        "when": "since march 1",
+        "base": 50,
+        "past": True,
+    },
     "Which gets more snow tomorrow, Verbier or St Anton?": {
         **{"ask": "highest", "by": "place", "measures": "snow"},
         **{"stops": ["Verbier", "St Anton"], "when": "tomorrow"},

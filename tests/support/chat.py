@@ -24,16 +24,20 @@ ANSWERS = Answers(Answer, FINISHER)
 
 
 class Chat:
-    def __init__(self, tools, reader, watches=None):
-        own = (set_watch, list_watches, change_watches) if watches else ()
-        self._own = Toolbox(own, {WatchService: watches})
+    def __init__(self, tools, reader, watches=None, own=None, name="c"):
+        of_watches = (set_watch, list_watches, change_watches) if watches else ()
+        self._own, self._name = own or Toolbox(of_watches, {WatchService: watches}), name
         self._tools, self._planner, self._history = tools, WeatherPlanner(reader), []
         self.profile = Profile()
 
     def __call__(self, text):
         asked_at = datetime.fromtimestamp(self._tools.now, UTC)
         asked = Asked(
-            id=str(len(self._history)), conversation="c", user="local", text=text, asked_at=asked_at
+            id=f"{self._name}-{len(self._history)}",
+            conversation=self._name,
+            user="local",
+            text=text,
+            asked_at=asked_at,
         )
         transcript = Transcript(
             asked,

@@ -36,7 +36,9 @@ def settle_measures(frame: Frame, just_asked: Sequence[str]) -> None:
     before: Test | None = None
     for test in (each for each in frame.tests if each.number is not None):
         allowed = data_file("grammar")["units"].get(test.unit, "").split()
-        at_hand = [*_continued(frame, before, test), *frame.measures, *just_asked]
+        # Only a temperature goes below zero.
+        asked = just_asked if test.unit or (test.number or 0) > 0 else []
+        at_hand = [*_continued(frame, before, test), *frame.measures, *asked]
         if test.unit or test.side == "cap":
             at_hand += activity_table(frame, "shows")
         possible = [each for each in at_hand if each in (allowed or _limitable())]

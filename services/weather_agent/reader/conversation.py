@@ -112,8 +112,8 @@ class Conversation:
         days = [frame.days for each in run if each.memory for frame in each.memory.frames if frame.days]
         return list(dict.fromkeys(days[::-1]))
 
-    def last_watches(self) -> list[str]:
-        """The numbers of the watches that the last reply about any was about."""
+    def last_watches(self) -> tuple[list[str], bool]:
+        """The numbers of the watches that the last reply about any was about, and whether it listed them."""
         for exchange in self._newest_first[:3]:
             words = language(exchange.memory.language if exchange.memory else self.language)
             templates = (
@@ -122,8 +122,10 @@ class Conversation:
             )
             pattern = "|".join(re.escape(each.partition("{id}")[0]) for each in templates)
             if numbers := re.findall(rf"(?:{pattern})(\d+)", exchange.reply):
-                return numbers
-        return []
+                return numbers, False
+            if numbers := re.findall(r"^(\d+)\. ", exchange.reply, re.MULTILINE):
+                return numbers, True
+        return [], False
 
     def is_recent(self, exchange: Exchange) -> bool:
         return self.now - exchange.asked_at < RECENT

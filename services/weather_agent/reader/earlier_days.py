@@ -20,7 +20,6 @@ _AHEAD = re.compile(r"next|tomorrow|now|^in \d")
 def keep_time(frame: Frame, earlier: Frame, exchange: Exchange) -> None:
     then = exchange.asked_at.astimezone(ZoneInfo(exchange.places[0].timezone if exchange.places else "UTC"))
     days, facts = _days_of(earlier, then), facts_of(frame)
-    facts.update(f"last.{each}" for each in facts_of(earlier))
     if frame.shift and days:
         frame.days, frame.shift = _shifted(frame.shift, days), None
     elif days and (later := re.fullmatch(r"(\d+) (day|week) later", plain(frame.days or ""))):
@@ -32,10 +31,17 @@ def keep_time(frame: Frame, earlier: Frame, exchange: Exchange) -> None:
         among = [day for day in days if [day.weekday()] == weekdays_in(frame.days)]
         if len(among) == 1 and len(days) > 1 and (among[0] - then.date()).days >= 7:
             frame.days = str(among[0])
-    elif facts.decide("keeps_the_days") == "yes":
+    elif keeps_the_days(frame, earlier):
         _keep_days(frame, earlier, is_today=days == [then.date()])
-    if facts.fits("last.tense:past elliptical !tense:future") and not _AHEAD.search(plain(frame.days or "")):
+    is_still_past = earlier.has("tense:past") and facts.fits("elliptical !tense:future")
+    if is_still_past and not _AHEAD.search(plain(frame.days or "")):
         frame.marks.add("tense:past")
+
+
+def keeps_the_days(frame: Frame, earlier: Frame) -> bool:
+    facts = facts_of(frame)
+    facts.update(f"last.{each}" for each in facts_of(earlier))
+    return facts.decide("keeps_the_days") == "yes"
 
 
 def _keeps_the_hours(days: str, earlier: Frame) -> bool:
@@ -51,14 +57,17 @@ def _keep_days(frame: Frame, earlier: Frame, is_today: bool) -> None:
         frame.stops = earlier.stops
     # After "tonight", "in the morning" is the next one.
     frame.days = None if is_today and frame.hours else earlier.days
-    frame.hours = narrowed if len(narrowed) == 1 else frame.hours or earlier.hours
+    if not facts_of(frame).fits("at_set_times"):
+        frame.hours = narrowed if len(narrowed) == 1 else frame.hours or earlier.hours
     frame.weekdays = frame.weekdays or earlier.weekdays
     frame.marks |= earlier.marks & {"tense:past", "daylight"}
 
 
 def _shifted(shift: str, days: list[date]) -> str:
     if shift == "year_before":
-        return " to ".join(str(same_date(day, day.year - 1)) for day in (days[0], days[-1]))
+        return " to ".join(dict.fromkeys(str(same_date(day, day.year - 1)) for day in (days[0], days[-1])))
+    if shift in ("until", "since"):
+        return f"{shift} {days[-1]}"
     return f"{shift.replace('_', ' ')} {days[-1] if shift.endswith('after') else days[0]}"
 
 

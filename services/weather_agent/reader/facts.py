@@ -75,6 +75,7 @@ def _worked_out(frame: Frame) -> dict[str, object]:
         "itinerary": any(stop.when for stop in frame.stops),
         "many_days": count_days(frame.days) > 1,
         "bygone": frame.has("tense:past") or re.search("last|past|yesterday|ago|since", days),
+        "since": days.startswith("since"),
         "moment": len(frame.hours) == 1 and is_a_moment(frame.hours[0]),
         "limit": any(test.number is not None for test in tests),
         "feared": is_feared(frame),

@@ -82,6 +82,8 @@ class Frame(BaseModel):
     forget: str | None = None
     which: str = ""
     """The words that say which watch is meant."""
+    position: str | None = None
+    """Or its place in the last list, as in "the second one"."""
     becomes: "Frame | None" = None
     """What that watch is to be changed to."""
     until: str | None = None

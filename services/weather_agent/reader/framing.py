@@ -21,7 +21,7 @@ _QUANTITY_OF = {
     **dict.fromkeys(("12", "24"), "clock"),
     **dict.fromkeys(("metric", "imperial"), "system"),
 }
-_MARKED_WITH_VALUE = ("tense", "notify", "every", "talk", "height")
+_MARKED_WITH_VALUE = ("tense", "notify", "every", "talk", "height", "filler")
 _MARKED_FEATURES = (
     "saved",
     "apart",
@@ -52,6 +52,7 @@ def frame_of(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:
         frame.which = " ".join(
             dict.fromkeys(each.text for each in spans if each.kind in naming and each.text not in orders)
         )
+        frame.position = next(iter(values_of(spans, "position")), None)
     if wanted:
         frame.becomes, unread = changed_to(wanted)
         unfit += unread
@@ -79,7 +80,7 @@ def _kinds_used(frame: Frame) -> set[str]:
     uses = data_file("grammar")["uses"]
     kinds = {*uses["anywhere"].split(), *uses.get(frame.intent, uses["manage"]).split()}
     only_if = {
-        "than": frame.direction or "best" in frame.asks,
+        "than": frame.direction or frame.asks & {"best", "compare"},
         "than_time": frame.direction or not frame.asks.isdisjoint({"best", "compare"}) or not frame.tests,
         "length": frame.length in ("day", "hour")
         or frame.tests
@@ -91,6 +92,7 @@ def _kinds_used(frame: Frame) -> set[str]:
         "height": frame.height_m is not None,
         "base": frame.base is not None and "degree_days" in frame.asks,
         "severity": frame.has("alerts", "hazard"),
+        "units": frame.units or frame.intent == "prefer",
     }
     return {kind for kind in kinds if only_if.get(kind, True)}
 

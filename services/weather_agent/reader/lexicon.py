@@ -40,7 +40,7 @@ class Phrases(Generic[Value]):
         self._values: dict[tuple[str, ...], Value] = {}
         for phrase, value in entries:
             # People often leave apostrophes out.
-            for spelling in {phrase, phrase[:1] + phrase[1:].replace("'", "")}:
+            for spelling in {phrase, phrase[:1] + re.sub(" ?'", "", phrase[1:])}:
                 self._values.setdefault(tuple(token.key for token in tokenize(spelling)), value)
         self._starts = {keys[:length] for keys in self._values for length in range(1, len(keys) + 1)}
         self.words = {word for keys in self._values for word in keys}

@@ -23,7 +23,7 @@ from weather_wire.query import Stop
 
 MOST_TOKENS = 100
 _MOST_REQUESTS = 4
-_HELP = ("model", "phone", "watches", "sources", "export", "help")
+_HELP = ("model", "phone", "watches", "sources", "export", "how_to", "help")
 
 
 class Parser:
@@ -135,7 +135,7 @@ def _small_talk(spans: Sequence[Span], code: str, conversation: Conversation) ->
     ):
         talk.remove("help")  # "Help, will it rain?"
     if asked := [each for each in _HELP if each in talk]:
-        return reply(code, f"reader.about.{asked[0]}")
+        return reply(code, f"reader.about.{asked[0].replace('how_to', 'help')}")
     if _says_something(spans):
         return None
     if "yes" in talk and (offered := conversation.open_offer):

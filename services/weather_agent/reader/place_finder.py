@@ -99,7 +99,9 @@ def _is_large_enough(words: Words, name: str, size: int, room: Room) -> bool:
     """To be taken as a place with no capital and no "in". A real word must be a town's own name."""
     if not name.isascii() or (len(name) > 4 and not words.lexicon.frequency(name)):
         return True
-    least = {Room.NONE: CITY, Room.LITTLE: WELL_KNOWN}.get(room, 1 if len(name) > 5 else WELL_KNOWN)
+    is_distinctive = len(name) > 5 and (room >= Room.SOME or not words.lexicon.is_a_common_word(name))
+    is_doubtful = room == Room.NONE or (room == Room.LITTLE and len(name) < 4 and name.islower())
+    least = CITY if is_doubtful else 1 if is_distinctive else WELL_KNOWN
     return words.size(name) >= least or (len(name) > 4 and size >= 10 * CITY)
 
 

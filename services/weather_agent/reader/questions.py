@@ -11,7 +11,7 @@ from weather_wire.query import Condition, Query
 
 Fields = dict[str, Any]
 
-_HIGHEST_CRANE_M = 300
+HIGHEST_CRANE_M = 300
 
 
 def query_of(frame: Frame) -> Query:
@@ -48,7 +48,6 @@ def _values(frame: Frame, facts: Facts) -> Fields:
         tests.append(Condition(check="windy"))
     rows = frame.by or ("day" if frame.length == "week" else frame.length)
     moment = when_of(frame.days, [each.replace("by ", "at ") for each in frame.hours])
-    count, unit = ((frame.duration or 0) // 24, "days") if "in_days" in facts else (frame.duration, "hours")
     return {
         **{"tests": tests, "opposite": [opposite(each) for each in tests], "duration": frame.duration},
         "limits": [each for each in tests if each.check not in ("rain", "snow")],
@@ -64,7 +63,6 @@ def _values(frame: Frame, facts: Facts) -> Fields:
         "like_than": None if days_and_hours(frame.than or "")[1] else "today",
         "before": {"this week": "last week", "next week": "this week"}.get(frame.days or "", "today"),
         **{"at_the_moment": moment, "from_the_moment": f"{frame.duration} hours from {moment}"},
-        "next_duration": f"next {count} {unit}",
     }
 
 
@@ -72,7 +70,7 @@ def place_fields(frame: Frame, shown: list[str]) -> Fields:
     stops, height = [stop.model_dump(exclude_none=True) for stop in frame.stops], frame.height_m
     if height is None:
         return {"stops": stops}
-    if frame.has("height:ground") or ({"wind", "gusts"} & {*shown} and height <= _HIGHEST_CRANE_M):
+    if frame.has("height:ground") or ({"wind", "gusts"} & {*shown} and height <= HIGHEST_CRANE_M):
         return {"stops": stops, "wind_height_m": height}
     return {"stops": [stop | {"elevation_m": round(height)} for stop in stops or [{}]]}
 

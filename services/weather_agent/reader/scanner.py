@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from weather_agent.reader.lexicon import Phrases
 from weather_agent.reader.place_finder import Room, end_of_place, is_a_postcode
-from weather_agent.reader.spans import Span
+from weather_agent.reader.spans import Span, TooLong
 from weather_agent.reader.time_finder import time_at
 from weather_agent.reader.words import Words
 from weather_language import language
+from weather_language.when import parse_when
 
 Found = tuple[int, list[Span]]
 """Where something ends, and its spans."""
@@ -88,7 +89,9 @@ class Scanner:
         if kind == "number":
             return before not in ("side", "minus", "force", "than", "base", "numbered", "watch")
         if kind == "length":
-            return before not in ("ask", "check", "every", "peak", "compare", "number", "stay", "all")
+            if any(span.kind in ("peak", "compare") for span in self._spans[-2:]):  # "the hottest day"
+                return False
+            return before not in ("ask", "check", "every", "number", "stay", "all", "it")
         return kind not in ("all", "comma", "and", "to") or (
             kind == "to" and before not in ("number", "manage", "briefing")
         )
@@ -97,12 +100,10 @@ class Scanner:
         if not (end := end_of_place(self._words, start, room)):
             return None
         written = self._words.written(start, end)
+        if len(written) >= _LONGEST_PLACE:
+            raise TooLong
         marks = {} if room >= Room.SOME else {"unled": ""}
-        return (
-            (end, [Span.of("place", written, written, start, **marks)])
-            if len(written) < _LONGEST_PLACE
-            else None
-        )
+        return end, [Span.of("place", written, written, start, **marks)]
 
     def _saved_name_at(self, start: int) -> Found | None:
         determiner = self._lexicon.phrases.longest_at(self._keys[start : start + 1], 0)
@@ -114,7 +115,7 @@ class Scanner:
     def _new_name_at(self, start: int) -> Found | None:
         """The few words that end "Save Leeds as ..." or "Forget ..." are a name, whatever they mean."""
         kinds = [span.kind for span in self._spans]
-        is_due = kinds[-1:] == ["as"] and "place" in kinds and {"save", "set"} & {*kinds}
+        is_due = kinds[-1:] == ["as"] and {"place", "it", "there"} & {*kinds} and {"save", "set"} & {*kinds}
         end = next((at for at in range(start, len(self._keys)) if self._keys[at] in _MARKS), len(self._keys))
         if is_due and 0 < end - start <= 3:
             return end, [self._span("name", self._words.written(start, end), start, end)]
@@ -158,7 +159,9 @@ class Scanner:
         if kind == "apart":
             return Span.of("own", written, written, start, apart="")
         if kind == "number" and float(value) >= _LARGE:
-            return Span.of(kind, value, written, start, large="")
+            return Span.of(
+                kind, value, written, start, large="", **({"year": ""} if parse_when(value) else {})
+            )
         if kind in ("time", "clock", "own"):
             value = value.replace("_", " ")
         return Span.of(kind, value or (written if kind in _KEEPS_ITS_WORDS else ""), written, start)

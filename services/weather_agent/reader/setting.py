@@ -17,7 +17,7 @@ _TIMES = ("time", "clock")
 def add_setting(frame: Frame, spans: Sequence[Span]) -> list[Span]:
     """Returns the spans that do not fit with the others, such as a second day with no "and" before it."""
     frame.weekdays = [day for each in values_of(spans, "weekdays") for day in each.split("_")]
-    if frame.intent == "briefing" or (frame.intent == "watch" and frame.has("every", "weekdays")):
+    if frame.intent == "briefing" or (frame.intent == "watch" and frame.has("every", "weekdays", "always")):
         spans = _without_weekdays(frame, spans)
     if frame.intent == "watch":
         spans = _without_times_to_tell(frame, spans)

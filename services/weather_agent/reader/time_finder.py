@@ -48,8 +48,9 @@ def _word_at(words: Words, position: int) -> tuple[int, str] | None:
     # A comma is part of a date in "May 3, 2024", but otherwise parts two times.
     is_in_a_date = key == "," and re.fullmatch(r"\d{4}", "".join(words.keys[position + 1 :][:1]))
     is_notation = (shape == "number" and key[0] != "-") or key == "-" or is_in_a_date
-    # "All day" says "throughout", which a period does not.
-    is_english = words.lexicon.is_time_grammars_own and shape == "word" and words.kinds[position] != "all"
+    # "All day" says "throughout" and "on Mondays" recurs, which a period does not.
+    says_more = words.kinds[position] in ("all", "weekdays")
+    is_english = words.lexicon.is_time_grammars_own and shape == "word" and not says_more
     return (position + 1, key) if is_notation or (is_english and is_time_word(key)) else None
 
 

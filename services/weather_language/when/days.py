@@ -220,6 +220,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
     ("(?:in )?{which} {month}", _near_named_month),
     ("{which} year", _near_year),
     (r"in (?P<year>(?:19|20)\d\d)", _year),
+    (r"(?P<year>19[4-9]\d|20[0-2][1-9]|20[12]0)", _year),  # Not 2000 or 2030, which are heights and hours.
     ("(?:in next |next |this )?{length}(?: ahead)?", _next_days),
     (r"(?:in )?(?:last(?= \d)|past)(?: (?P<count>[1-9]\d?\d?))? (?P<unit>day|week|month)", _last_days),
     ("in {length}(?: time)?", _days_away),

@@ -63,6 +63,10 @@ def _find_spell(weather: StopWeather) -> Found:
 
 def _find_row(weather: StopWeather, step: Step) -> Found:
     rows, ask = weather.rows(step), weather.stop.query.ask
+    if step == "day" and ask != "last" and rows[1:] and not weather.stop.query.times:
+        # A day of which only the night is left is not the next sunny day, nor the best one.
+        is_over = not any(rows[0].hours["daytime"]) and any(rows[1].hours["daytime"])
+        rows = rows[1:] if is_over else rows
     truths = truths_of_rows(weather, rows)
     holding = [row for row, holds in zip(rows, truths, strict=True) if holds]
     if ask == "best":

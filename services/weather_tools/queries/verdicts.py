@@ -67,14 +67,22 @@ def _of_period(weather: StopWeather) -> Judgement:
     known = [outcome_of(weather, test, weather.days) for test in stop.tests]
     beyond = weather.days_beyond
     outcomes = [outcome_of(weather, test, weather.days, beyond) for test in stop.tests] if beyond else known
-    text = stop.formatter.clauses(_describe(weather, *each) for each in zip(stop.tests, known, strict=True))
+    so_far = combine([each.holds for each in known])
     checks = [check_of(stop, *each, whole_period(weather)) for each in zip(stop.tests, outcomes, strict=True)]
-    return Judgement(
-        combine([each.holds for each in outcomes]),
-        combine([each.holds for each in known]),
-        f"{text}.",
-        checks,
+    text = _deciding_first(weather, known, so_far)
+    return Judgement(combine([each.holds for each in outcomes]), so_far, f"{text}.", checks)
+
+
+def _deciding_first(weather: StopWeather, outcomes: Sequence[Outcome], verdict: Truth) -> str:
+    """The tests that gave the verdict, and then those that went the other way."""
+    formatter, pairs = weather.stop.formatter, list(zip(weather.stop.tests, outcomes, strict=True))
+    deciding, others = (
+        formatter.clauses(
+            _describe(weather, *pair) for pair in pairs if (pair[1].holds is verdict) is decides
+        )
+        for decides in (True, False)
     )
+    return formatter.say("test.though", deciding=deciding, others=others) if others else deciding
 
 
 def _describe(weather: StopWeather, test: Test, outcome: Outcome) -> str:

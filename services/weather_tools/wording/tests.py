@@ -95,7 +95,7 @@ def _limits(formatter: Formatter, test: Test) -> str:
 
 
 def shown_figure(formatter: Formatter, test: Test, figure: Figure) -> tuple[float | None, str]:
-    """A number and its unit, with one more decimal where rounding would put it on the limit's other side."""
+    """A number and its unit, with one more decimal where rounding would put it at or past the limit."""
     if not test.measure:
         return figure.value, "h"
     quantity, value = MEASURES[test.measure].quantity, figure.value
@@ -104,7 +104,8 @@ def shown_figure(formatter: Formatter, test: Test, figure: Figure) -> tuple[floa
         return None, unit.symbol
     shown = rounded_in(unit, value, quantity)
     decides = test.check.of_hour if test.check.inputs == (test.measure,) else None
-    if decides and decides(unit.to_metric(shown)) != decides(value):
+    is_at_limit = shown in (test.condition.above, test.condition.below)
+    if is_at_limit or (decides and decides(unit.to_metric(shown)) != decides(value)):
         shown = round(unit.from_metric(value), unit.decimals + 1)
     return shown, unit.symbol
 
@@ -170,9 +171,11 @@ def describe_outcome(
         verb = formatter.verb(f"test.verbs.{kind}{'' if holds else '_not'}", is_plural, is_past)
         subject = formatter.say(f"measures.{test.measure}")
         subject = formatter.say("test.of_a_day", measure=subject) if is_of_each_day else subject
-        return formatter.say(
-            "test.outcome", measure=subject, verb=verb, limits=_limits(formatter, test), figure=figure
-        )
+        limits = _limits(formatter, test)
+        if kind == "is" and not holds:  # "wind is 15.2 mph, which is not below 15 mph"
+            is_ = formatter.verb("test.verbs.is", is_plural, is_past)
+            return formatter.say("test.missed", measure=subject, verb=is_, limits=limits, figure=figure)
+        return formatter.say("test.outcome", measure=subject, verb=verb, limits=limits, figure=figure)
     if is_one_hour or not quantifier or (quantifier == "ever" and not holds):
         text = _what(formatter, test, not holds)
     else:
