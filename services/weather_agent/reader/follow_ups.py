@@ -3,7 +3,7 @@
 from weather_agent.reader.conditions import settle_measures, shown_measures
 from weather_agent.reader.conversation import Conversation
 from weather_agent.reader.earlier_days import keep_time, keeps_the_days
-from weather_agent.reader.facts import count_days, facts_of
+from weather_agent.reader.facts import Facts, count_days, facts_of
 from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
 from weather_agent.reader.questions import HIGHEST_CRANE_M
 from weather_agent.reader.setting import when_of
@@ -77,16 +77,20 @@ def _with_subject(frame: Frame, earlier: Frame) -> Frame:
     said = facts_of(frame)
     if not frame.stops and frame.height_m is None and (earlier.height_m or 0) > HIGHEST_CRANE_M:
         frame.height_m = earlier.height_m  # The mountain is as much the place as its town is.
-    if not said.fits("elliptical") and not (said.fits("ask:best !subject") and earlier.has("can", "need")):
-        if said.fits("follow !ask !peak") and (frame.tests or earlier.asks <= {"total", "tell"}):
-            frame.asks, frame.length = earlier.asks, earlier.length  # "What about snow?"
-        if said.fits("ask:count tests !length"):  # "And how many were below zero?"
-            frame.length = earlier.length or "day"
-        if said.fits("activity can !subject !time !clock !stops") and not earlier.activities:
-            frame.measures = shown_measures(earlier)  # "Is it safe to run?", after the air quality
-        if said.fits("subject !ask !time !place") and earlier.by == "hour":  # "Just the rain"
-            frame.by = frame.by or earlier.by
-        return frame
+    if said.fits("elliptical") or (said.fits("ask:best !subject") and earlier.has("can", "need")):
+        return _with_same_subject(frame, earlier, said)
+    if said.fits("follow !ask !peak") and (frame.tests or earlier.asks <= {"total", "tell"}):
+        frame.asks, frame.length = earlier.asks, earlier.length  # "What about snow?"
+    if said.fits("ask:count tests !length"):  # "And how many were below zero?"
+        frame.length = earlier.length or "day"
+    if said.fits("activity can !subject !time !clock !stops") and "air_quality" in earlier.measures:
+        frame.measures = earlier.measures  # "Is it safe to run?", after the air quality
+    if said.fits("subject !ask !time !place") and earlier.by == "hour":  # "Just the rain"
+        frame.by = frame.by or earlier.by
+    return frame
+
+
+def _with_same_subject(frame: Frame, earlier: Frame, said: Facts) -> Frame:
     has_manner = bool(frame.asks - {"tell", "whether"}) or said.fits("length,peak,compare,trend")
     has_manner |= bool(earlier.direction) and said.fits("place time")
     for part in (*_SUBJECT, *([] if has_manner else _MANNER)):

@@ -142,6 +142,6 @@ def _small_talk(spans: Sequence[Span], code: str, conversation: Conversation) ->
         return carried_out(offered.frames, offered.language)
     if "again" in talk and last and last.memory and last.memory.frames and not last.memory.unread:
         return carried_out(last.memory.frames, last.memory.language)
-    if "no" in talk or "thanks" in talk or "yes" in talk:
+    if {"no", "thanks", "yes", "bye"} & {*talk}:
         return reply(code, "reader.thanks" if "thanks" in talk else "reader.all_right")
     return reply(code, "reader.about.help" if "hello" in talk else "reader.other")

@@ -139,6 +139,7 @@ class Scanner:
             last.kind == "live"
             or (last.kind == "lead" and last.value != "for")
             or (last.kind == "is" and len(spans) > 1 and spans[-2].kind == "own")
+            or (has_capital and [span.kind for span in spans[::2]] == ["my", "is"])
         ):
             return Room.SURE
         if last.kind in _JOINS and any(span.kind == "place" for span in spans[-3:-1]):

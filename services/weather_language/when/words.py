@@ -91,6 +91,7 @@ _REWRITES = [
         (r"(?<=\d{4}-\d\d-\d\d) ?(/|\.\.) ?", " to "),
         (r"(?<![\d-])(\d\d?(?::\d\d|[ap]m|th)?)[-–](?=\d\d?(?![\d-]))", r"\1 to "),  # 2-5pm
         (r"\b(?:in|over|during|for) the last (?=week$|month$)", "past "),
+        (r"\b(?:in|over|during|for) the next week$", "next 7 days"),
         (r"\bweek[- ]end", "weekend"),
         (r"\b(?:start|beginning) of\b", "early"),
         (r"\bmiddle of\b|\bmid-?(?=week|\b)", "mid "),
