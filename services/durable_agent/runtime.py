@@ -139,7 +139,9 @@ class Runtime:
     def _wire_loop(self, agent: "Agent") -> None:
         settings, live = self.settings, LiveQuestions()
         answers = Answers(self.interface.answer, agent.finisher)
-        tool_step = ToolStep(self.conversations, agent.planner, self.tools, live)
+        tool_step = ToolStep(
+            self.conversations, agent.planner, self.tools, live, _follows_guesses(agent, settings)
+        )
         model_step = ModelStep(
             _model(agent, settings),
             FairLimiter(settings.most_model_calls),
@@ -202,6 +204,14 @@ def _fallback(agent: "Agent", settings: Settings) -> Model | None:
     return connect(
         choice, _instructions(agent, settings), settings.fallback_model_seconds, agent.example_call
     )
+
+
+def _follows_guesses(agent: "Agent", settings: Settings) -> bool:
+    """`react` is the mode of models that call tools badly, and they do better with a guess than without."""
+    if agent.model:
+        return False
+    choice = choose_model(settings)
+    return choice is None or choice.mode == "react"
 
 
 def _model(agent: "Agent", settings: Settings) -> Model | None:

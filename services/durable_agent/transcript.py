@@ -19,6 +19,8 @@ class Plan:
     asks_user: bool = False
     bypasses_model: bool = False
     """The calls are made as they stand, without a model, which might promise to make them and then not."""
+    is_guess: bool = False
+    """The calls may not be what was meant, so a model that calls tools well is left to choose its own."""
     reading: dict[str, Any] | None = None
     """Stored with the exchange, for the planner to read a follow-up by."""
     language: str = "en"

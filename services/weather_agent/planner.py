@@ -19,6 +19,7 @@ class WeatherPlanner:
     def __call__(self, asked: Asked, history: list[ExchangeRecord], profile: wire.Profile) -> Plan:
         exchanges, preferences = [WeatherExchange.of(each) for each in history], Profile.of(profile)
         plan = self.reader.read(asked, exchanges, preferences)
+        plan = replace(plan, language=_language_for_tools(plan, asked.text))
         return replace(
             plan,
             context=_context(preferences, asked.text, plan.language),
@@ -33,6 +34,12 @@ def call_fields(transcript: Transcript) -> dict[str, Any]:
         "surroundings": next(filter(None, earlier), []),
         "named_places": [each for each in named if isinstance(each, str)],
     }
+
+
+def _language_for_tools(plan: Plan, question: str) -> str:
+    """The reader takes Italian for Spanish that it cannot read, so its choice needs a second opinion."""
+    unread = [] if plan.calls else (plan.reading or {}).get("unread", [])
+    return "en" if len(unread) > 1 and language_of(question, UNKNOWN) != plan.language else plan.language
 
 
 def _context(profile: Profile, question: str, tools_language: str) -> list[str]:

@@ -15,6 +15,7 @@ from tests.support.chat import FINISHER
 from tests.support.replies import run_of, transcript_of
 from weather_agent.guardrail.replies import WeatherGuardrail
 from weather_agent.planner import WeatherPlanner
+from weather_agent.tools.preferences import set_preferences
 from weather_wire.profiles import Profile
 
 RAIN = "Will it rain in Madrid tomorrow?"
@@ -51,7 +52,7 @@ def ask(reader, tools, gazetteer):
         definition = {
             "model": ScriptedModel(script),
             "guardrail": WeatherGuardrail(gazetteer).objection,
-            "tools": [help_desk],
+            "tools": [help_desk, set_preferences],
         }
         agent = MemoryAgent(reader, tools.toolbox, definition=definition)
         return asyncio.run(agent.answer(question, asked_at="2027-01-08T09:00:00Z"))
@@ -208,3 +209,46 @@ def test_the_model_is_told_the_users_home_and_units_and_what_was_tested(tools, r
     assert '{"units": {"wind": "kn"}, "home": "York"}' in told
     assert "to the test: gusts above 14 m/s" in told
     assert "translate it" in told
+
+
+@pytest.mark.parametrize(
+    ("question", "is_fetched_ahead"),
+    [
+        ("Will it rain in Leeds on Sunday?", True),
+        ("How much rain fell there last week?", True),
+        ("Is the pressure rising or falling?", False),
+        ("Or is Zermatt better?", False),
+        ("Can I swim in the sea at Malaga?", False),
+    ],
+)
+def test_only_a_question_that_is_complete_in_itself_is_fetched_ahead(reader, tools, question, is_fetched_ahead):
+    agent = MemoryAgent(reader, tools.toolbox, definition={"model": ScriptedModel(["Yes.", "Yes."])})
+
+    async def converse():
+        first = await agent.answer(RAIN, asked_at="2027-01-08T09:00:00Z")
+        return await agent.answer(question, asked_at="2027-01-08T09:01:00Z", conversation=first.conversation)
+
+    assert bool(asyncio.run(converse()).places) is is_fetched_ahead
+
+
+@pytest.mark.parametrize(
+    ("reply", "added"),
+    [
+        ("I've saved Leeds as your home.", ""),
+        ("Done. Ask me anything.", "\nAsk me anything."),
+        ("Das ist gespeichert, und ich merke es mir.", "\nDas ist gespeichert, und ich merke es mir."),
+    ],
+)
+def test_a_confirmation_is_shown_once_in_any_language(ask, reply, added):
+    answer = ask("I live in Leeds", ("set_preferences", {"home": "Leeds"}), reply)
+
+    assert answer.text == f"Saved. Your home is Leeds, United Kingdom.{added}"
+
+
+@pytest.mark.parametrize(
+    ("question", "language"), [("Ci sarà nebbia la mattina?", "en"), ("Vivo en Sevilla, acuérdate", "es")]
+)
+def test_tools_speak_spanish_only_to_spanish(reader, tools, question, language):
+    asked = transcript_of(tools, question).asked
+
+    assert WeatherPlanner(reader)(asked, [], Profile()).language == language

@@ -44,7 +44,8 @@ class Finisher:
         return {}
 
     def with_leads(self, transcript: Transcript, reply: str) -> str:
-        return each_line_once([*(lead for lead in self.leads(transcript, reply) if lead not in reply), reply])
+        leads = [lead for lead in self.leads(transcript, reply) if lead not in reply]
+        return each_line_once(filter(None, [*leads, reply]))
 
 
 def tools_own_words(runs: Iterable[ToolRun]) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
 from durable_agent.errors import Outage
 from durable_agent.fair_limiter import FairLimiter
@@ -21,8 +22,14 @@ PREFETCHES_AT_ONCE = 10
 
 class ToolStep:
     def __init__(
-        self, conversations: Conversations, planner: Planner | None, tools: Tools, live: LiveQuestions
+        self,
+        conversations: Conversations,
+        planner: Planner | None,
+        tools: Tools,
+        live: LiveQuestions,
+        follows_guesses: bool = True,
     ) -> None:
+        self._follows_guesses = follows_guesses
         self._live = live
         self._conversations = conversations
         self._planner = planner
@@ -78,4 +85,5 @@ class ToolStep:
         return transcript
 
     def _plan(self, asked: Asked, history: list[ExchangeRecord], profile: Profile) -> Plan:
-        return self._planner(asked, history, profile) if self._planner else Plan()
+        plan = self._planner(asked, history, profile) if self._planner else Plan()
+        return replace(plan, calls=[]) if plan.is_guess and not self._follows_guesses else plan

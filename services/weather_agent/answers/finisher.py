@@ -4,6 +4,7 @@ from typing import Any
 
 from durable_agent import Finisher, ToolRun, Transcript, tools_own_words, wire
 from weather_agent.answers.namesakes import with_places_qualified
+from weather_agent.answers.repeats import without_repeats
 from weather_agent.answers.results import places_of, result_of
 from weather_agent.answers.verdicts import verdict_of, with_test_named
 from weather_agent.guardrail.lexicon import language_of, lexicon, plain
@@ -27,7 +28,11 @@ class WeatherFinisher(Finisher):
         return [*(run for run in ahead if self._is_used(run, reply, transcript)), *chosen]
 
     def present(self, transcript: Transcript, reply: str) -> str:
-        return self._qualified(self._guardrail.labelled(reply, transcript), reply, transcript)
+        text = self._guardrail.labelled(reply, transcript)
+        if not _other_language(transcript, reply):
+            changes = [run for run in transcript.runs if _is_change(run, transcript)]
+            text = without_repeats(text, [lead for run in changes for lead in run.result.leads])
+        return self._qualified(text, reply, transcript)
 
     def replacement(self, transcript: Transcript) -> str:
         reply = transcript.turns[-1].decision.text
@@ -43,7 +48,10 @@ class WeatherFinisher(Finisher):
         if code := _other_language(transcript, reply):
             # The model was asked to translate them. A warning is better untranslated than lost.
             is_told = lexicon(code).has("warning", plain(reply))
-            runs = [run for run in runs if run.result.sources and not is_told]
+            # So is the read-back of a change, which is the user's only proof of what was set.
+            runs = [
+                run for run in runs if _is_change(run, transcript) or (run.result.sources and not is_told)
+            ]
         return [lead for run in runs for lead in run.result.leads]
 
     def notes(self, transcript: Transcript, reply: str) -> list[str]:
@@ -93,6 +101,10 @@ class WeatherFinisher(Finisher):
             # The reply is still being streamed, and may yet name the others.
             places = [each for each in places if each.name in text]
         return with_places_qualified(text, places, unexpected, self._gazetteer, code)
+
+
+def _is_change(run: ToolRun, transcript: Transcript) -> bool:
+    return any(tool.name == run.call.name and not tool.reads_only for tool in transcript.tools)
 
 
 def _is_by_model(transcript: Transcript) -> bool:

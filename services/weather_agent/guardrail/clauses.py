@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from weather_agent.guardrail.figures import Figure, figures_in
@@ -14,7 +14,7 @@ from weather_agent.guardrail.mentions import Mention, Setting, later, mentions_i
 
 CONDITIONS = (
     "rain", "wet", "dry", "snow", "storm", "fog", "sunny", "cloudy", "frost",
-    "windy", "gale", "calm", "warm", "cold",
+    "windy", "gale", "calm", "warm", "cold", "thaw",
 )  # fmt: skip
 _BREAK = rf"[,;:()|]|\. | - |{START}<joiners>{END}"
 
@@ -62,6 +62,8 @@ class Clause:
     scope: Scope = field(default_factory=Scope)
     alternative: Scope = field(default_factory=Scope)
     """What it could be about instead, where the sentence leaves that open."""
+    before: Scope = field(default_factory=Scope)
+    """What was last named before it."""
     recent: tuple[Scope, ...] = ()
     """What the sentence before was about, which "it" may refer to."""
     conditions: list[tuple[str, bool]] = field(default_factory=list)
@@ -163,13 +165,16 @@ def _assign_scopes(clauses: list[Clause], context: Scope) -> None:
     """A clause is about what it names, or else what was last named, or else what is named next."""
     named = Scope()
     for position, clause in enumerate(clauses):
-        own, ahead = clause.own, clauses[position + 1 :]
+        own = clause.own
+        # The day in "dry here, while Sunday is wet" is set against what came before, and so is not its day.
+        ahead = list(takewhile(lambda each: not each.says("contrast"), clauses[position + 1 :]))
         upcoming = Scope()
         for each in reversed(ahead):
             upcoming = each.own._replace(hours=()).over(upcoming)
+        earlier = named.over(context)
         if clause.says("wider"):
             named, context, upcoming = Scope(named.places if own.days else frozenset()), Scope(), Scope()
-        named = own.over(named)
+        clause.before, named = earlier, own.over(named)
         clause.scope = clause.alternative = named.over(context).over(upcoming)
         if _is_about_more(clause):
             clause.alternative = Scope(hours=clause.scope.hours)
@@ -182,6 +187,9 @@ def _assign_scopes(clauses: list[Clause], context: Scope) -> None:
 
 def _is_about_more(clause: Clause) -> bool:
     """As in "rain lasting into Sunday" and "3 °C, warmer than Oslo"."""
-    leads = (clause.sentence[: each.start][-20:] for each in clause.mentions if each.days or each.places)
+    start = clause.start + len("as ") * clause.text.startswith("as ")
+    leads = (
+        clause.sentence[start : each.start][-20:] for each in clause.mentions if each.days or each.places
+    )
     pattern = clause.words.pattern(rf"{START}<not_of> (?:\w+ )?$")
     return any(pattern.search(each) for each in leads) or "respectively" in clause.sentence

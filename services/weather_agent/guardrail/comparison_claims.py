@@ -14,6 +14,7 @@ _COMPARISONS = {
     "windier": ("speed", 1),
     "calmer": ("speed", -1),
 }
+COMPARING_WORDS = (*_COMPARISONS, *(f"most_{each}" for each in _COMPARISONS))
 _TIE = 0.6
 
 
@@ -25,9 +26,16 @@ def false_comparisons(clause: Clause, evidence: Evidence) -> Iterator[str]:
         if not (word := most or clause.words.find(name, clause.text)):
             continue
         subject, rivals = _sides(clause, evidence)
+        if clause.says("than") and not all(map(evidence.covers, [subject, *rivals])):
+            yield f'"{word[0]}" compares with a day or a place that no result is about'
         own = _extremes(subject, quantity, evidence)
         others = [each for rival in rivals if (each := _extremes(rival, quantity, evidence))]
         is_beaten = [all(sign * (a - b) < -_TIE for a, b in zip(own, each, strict=False)) for each in others]
+        if clause.says("far") and not most:
+            # "Much warmer" is as false of two days that are alike as of a colder one.
+            is_beaten = [
+                all(sign * (a - b) <= _TIE for a, b in zip(own, each, strict=False)) for each in others
+            ]
         is_among_all = most and not clause.says("partly") and not clause.says("wider")
         if own and others and (any(is_beaten) if is_among_all else all(is_beaten)):
             yield f'the results do not bear out "{word[0]}"'
@@ -39,9 +47,18 @@ def _sides(clause: Clause, evidence: Evidence) -> tuple[Scope, list[Scope]]:
         at = clause.sentence.find(than[0], clause.start)
         subject = Scope.of([each for each in clause.mentions if each.start < at])
         rival = Scope.of([each for each in clause.mentions if each.start > at])
-        is_clear = (subject.places and rival.places) or (subject.days and rival.days)
+        subject = subject.over(Scope(clause.before.places, clause.before.days))
+        is_clear = (rival.places - subject.places) or (rival.days - subject.days)
+        if is_clear and not subject.days and rival.days:
+            subject = subject._replace(days=evidence.setting.dates - rival.days)
         return subject, [rival.over(subject)] if is_clear else []
     subject, places = clause.scope, {place for each in evidence.coverage for place in each.places}
+    days = sorted(subject.days or evidence.setting.dates)
+    if single := [each.days for each in clause.mentions if len(each.days) == 1]:
+        if len(single) == 1 and len(days) > 1:  # "Sunday is the milder day of the weekend"
+            return subject._replace(days=single[0]), [subject._replace(days=subject.days - single[0])]
+    elif clause.says("trend") and len(days) > 1:
+        return subject._replace(days=frozenset(days[-1:])), [subject._replace(days=frozenset(days[:1]))]
     if len(clause.own.places) == 1 and len(places) > 1 and not clause.own.days:
         return subject, [subject._replace(places=frozenset({each})) for each in places - subject.places]
     if len(clause.own.days) == 1 and (len(places) == 1 or not clause.own.places or " day" in clause.text):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,14 @@ from weather_agent.guardrail.directions import directions_in
 from weather_agent.guardrail.figures import Figure
 from weather_agent.guardrail.lexicon import language_of, lexicon, plain
 from weather_agent.guardrail.mentions import NO_SUCH_DAY, Setting, mentions_in
-from weather_agent.guardrail.observations import dates_of, observations_of, outcomes_of, reports_of
+from weather_agent.guardrail.observations import (
+    Observation,
+    dates_of,
+    hours_of,
+    observations_of,
+    outcomes_of,
+    reports_of,
+)
 from weather_wire.questions import Place
 from weather_wire.tools import ToolResult
 
@@ -51,6 +59,23 @@ class Evidence:
         self.directions = [(each.scope, degrees) for each in self.said for _, degrees in directions_in(each)]
         timed = [*self.said, *self.question]
         self.times = [(clause.scope, at) for clause in timed for each in clause.mentions for at in each.clock]
+
+        self._words = lexicon(transcript.plan.language)
+
+    @cached_property
+    def hourly(self) -> list[Observation]:
+        return [each for result in self.results for each in hours_of(result)]
+
+    def tells_of(self, kind: str, field: str) -> bool:
+        """Whether a result has words of this kind, or a typed field whose name starts so."""
+        names = (
+            name for each in self.observations for name, value in each.fields.items() if value is not None
+        )
+        is_typed = bool(field) and any(each.startswith(field) for each in names)
+        return is_typed or self.says(kind)
+
+    def says(self, kind: str) -> bool:
+        return self._words.has(kind, self.text)
 
     def covers(self, scope: Scope) -> bool:
         return any(scope.meets(each) for each in self.coverage)

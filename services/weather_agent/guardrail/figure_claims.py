@@ -6,11 +6,12 @@ from itertools import accumulate, combinations, groupby
 
 from weather_agent.guardrail.clauses import Clause, Scope
 from weather_agent.guardrail.evidence import Evidence, Known
-from weather_agent.guardrail.figures import FORCE, Figure, Scale
+from weather_agent.guardrail.figures import FORCE, MM, Figure, Scale
 
 # How far "about" stretches: in degrees Celsius, and for other quantities as a share.
 ABOUT_DEGREES, ABOUT_SHARE = 1, 0.1
 _MOST_COMBINED = 120
+_NOT_OF_AIR = ("sea", "soil", "dew_point")
 
 
 def false_figures(clause: Clause, evidence: Evidence) -> Iterator[str]:
@@ -56,6 +57,10 @@ def _holds(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
         return _is_duration(figure, clause, evidence)
     alike = [each for each in evidence.known if each.figure.quantity == figure.quantity]
     is_given = _is_among(figure, evidence.limits)
+    if is_given and clause.words.has("none_found", clause.sentence[: figure.span[0]]):
+        return evidence.says("none_found")
+    if _is_false_rate(figure, clause, evidence):
+        return False
     if figure.bound and not (clause.is_supposed and (is_given or figure.value == 0)):
         if any(_bound_holds(figure, clause, _within(alike, each, figure)) for each in clause.scopes):
             return True
@@ -68,6 +73,16 @@ def _holds(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
         return True
     scopes = (_within(alike, each, figure) for each in clause.scopes)
     return any(_is_among(figure, each) for each in scopes) or _is_derived(figure, clause, alike, evidence)
+
+
+def _is_false_rate(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
+    """A total is not an amount for each hour."""
+    tail = clause.sentence[figure.span[1] :]
+    if figure.quantity != "depth" or not clause.words.pattern("(?: of \\w+)? ?<hourly>").match(tail):
+        return False
+    wet = (each.wet_hours.values() for each in evidence.observations if clause.scope.meets(each.scope))
+    rates = [Figure("", rate, 0, (MM,)) for each in wet if each for rate in (*each, sum(each) / len(each))]
+    return bool(rates) and not clause.is_supposed and not _is_among(figure._replace(is_rough=True), rates)
 
 
 def _within(known: Sequence[Known], scope: Scope, figure: Figure) -> list[Figure]:
@@ -85,7 +100,9 @@ def _is_same_measure(figure: Figure, known: Known) -> bool:
     other = known.figure
     if figure.quantity == "temperature":
         if other.measure == "feels_like" or figure.measure == "feels_like":
-            return figure.measure == other.measure or not known.is_typed
+            return figure.measure == other.measure or (figure.measure != "feels_like" and not known.is_typed)
+        if figure.measure in _NOT_OF_AIR:
+            return figure.measure == other.measure or not (other.measure or known.is_typed)
         return {figure.measure, other.measure or other.end} != {"high", "low"}
     if figure.quantity == "depth" and not known.is_typed:
         # Snow is told in centimetres and rain in millimetres, so 2 cm of snow is not 20 mm of rain.
@@ -150,7 +167,8 @@ def _bound_holds(figure: Figure, clause: Clause, known: Sequence[Figure]) -> boo
 
 def _is_derived(figure: Figure, clause: Clause, known: Sequence[Known], evidence: Evidence) -> bool:
     """Only where the words say so, since the differences of a week's figures would cover any number."""
-    told = [each for each in known if not each.is_typed and _is_same_measure(figure, each)][:_MOST_COMBINED]
+    of_any = figure._replace(measure="") if figure.measure == "feels_like" else figure
+    told = [each for each in known if not each.is_typed and _is_same_measure(of_any, each)][:_MOST_COMBINED]
     near = clause.sentence[max(clause.start, figure.span[0] - 28) : figure.span[1] + 14]
     values: list[float] = []
     if clause.words.has("difference", near) and not figure.bound:

@@ -51,7 +51,7 @@ _FIGURE = (
     rf"|{START}(?P<zero><zero>){END}"
 )
 _MEASURES = {
-    "temperature": ("high", "low", "feels_like", "temperature"),
+    "temperature": ("high", "low", "feels_like", "sea", "soil", "dew_point", "temperature"),
     "speed": ("gusts", "wind"),
     "percent": ("humidity", "chance"),
     "index": ("uv", "air_quality"),
@@ -106,7 +106,8 @@ def figures_in(text: str, words: Lexicon, heading: str = "") -> Iterator[Figure]
         figure = Figure(
             match[0].strip(), 0, 1, scales, measure, _bound(lead, words), is_rough, "", match.span()
         )
-        yield from _with_values(figure, match)
+        is_range = match["first"] and measure in ("high", "low") and not words.has(measure, lead + heading)
+        yield from _with_values(figure._replace(measure="") if is_range else figure, match)
 
 
 def _with_values(figure: Figure, match: re.Match[str]) -> Iterator[Figure]:
@@ -162,6 +163,13 @@ def _measure(quantity: str, lead: str, tail: str, heading: str, words: Lexicon) 
     lead = re.split(r"[,;(]", lead)[-1]
     found = sorted((each.start(), name) for name in names for each in words.find_all(name, lead or heading))
     named = {name for _, name in found}
+    if quantity == "temperature" and not named - {"temperature"}:
+        verbs = (
+            name
+            for name in ("high", "low")
+            if words.pattern(f"{START}<to_{name}>(?: <about>)? ?$").search(lead)
+        )
+        return next(verbs, "")
     # "Wind gusts" are gusts, but "wind and gusts" and "snow and rain" are neither one alone.
     if len(named - {"temperature"}) > 1 and words.has("up_to", lead[found[0][0] : found[-1][0]]):
         return ""

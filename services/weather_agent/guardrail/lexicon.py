@@ -36,6 +36,9 @@ class Lexicon:
     def has(self, kind: str, text: str) -> bool:
         return self.find(kind, text) is not None
 
+    def knows(self, kind: str) -> bool:
+        return kind in self._words
+
     def _expand(self, name: re.Match[str]) -> str:
         return f"(?:{self._words.get(name[1], _NOTHING).replace(', ', '|')})"
 

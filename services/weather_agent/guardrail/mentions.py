@@ -149,6 +149,8 @@ def _with_ranges(found: list[Mention], text: str, words: Lexicon, setting: Setti
             start, end = min(first.days), max(last.days)
             between = {day for day in setting.dates if start <= day <= end}
             first = Mention(first.start, last.end, first.days | last.days | between)
+        elif first.days and words.pattern(f"{START}<through> $").search(text[: first.start]):
+            first = first._replace(days=first.days | {day for day in setting.dates if day < max(first.days)})
         yield first
 
 

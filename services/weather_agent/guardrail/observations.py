@@ -67,6 +67,17 @@ def observations_of(result: ToolResult) -> Iterator[Observation]:
                 yield Observation(scope, fields, _wet_hours(fields, report.get("hourly"), period, scope))
 
 
+def hours_of(result: ToolResult) -> Iterator[Observation]:
+    """The temperature of each hour, which a result holds for its chart."""
+    for report in reports_of(result):
+        hourly = report.get("hourly") or {}
+        for number, value in enumerate(hourly.get("temperature_c", [])):
+            if value is not None:
+                start = datetime.fromisoformat(hourly["start"]) + timedelta(hours=number)
+                scope = _scope(report["place"], Period(start=start, end=start))
+                yield Observation(scope, {"temperature_c": value}, {})
+
+
 def outcomes_of(result: ToolResult) -> Iterator[Outcome]:
     return _with_unlisted_days(result, list(_checked(result)))
 

@@ -1,7 +1,7 @@
 """Judges a reply sentence by sentence. Each sentence is judged once, however often a stream repeats it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,17 +12,29 @@ from weather_agent.guardrail.condition_claims import false_conditions
 from weather_agent.guardrail.evidence import Evidence
 from weather_agent.guardrail.figure_claims import false_figures
 from weather_agent.guardrail.forecasts import has_weather_words, is_a_forecast
-from weather_agent.guardrail.lexicon import START, Lexicon, plain
+from weather_agent.guardrail.lexicon import END, START, Lexicon, plain
 from weather_agent.guardrail.mentions import Setting
 from weather_agent.guardrail.passages import Sentence, sentences_in
+from weather_agent.guardrail.time_claims import false_hours
+from weather_agent.guardrail.unchecked_claims import has_figure, uncovered_subjects, unread_words
 from weather_agent.guardrail.warning_claims import false_warnings
 from weather_agent.guardrail.yes_or_no import is_turned_round, opening_answer
 
-_CHECKS = (false_figures, false_conditions, false_comparisons, false_warnings)
+_CHECKS = (
+    false_figures,
+    false_conditions,
+    false_comparisons,
+    false_warnings,
+    false_hours,
+    uncovered_subjects,
+)
 _QUOTED_EXAMPLE = re.compile(r'"[^"]*(?:\?|\b(?:me|my)\b[^"]*)"|“[^”]*(?:\?|\b(?:me|my)\b[^”]*)”')
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 _HEADING = re.compile(r"#.*|\*\*[^*]*\*\*:?|.{0,60}:\**")
-_SPELT_OUT = f"{START}<numbers>[ -](?:<degrees>|<percent>|<mm>|<mph>|<knots>)"
+_SPELT_OUT = (
+    rf"{START}(?:<numbers>[ -](?:<degrees>|<percent>|<mm>|<cm>|<inches>|<kmh>|<mph>|<knots>|mm|cm|km/h|mph|°)"
+    rf"|(?:<minus>|<force>) <numbers>|<vague_numbers>){END}(?! \(?-?\d)"
+)
 
 
 class Judgement(NamedTuple):
@@ -31,6 +43,8 @@ class Judgement(NamedTuple):
     tells_weather: bool = False
     subjects: tuple[Scope, ...] = ()
     """What its clauses name."""
+    clauses: Sequence[Clause] = ()
+    """Those of a sentence that rests on this question's weather results."""
 
     @property
     def names_day(self) -> bool:
@@ -85,7 +99,20 @@ class Reviewer:
             judged = self._judged[key]
             judgements.append(judged._replace(sentence=judged.sentence._replace(text=sentence.text)))
             context = context.after(judgements[-1])
-        return judgements
+        has_figures = any(has_figure(each.clauses) for each in judgements)
+        return [self._with_unread_words(each, has_figures) for each in judgements]
+
+    def _with_unread_words(self, judged: Judgement, has_figures: bool) -> Judgement:
+        """Beside figures, a packing list or a sentence that names no place or time is left alone."""
+        is_aside = not judged.subjects or _LIST_ITEM.match(judged.sentence.text)
+        if not judged.clauses or judged.faults or (has_figures and is_aside):
+            return judged
+        if not (unread := unread_words(judged.clauses, self._evidence, is_beside_figures=has_figures)):
+            return judged
+        fault = (
+            f'"{" ".join(unread[:6])}" cannot be checked, so give the figures that show it, in that sentence'
+        )
+        return judged._replace(faults=(fault,))
 
     def _judge(self, sentence: Sentence, context: Context, words: Lexicon) -> Judgement:
         text = plain(_QUOTED_EXAMPLE.sub("", sentence.text))
@@ -107,7 +134,15 @@ class Reviewer:
         is_told = not sentence.is_general and any(has_weather_words(c) and not c.is_supposed for c in clauses)
         subjects = [each.own.over(each.scope) for each in clauses if each.mentions]
         subjects += [Scope.of([each]) for clause in clauses for each in clause.mentions if each.days]
-        return Judgement(sentence, tuple(dict.fromkeys(faults)), is_told, tuple(dict.fromkeys(subjects)))
+        is_sourced = self._has_figures_to_give and not sentence.is_general and not text.startswith("|")
+        # Without a list of its plain words, a language can be held only to giving figures for a forecast.
+        is_sourced &= words.knows("plain") or is_told
+        faults, subjects = list(dict.fromkeys(faults)), list(dict.fromkeys(subjects))
+        return Judgement(sentence, tuple(faults), is_told, tuple(subjects), clauses if is_sourced else ())
+
+    @property
+    def _has_figures_to_give(self) -> bool:
+        return bool(self._evidence.coverage and self._evidence.known) and not self._has_acted
 
     @property
     def _has_other_results(self) -> bool:

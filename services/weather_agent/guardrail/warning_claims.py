@@ -29,9 +29,8 @@ def false_warnings(clause: Clause, evidence: Evidence) -> Iterator[str]:
 
 def _is_official(clause: Clause) -> bool:
     """It is not so for the alerts that users set, nor for how warnings are issued in general."""
-    return clause.says("in_force") and not clause.words.pattern(r"separately|\byour\b|\bare issued").search(
-        clause.text
-    )
+    is_stated = clause.says("in_force") or (clause.says("agency") and not clause.says("advice"))
+    return is_stated and not clause.words.pattern(r"separately|\byour\b|\bare issued").search(clause.text)
 
 
 def _is_told(clause: Clause, evidence: Evidence) -> bool:

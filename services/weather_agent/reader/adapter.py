@@ -10,6 +10,7 @@ from durable_agent.extensions import OverLimit
 from weather_agent.answers.results import WeatherExchange
 from weather_agent.reader.conversation import Conversation, Exchange, Memory
 from weather_agent.reader.parsing import Parser
+from weather_agent.reader.replies import Parsed
 from weather_agent.reader.spans import Span, TooLong, values_of
 from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
@@ -35,7 +36,21 @@ class WeatherReader:
             reading=memory.model_dump(mode="json", exclude_defaults=True),
             language=memory.language,
             bypasses_model=any(call.tool in _ORDERS for call in parsed.calls),
+            is_guess=self._is_guess(parsed, asked, profile, bool(history)),
         )
+
+    def _is_guess(self, parsed: Parsed, asked: Asked, profile: Profile, has_history: bool) -> bool:
+        """Whether a question's calls rest on more than its words: on earlier ones, or on what it implies."""
+        frames = parsed.memory.frames
+        if not parsed.calls or any(each.intent != "ask" for each in frames):
+            return False
+        if any(each.activities and not each.tests and not each.measures for each in frames):
+            return True
+        if not has_history:
+            return False
+        alone = self._parser.parse(asked.text, Conversation([], profile, asked.asked_at))
+        # One side of a comparison is missing in "Is that colder than normal?".
+        return alone.calls != parsed.calls or any(each.direction and not each.stops for each in frames)
 
     def check_limits(self, text: str) -> None:
         # Even with the shortest names, so many places take this many characters.

@@ -105,11 +105,10 @@ def _when(watch: WatchQuery) -> list[str]:
         return [formatter.span(spec.periods), *_hours(watch), *told]
     if rule.kind == "alerts" or (rule.at and not rule.ahead_hours):
         return [*_hours(watch), *told, formatter.say("watch.standing")]
-    return [
-        *_hours(watch),
-        *told,
-        formatter.say("watch.looking_ahead", hours=rule.ahead_hours or AHEAD_HOURS),
-    ]
+    # The look-ahead limits only when a spell starts, and a long one is followed to its end.
+    ahead = rule.ahead_hours or AHEAD_HOURS
+    key = "watch.starting_within" if watch.window.reach > ahead else "watch.looking_ahead"
+    return [*_hours(watch), *told, formatter.say(key, hours=ahead)]
 
 
 def _hours(watch: WatchQuery) -> list[str]:
