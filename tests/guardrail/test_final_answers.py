@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from durable_agent import ToolCall, tool
+from durable_agent import ToolCall, ToolResult, tool
 from durable_agent.loop.progress import ProgressReporter
 from durable_agent.models.prompt import question_message
 from durable_agent.models.request import result_text
@@ -15,7 +15,6 @@ from tests.support.chat import FINISHER
 from tests.support.replies import run_of, transcript_of
 from weather_agent.guardrail.replies import WeatherGuardrail
 from weather_agent.planner import WeatherPlanner
-from weather_agent.tools.preferences import set_preferences
 from weather_wire.profiles import Profile
 
 RAIN = "Will it rain in Madrid tomorrow?"
@@ -46,13 +45,19 @@ def help_desk(request: str) -> str:
     return "Ticket 7."
 
 
+@tool(reads_only=False)
+def save_home(home: str) -> ToolResult:
+    """Saves it."""
+    return ToolResult(text=f"Saved. Your home is {home}.", leads=[f"Saved. Your home is {home}."])
+
+
 @pytest.fixture
 def ask(reader, tools, gazetteer):
     def answer(question, *script):
         definition = {
             "model": ScriptedModel(script),
             "guardrail": WeatherGuardrail(gazetteer).objection,
-            "tools": [help_desk, set_preferences],
+            "tools": [help_desk, save_home],
         }
         agent = MemoryAgent(reader, tools.toolbox, definition=definition)
         return asyncio.run(agent.answer(question, asked_at="2027-01-08T09:00:00Z"))
@@ -221,14 +226,16 @@ def test_the_model_is_told_the_users_home_and_units_and_what_was_tested(tools, r
         ("Can I swim in the sea at Malaga?", False),
     ],
 )
-def test_only_a_question_that_is_complete_in_itself_is_fetched_ahead(reader, tools, question, is_fetched_ahead):
+def test_only_a_question_that_is_complete_in_itself_is_fetched_ahead(
+    reader, tools, question, is_fetched_ahead
+):
     agent = MemoryAgent(reader, tools.toolbox, definition={"model": ScriptedModel(["Yes.", "Yes."])})
 
     async def converse():
         first = await agent.answer(RAIN, asked_at="2027-01-08T09:00:00Z")
         return await agent.answer(question, asked_at="2027-01-08T09:01:00Z", conversation=first.conversation)
 
-    assert bool(asyncio.run(converse()).places) is is_fetched_ahead
+    assert any(step.kind == "tool" for step in asyncio.run(converse()).steps) is is_fetched_ahead
 
 
 @pytest.mark.parametrize(
@@ -240,9 +247,9 @@ def test_only_a_question_that_is_complete_in_itself_is_fetched_ahead(reader, too
     ],
 )
 def test_a_confirmation_is_shown_once_in_any_language(ask, reply, added):
-    answer = ask("I live in Leeds", ("set_preferences", {"home": "Leeds"}), reply)
+    answer = ask("I live in Leeds", ("save_home", {"home": "Leeds"}), reply)
 
-    assert answer.text == f"Saved. Your home is Leeds, United Kingdom.{added}"
+    assert answer.text == f"Saved. Your home is Leeds.{added}"
 
 
 @pytest.mark.parametrize(

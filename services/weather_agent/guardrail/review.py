@@ -15,7 +15,7 @@ from weather_agent.guardrail.forecasts import has_weather_words, is_a_forecast
 from weather_agent.guardrail.lexicon import END, START, Lexicon, plain
 from weather_agent.guardrail.mentions import Setting
 from weather_agent.guardrail.passages import Sentence, sentences_in
-from weather_agent.guardrail.time_claims import false_hours
+from weather_agent.guardrail.time_claims import false_amounts, false_hours
 from weather_agent.guardrail.unchecked_claims import has_figure, uncovered_subjects, unread_words
 from weather_agent.guardrail.warning_claims import false_warnings
 from weather_agent.guardrail.yes_or_no import is_turned_round, opening_answer
@@ -25,6 +25,7 @@ _CHECKS = (
     false_conditions,
     false_comparisons,
     false_warnings,
+    false_amounts,
     false_hours,
     uncovered_subjects,
 )

@@ -25,6 +25,19 @@ def false_hours(clause: Clause, evidence: Evidence) -> Iterator[str]:
         yield f"no result gives {figure.written} for that time of day"
 
 
+def false_amounts(clause: Clause, evidence: Evidence) -> Iterator[str]:
+    """An amount of rain or snow cannot fall in hours that are dry."""
+    amounts = [each for each in clause.figures if each.quantity == "depth" and each.value and not each.bound]
+    hours = clause.own.hours
+    if clause.is_supposed or not amounts or len(hours) != 1 or hours[0][1] > 24 or clause.says("wider"):
+        return
+    found = (each for each in evidence.observations if any(s.meets(each.scope) for s in clause.scopes))
+    wet = {hour % 24 for each in found for hour in each.wet_hours}
+    margin = 1 if hours[0][1] - hours[0][0] == 1 else 0
+    if wet and not any(hours[0][0] - margin < hour + 1 and hour < hours[0][1] + margin for hour in wet):
+        yield f"no result gives {amounts[0].written} for that time of day"
+
+
 def _temperatures(scope: Scope, hours: tuple[float, float], evidence: Evidence) -> list[float]:
     """An hour's margin on each side. The small hours may be those of the night that follows the day."""
     scope = scope._replace(hours=((24, 30),) if hours[0] < 7 else ())

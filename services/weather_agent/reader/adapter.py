@@ -44,7 +44,9 @@ class WeatherReader:
         frames = parsed.memory.frames
         if not parsed.calls or any(each.intent != "ask" for each in frames):
             return False
-        if any(each.activities and not each.tests and not each.measures for each in frames):
+        if any(
+            each.activities and not each.tests and (each.has("can") or not each.measures) for each in frames
+        ):
             return True
         if not has_history:
             return False
