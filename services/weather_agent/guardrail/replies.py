@@ -15,7 +15,8 @@ from weather_gazetteer import Gazetteer
 _LONGEST_CHECKED = 20_000
 _MOST_FAULTS_TOLD = 5
 _TOWN = re.compile(
-    r"(?:\b(?:[Ii]n|[Aa]t|[Ff]or|[Ee]n|[àÀ]|and|than) |^\W*(?=[\w ]+ (?:will|is|stays|gets|has|should|looks)\b))"
+    r"(?:\b(?:[Ii]n|[Aa]t|[Ff]or|[Ee]n|[àÀ]|and|than) "
+    r"|^\W*(?=[\w ]+ (?:will|is|stays|gets|has|should|looks)\b))"
     r"([A-Z][a-zà-ÿ]{2,}(?: [A-Z][a-zà-ÿ]+)?)"
 )
 # A smaller town's name is too often an everyday word.
