@@ -14,7 +14,7 @@ RUN python -c "import weather_gazetteer; weather_gazetteer.ensure_index()" && ch
 FROM ${BASE}
 COPY --from=build /opt/weather /opt/weather
 # Only the cache of weather is written, and /tmp can be in memory.
-ENV PATH=/opt/weather/bin:$PATH XDG_CACHE_HOME=/opt/weather/cache WEATHER_DATA_DIR=/tmp/weather PYTHONUNBUFFERED=1
+ENV PATH=/opt/weather/bin:$PATH XDG_CACHE_HOME=/opt/weather/cache HOME=/tmp WEATHER_DATA_DIR=/tmp/weather PYTHONUNBUFFERED=1
 USER 65532:65532
 EXPOSE 8750
 CMD ["python", "-m", "weather_agent"]

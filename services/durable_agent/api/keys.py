@@ -50,4 +50,4 @@ class ApiKeys:
         if not self._are_from_secrets:
             source = with_env_file_reread(os.environ, self._settings.variable(""))
         text = source.get(variable, "").strip()
-        return self._settings.parse({variable: text}).api_keys if text else {}
+        return self._settings.parse({**os.environ, variable: text}).api_keys if text else {}
