@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
-from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, stop_after_delay, wait_fixed
 
 from durable_agent.dapr.sidecar import NoReply, Sidecar
 from durable_agent.errors import Outage
@@ -28,6 +28,8 @@ Reply = TypeVar("Reply", bound=BaseModel)
 CALL_SECONDS = 60
 PASSING_OUTAGE_SECONDS = 20
 RETRY_SECONDS = 0.25
+# One call to a replica whose link is cut can hang for longer than that, and the next may reach another.
+LEAST_ATTEMPTS = 4
 RELEARN_AFTER_SECONDS = 10
 FIRST_WAIT_SECONDS = 1
 
@@ -105,7 +107,7 @@ class ToolApps:
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(_AppAway),
             wait=wait_fixed(RETRY_SECONDS),
-            stop=stop_after_delay(min(seconds, PASSING_OUTAGE_SECONDS)),
+            stop=stop_after_delay(min(seconds, PASSING_OUTAGE_SECONDS)) & stop_after_attempt(LEAST_ATTEMPTS),
             reraise=True,
         )
         try:
