@@ -14,7 +14,7 @@ SHARE_REPEATED, SHARE_IN_CONVERSATIONS, SHARE_WITH_TWO_TURNS = 0.15, 0.4, 0.4
 # Four conversations are open at a time, for this many questions, so that theirs queue behind each other.
 CONVERSATION_SPAN = 60
 FAULTS_A_PILE = 6
-# A killed scheduler takes 24 s to serve again, and a stalled workflow longer, so such faults are rationed.
+# A freeze lasts long, and so does finding a stalled workflow, so faults of the scheduler are rationed.
 FAULTS_A_SLOW_ONE = 50
 # Longer than the scheduler's lease of 20 s.
 FREEZE_SECONDS = 30

@@ -37,7 +37,7 @@ class HealthCheck:
         if not metadata.get("actorRuntime", {}).get("hostReady"):
             return "Dapr's placement service"
         if not metadata.get("scheduler", {}).get("connected_addresses"):
-            return "Dapr's scheduler, which takes 24 s to serve again if it was killed"
+            return "Dapr's scheduler"
         return None
 
     async def _first_missing_part(self) -> str | None:

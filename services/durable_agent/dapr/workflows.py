@@ -18,7 +18,7 @@ from durable_agent.fair_limiter import FairLimiter, slots_for_share
 
 log = logging.getLogger(__name__)
 
-# Long enough to sit out a killed scheduler, whose lease takes 24 s to pass on.
+# Long enough to sit out a killed scheduler, whose lease takes 24 s to pass on except in a local stack.
 START_SECONDS = 30
 WAKE_SECONDS = 2
 ENDING_SECONDS = 3

@@ -5,12 +5,14 @@ import secrets
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 from durable_agent.local.apps import App
 from durable_agent.local.damage import repair_scheduler
 from durable_agent.local.data_dir import SCHEDULER
+from durable_agent.local.lease import release_stale_lease
 from durable_agent.local.ports import LOOPBACK, Ports
 from durable_agent.local.programs import Programs
 from durable_agent.local.supervisor import ProcessSpec
@@ -52,6 +54,7 @@ class ProcessFactory:
         return ProcessSpec("placement", [self.programs.placement, *flags], self.environment, stop_order=2)
 
     def scheduler(self) -> ProcessSpec:
+        etcd_port = self.ports.take()
         flags = _flags(
             **self._listening_on(self.scheduler_port),
             override_broadcast_host_port=f"{LOOPBACK}:{self.scheduler_port}",
@@ -63,12 +66,20 @@ class ProcessFactory:
             etcd_max_snapshots=2,
             etcd_max_wals=2,
             etcd_client_listen_address=LOOPBACK,
-            etcd_client_port=self.ports.take(),
+            etcd_client_port=etcd_port,
+            etcd_initial_election_tick_advance="true",  # It has no peers to wait for.
             etcd_initial_cluster=f"dapr-scheduler-server-0=http://{LOOPBACK}:{self.ports.take()}",
             identity_directory_write=".dapr/identity",
         )
         command = [str(self.programs.scheduler), *flags]
-        return ProcessSpec("scheduler", command, self.environment, stop_order=2, repair=repair_scheduler)
+        return ProcessSpec(
+            "scheduler",
+            command,
+            self.environment,
+            stop_order=2,
+            repair=repair_scheduler,
+            after_start=partial(release_stale_lease, etcd_port),
+        )
 
     def app_and_sidecar(
         self, app: App, configuration: Path, waits_for: Callable[[], str | None]

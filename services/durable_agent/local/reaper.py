@@ -9,7 +9,7 @@ import select
 import signal
 import sys
 
-# Enough for the scheduler to give up its lease, which spares the next start a wait of 24 s.
+# Enough for the scheduler to give up its lease and close its files.
 GRACE_SECONDS = 3
 
 

@@ -100,9 +100,7 @@ class Stack(Generic[Status]):
 
     def _report(self, ended: ProcessExit) -> None:
         how = f"signal {-ended.code}" if ended.code < 0 else f"exit code {ended.code}"
-        was_serving = ended.name == "scheduler" and ended.code < 0
-        slow = " It serves again in 24 s, when its lease runs out." * was_serving
-        remark(f"The {ended.name} died ({how}) and is being restarted.{slow}")
+        remark(f"The {ended.name} died ({how}) and is being restarted.")
         if ended.code == os.EX_CONFIG or ended.in_a_row >= GIVE_UP_AFTER_EXITS:
             self._cannot_start = ended.name
 

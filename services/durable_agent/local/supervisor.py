@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -41,6 +42,8 @@ class ProcessSpec:
     """Given its output when it keeps failing to start. Returns what it repaired, if anything."""
     folder: Path | None = None
     """Its working folder, if that is not the data folder."""
+    after_start: Callable[[], None] | None = None
+    """Runs in a thread of its own each time that the process has been started."""
 
 
 @dataclass
@@ -111,6 +114,8 @@ class Supervisor:
                 continue
             if not (missing := child.spec.waits_for()):
                 child.process, child.started_at, child.has_said_why = self._start(child), now, False
+                if child.spec.after_start:
+                    threading.Thread(target=child.spec.after_start, daemon=True).start()
             elif child.due_at and now > child.due_at + EXPLAIN_AFTER_SECONDS and not child.has_said_why:
                 remark(
                     f"The {child.spec.name} cannot start without {missing}. No question is taken until then."

@@ -1,0 +1,46 @@
+"""Releases the lease of a scheduler that was killed, which its successor would wait 20 s for.
+
+This is safe only because the supervisor has seen the old process end, and the data folder has one scheduler.
+It does what that process would have done on SIGTERM, and touches no timer or step.
+"""
+
+import json
+import time
+from base64 import b64encode
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from durable_agent.local.ports import LOOPBACK
+
+LEADER_KEY = b64encode(b"dapr/leadership/dapr-scheduler-server-0").decode()
+# After this long the lease has run out by itself.
+GIVE_UP_SECONDS = 20
+
+
+def release_stale_lease(etcd_port: int) -> None:
+    deadline = time.monotonic() + GIVE_UP_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError, HTTPException, ValueError):  # The scheduler's etcd is still starting.
+            if _is_settled(etcd_port):
+                return
+        time.sleep(0.1)
+
+
+def _is_settled(port: int) -> bool:
+    if not (leaders := _call(port, "kv/range", key=LEADER_KEY).get("kvs")):
+        return True
+    # A lease's id grows with time, so a newer one belongs to the successor, who is waiting for this key.
+    held, leases = leaders[0]["lease"], _call(port, "lease/leases").get("leases", [])
+    if has_successor := any(int(each["ID"]) > int(held) for each in leases):
+        _call(port, "lease/revoke", ID=held)
+    return has_successor
+
+
+def _call(port: int, method: str, **request: str) -> Any:
+    with closing(HTTPConnection(LOOPBACK, port, timeout=2)) as connection:
+        connection.request("POST", f"/v3/{method}", json.dumps(request))
+        response = connection.getresponse()
+        if response.status != 200:
+            raise HTTPException(response.status)
+        return json.load(response)
