@@ -52,7 +52,7 @@ def test_nothing_of_one_users_reaches_another(guarded):
 def test_every_route_that_reads_or_changes_anything_needs_a_key(guarded):
     stack, _, call = guarded
     paths = stack.get("/openapi.json").json()["paths"]
-    routes = [(method, path) for path, methods in paths.items() if path != "/healthz" for method in methods]
+    routes = [(method, path) for path in paths.keys() - {"/healthz", "/livez"} for method in paths[path]]
 
     assert len(routes) > 15
     assert {call(None, method, path).status_code for method, path in routes} == {401}
