@@ -77,7 +77,9 @@ def write_resources(target: Path, resources: Resources) -> Path:
     for number, policy in enumerate(each for (kind, _), each in resources.items() if kind == "Resiliency"):
         (target / f"resiliency-{number}.yaml").write_text(yaml.safe_dump(policy))
     (target / "resources.yaml").write_text(yaml.safe_dump_all(others))
-    (target / "configuration.yaml").write_text(yaml.safe_dump(configurations[-1]))
+    # Nothing here serves a sidecar's metrics, but it still records them for each call unless told not to.
+    spec = (configurations[-1].get("spec") or {}) | {"metrics": {"enabled": False}}
+    (target / "configuration.yaml").write_text(yaml.safe_dump(configurations[-1] | {"spec": spec}))
     return target / "configuration.yaml"
 
 

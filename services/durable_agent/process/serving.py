@@ -20,6 +20,9 @@ from durable_agent.process.telemetry import start_telemetry
 
 Address = tuple[str, int]
 
+# At Python's default, the collector scans each request's objects several times while they are still in use.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 def run_process(main: Callable[[], Awaitable[None]], service: str) -> None:
     # An app has one way to stop, the crash that it must survive anyway. Ctrl+C is no different.
@@ -82,6 +85,7 @@ async def serve(apps: Mapping[socket.socket, ASGIApp]) -> None:
     )
     # What was imported and built so far lives for ever, and need not be scanned again and again.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     await uvicorn.Server(config).serve(list(apps))
 
 
