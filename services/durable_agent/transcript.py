@@ -1,6 +1,6 @@
 """All that is known of a question in the middle of a turn, and the hooks that are shown it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,8 @@ class Plan:
     """The calls are made as they stand, without a model, which might promise to make them and then not."""
     is_guess: bool = False
     """The calls may not be what was meant, so a model that calls tools well is left to choose its own."""
+    withheld_tools: Collection[str] = ()
+    """Tools that this question cannot need. The model is not told of them, which saves tokens."""
     reading: dict[str, Any] | None = None
     """Stored with the exchange, for the planner to read a follow-up by."""
     language: str = "en"
@@ -65,7 +67,8 @@ class Transcript:
 
     @property
     def tools_for_models(self) -> list[ToolSpec]:
-        return [tool for tool in self.tools if tool.is_for_models]
+        withheld = self.plan.withheld_tools
+        return [tool for tool in self.tools if tool.is_for_models and tool.name not in withheld]
 
     @property
     def calls_due(self) -> list[ToolCall]:

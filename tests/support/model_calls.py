@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from durable_agent.models.choice import ModelChoice
 from durable_agent.models.connect import connect
 from durable_agent.store.records import Asked, Decision, ToolRun, Turn
-from durable_agent.transcript import Transcript
+from durable_agent.transcript import Plan, Transcript
 from tests.support.model import says
 from tests.support.servers import serving
 from weather_wire.profiles import Profile
@@ -16,7 +16,9 @@ from weather_wire.tools import ToolResult
 ASKED = Asked(id="q", conversation="c", user="local", text="Rain?", asked_at=datetime(2027, 1, 8, tzinfo=UTC))
 
 
-def decide(reply, *, requests=None, turns=(), tools=(), history=(), name="model", profile=None, **choice):
+def decide(
+    reply, *, requests=None, turns=(), tools=(), history=(), name="model", profile=None, plan=None, **choice
+):
     def respond(request):
         (requests if requests is not None else []).append(request)
         return reply
@@ -26,7 +28,7 @@ def decide(reply, *, requests=None, turns=(), tools=(), history=(), name="model"
         taken = [*turns] or [Turn(runs=[], decision=Decision())]
         try:
             return await model.decide(
-                Transcript(ASKED, list(history), profile or Profile(), tools=list(tools), turns=taken)
+                Transcript(ASKED, list(history), profile or Profile(), plan or Plan(), list(tools), taken)
             )
         finally:
             await model.api.close()

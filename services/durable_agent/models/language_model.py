@@ -31,7 +31,8 @@ class LanguageModel:
     ) -> Decision:
         async def ask(history_characters: int) -> Decision:
             said = list(opening(transcript, history_characters))
-            prefix = digest(system_prompt(self._instructions), to_json([transcript.tools, said]).decode())
+            tools = transcript.tools_for_models
+            prefix = digest(system_prompt(self._instructions), to_json([tools, said]).decode())
             request = self._request(transcript, [*said, *turns_so_far(transcript, prefix)])
             is_prose = not request.reply_schema
             decision = await self._in_time(

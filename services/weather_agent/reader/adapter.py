@@ -18,6 +18,9 @@ from weather_wire.profiles import Profile
 
 _MOST_RECALLED = 12
 _ORDERS = {"set_watch", "list_watches", "change_watches"}
+_OF_THE_USERS_RECORDS = {*_ORDERS, "set_preferences"}
+# With one of these marks, a question may also want a watch or a preference that the parser has missed.
+_MAY_WANT_MORE = ("notify", "every", "clock", "weekdays", "thing", "context")
 
 
 class WeatherReader:
@@ -29,6 +32,8 @@ class WeatherReader:
             asked.text, Conversation(self._recall(history, profile), profile, asked.asked_at)
         )
         memory = parsed.memory
+        # A later message may answer a model's offer to set a watch, and so needs every tool.
+        needs_only_weather = parsed.calls and not history and _only_asks(memory)
         return Plan(
             calls=[ToolCall(name=call.tool, arguments=call.arguments) for call in parsed.calls],
             reply=parsed.reply,
@@ -37,6 +42,7 @@ class WeatherReader:
             language=memory.language,
             bypasses_model=any(call.tool in _ORDERS for call in parsed.calls),
             is_guess=self._is_guess(parsed, asked, profile, bool(history)),
+            withheld_tools=_OF_THE_USERS_RECORDS if needs_only_weather else (),
         )
 
     def _is_guess(self, parsed: Parsed, asked: Asked, profile: Profile, has_history: bool) -> bool:
@@ -80,3 +86,7 @@ class WeatherReader:
                 )
             )
         return exchanges
+
+
+def _only_asks(memory: Memory) -> bool:
+    return all(frame.intent == "ask" and not frame.has(*_MAY_WANT_MORE) for frame in memory.frames)
