@@ -69,7 +69,7 @@ class Clause:
     conditions: list[tuple[str, bool]] = field(default_factory=list)
     """Each condition that it names, and whether it is affirmed."""
 
-    @property
+    @cached_property
     def own(self) -> Scope:
         return Scope.of(self.mentions)
 
@@ -90,6 +90,12 @@ def clauses_in(
     sentence: str, words: Lexicon, setting: Setting, context: Scope, heading: str = ""
 ) -> list[Clause]:
     """`sentence` is plain. `context` is what it is about unless it says otherwise."""
+    clauses = unscoped_clauses_in(sentence, words, setting, heading)
+    _assign_scopes(clauses, context)
+    return clauses
+
+
+def unscoped_clauses_in(sentence: str, words: Lexicon, setting: Setting, heading: str = "") -> list[Clause]:
     mentions, text = mentions_in(sentence, words, setting)
     figures = list(figures_in(text, words, heading))
     breaks = (each.start() for each in words.pattern(_BREAK).finditer(text))
@@ -106,9 +112,7 @@ def clauses_in(
         clause.is_supposed = _is_supposed(clause, supposing, clauses)
         clause.conditions = list(_conditions(clause, clauses[-1] if clauses else None))
         clauses.append(clause)
-    clauses = _with_lists_joined(clauses)
-    _assign_scopes(clauses, context)
-    return clauses
+    return _with_lists_joined(clauses)
 
 
 def _is_supposed(clause: Clause, first: re.Match[str] | None, earlier: list[Clause]) -> bool:
@@ -123,6 +127,8 @@ def _is_supposed(clause: Clause, first: re.Match[str] | None, earlier: list[Clau
 
 def _conditions(clause: Clause, previous: Clause | None) -> Iterator[tuple[str, bool]]:
     words, text = clause.words, clause.text
+    if not words.any_of(*CONDITIONS).search(text):
+        return
     # The denial in "no rain, snow or ice" holds for the whole list.
     is_listed = text.startswith(",") and words.has("either", clause.sentence[clause.start :][:30])
     is_carried = bool(is_listed and previous and previous.conditions and not previous.conditions[-1][1])

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 
 from durable_agent import ToolRun, Transcript
 from weather_agent.answers.results import WeatherExchange, places_of, result_of
-from weather_agent.guardrail.clauses import Clause, Scope, clauses_in
+from weather_agent.guardrail.clauses import Clause, Scope, clauses_in, unscoped_clauses_in
 from weather_agent.guardrail.directions import directions_in
 from weather_agent.guardrail.figures import Figure
 from weather_agent.guardrail.lexicon import language_of, lexicon, plain
-from weather_agent.guardrail.mentions import NO_SUCH_DAY, Setting, mentions_in
+from weather_agent.guardrail.mentions import NO_SUCH_DAY, Setting
 from weather_agent.guardrail.observations import (
     Observation,
     dates_of,
@@ -87,12 +87,18 @@ class Evidence:
         """A line is about the places and days that it names, or else the last place named before it."""
         words, places = lexicon(language), frozenset[str]()
         for line in plain(result.text).splitlines():
-            mentions, _ = mentions_in(line, words, self.setting)
+            # Scopes are slow to work out, and only a clause in brackets goes by its own.
+            clauses = (
+                clauses_in(line, words, self.setting, Scope())
+                if "(" in line
+                else unscoped_clauses_in(line, words, self.setting)
+            )
+            mentions = [each for clause in clauses for each in clause.mentions]
             whole = Scope.of(mentions)
             places = whole.places or places
             heading = Scope.of([each for each in mentions if each.end <= line.find(": ")])
             days = frozenset() if NO_SUCH_DAY in whole.days else whole.days
-            for clause in clauses_in(line, words, self.setting, Scope()):
+            for clause in clauses:
                 # In a list of days, each with a figure in brackets, the figure is that day's.
                 is_listed = clause.text.startswith("(") and clause.scope.days <= days
                 scope = Scope(places, clause.scope.days if is_listed else days, heading.hours)

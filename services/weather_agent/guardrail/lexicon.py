@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 UNKNOWN = "und"
@@ -20,6 +20,7 @@ class Lexicon:
         self._words: dict[str, str] = content.pop("words")
         self.sentences: dict[str, str] = content
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self.any_of = cache(self._any_of)
 
     def pattern(self, template: str) -> re.Pattern[str]:
         """`<snow>` in the template stands for this language's words of that name."""
@@ -27,11 +28,15 @@ class Lexicon:
             self._patterns[template] = re.compile(re.sub(r"(?<!\?P)<(\w+)>", self._expand, template))
         return self._patterns[template]
 
+    def _any_of(self, *kinds: str) -> re.Pattern[str]:
+        """Matches a whole word of any of these kinds."""
+        return self.pattern(f"{START}(?:{'|'.join(f'<{kind}>' for kind in kinds)}){END}")
+
     def find(self, kind: str, text: str) -> re.Match[str] | None:
-        return self.pattern(f"{START}<{kind}>{END}").search(text)
+        return self.any_of(kind).search(text)
 
     def find_all(self, kind: str, text: str) -> list[re.Match[str]]:
-        return list(self.pattern(f"{START}<{kind}>{END}").finditer(text))
+        return list(self.any_of(kind).finditer(text))
 
     def has(self, kind: str, text: str) -> bool:
         return self.find(kind, text) is not None
@@ -54,6 +59,7 @@ def lexicon(code: str) -> Lexicon:
     return lexicons().get(code) or lexicons()["en"]
 
 
+@lru_cache(maxsize=256)  # Each step of a turn asks this of the same few texts.
 def language_of(text: str, default: str) -> str:
     """By its most frequent words. A short text that has too few of them is in the default language."""
     text = plain(text[:600])

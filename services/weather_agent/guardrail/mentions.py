@@ -92,7 +92,8 @@ def _hour(written: str) -> float:
     return hour + int(match[2] or match[3] or 0) / 60
 
 
-def _dates(text: str, words: Lexicon, setting: Setting) -> Iterator[Mention]:
+@cache
+def _date_pattern(words: Lexicon) -> re.Pattern[str]:
     weekday, months = "|".join(_names(words.code, "days")), _names(words.code, "months")
     month, day = f"(?:{'|'.join(months)}){END}", r"(?<![\d.,-])(\d\d?)(?!\d)"
     not_a_figure = rf"(?![.,:]\d| ?{ANY_UNIT}|(?: ?[-/] ?| <up_to> )-?[\d.]+ ?{ANY_UNIT})"
@@ -105,7 +106,12 @@ def _dates(text: str, words: Lexicon, setting: Setting) -> Iterator[Mention]:
         rf"{day}<ordinal>{END}",
     )
     pattern = rf"{START}(?:(?:{weekday})\.?,? (?:the )?)?(?:{'|'.join(forms)})(?: \d{{4}})?"
-    for match in words.pattern(rf"{pattern}|{START}(?:{weekday}) {day}{not_a_figure}").finditer(text):
+    return words.pattern(rf"{pattern}|{START}(?:{weekday}) {day}{not_a_figure}")
+
+
+def _dates(text: str, words: Lexicon, setting: Setting) -> Iterator[Mention]:
+    months = _names(words.code, "months")
+    for match in _date_pattern(words).finditer(text):
         last = int(next(each for each in reversed(match.groups()) if each and each.isdigit()))
         name = match["month"] or match["month_first"]
         number = months[name] if name else int(match["number"] or match["cjk"] or 0)

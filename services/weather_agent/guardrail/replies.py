@@ -86,7 +86,11 @@ class WeatherGuardrail:
         if (key := (Reviewer, *map(id, runs))) not in transcript.cache:
             transcript.cache[key] = Reviewer(transcript, Evidence(transcript, runs), self._towns_in)
         reviewer: Reviewer = transcript.cache[key]
-        return reviewer.review(text, lexicon(language_of_reply(text, transcript)))
+        if (reviewer, text) not in transcript.cache:
+            transcript.cache[reviewer, text] = reviewer.review(
+                text, lexicon(language_of_reply(text, transcript))
+            )
+        return list(transcript.cache[reviewer, text])
 
     def _towns_in(self, sentence: str) -> list[str]:
         return [name for name in _TOWN.findall(sentence) if self._is_city(name)]

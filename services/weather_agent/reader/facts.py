@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 
 from weather_agent.reader.conditions import activity_table, is_feared, shown_measures
 from weather_agent.reader.frames import Frame
@@ -45,9 +45,15 @@ def facts_of(frame: Frame) -> Facts:
     for kind, values in parts.items():
         facts.update(fact for each in values if each for fact in (kind, f"{kind}:{each}"))
     facts.update(name for name, is_so in _worked_out(frame).items() if is_so)
+    return Facts(_with_derived(frozenset(facts)))
+
+
+@lru_cache(maxsize=1_024)  # Facts hold no places or figures, so most requests share theirs with others.
+def _with_derived(given: frozenset[str]) -> frozenset[str]:
+    facts = Facts(given)
     for name, pattern in data_file("decisions")["facts"].items():
         facts.update([name] * facts.fits(pattern))
-    return facts
+    return frozenset(facts)
 
 
 def _parts(frame: Frame) -> dict[str, list[str | None]]:
