@@ -75,7 +75,7 @@ OTHER = _for_each_place(
         "Our cousin marries in {} tomorrow. Marquee or lawn?": _whether("rain", "tomorrow"),
         "Talk me through what the heavens have planned for {}": {"when": "next 5 days"},
         "Would my bonsai forgive a balcony in {} tonight?": {"when": "tonight"},
-        "We sell ice cream in {}. Worth opening this weekend?": {"when": "this weekend"},
+        "Will the gelato queue in {} snake round the block this weekend?": {"when": "this weekend"},
     }
 )
 
