@@ -50,9 +50,9 @@ chaos: setup
 soak: setup
 	$(BIN)/python -m benchmarks.soak
 
-QUESTIONS ?= ../shared/questions/public.jsonl
-eval: setup
-	$(BIN)/python -m evals $(QUESTIONS)
+# With QUESTIONS=FILE, that file is asked through the real stack, with the model that the settings name.
+eval: $(if $(QUESTIONS),setup,.venv/installed)
+	$(BIN)/python -m $(if $(QUESTIONS),evals $(QUESTIONS),evals.real_work)
 
 eval-plain: .venv/installed
 	$(BIN)/python -m evals.plain

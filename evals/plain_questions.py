@@ -69,7 +69,7 @@ class PlainQuestion(NamedTuple):
 
 def plain_questions(count, seed, now):
     """So many different questions, as asked at `now`. The same seed gives the same questions."""
-    chance, cities, questions = random.Random(seed), _cities(), {}
+    chance, cities, questions = random.Random(seed), cities(), {}
     while len(questions) < count:
         question = _question(chance, chance.choice(cities), now)
         questions[question.text] = question
@@ -84,7 +84,7 @@ def outcome(question, answer):
     return "right" if is_right else "wrong"
 
 
-def _cities():
+def cities():
     with Path(__file__).with_name("cities.tsv").open(encoding="utf-8") as file:
         _, *rows = csv.reader(file, delimiter="\t")
     return [City(name, country, float(y), float(x), ZoneInfo(zone)) for name, country, y, x, zone in rows]

@@ -92,13 +92,27 @@ def test_a_new_home_replaces_the_place_of_the_conversation(reader):
         ("What can you do?", "Warn me of frost"),
         ("How do I add a model?", "weather model"),
         ("How do I get this on my phone?", "ntfy"),
-        ("Can I have that as CSV?", "--csv"),
+        ("Can I have that as JSON?", "--csv"),
     ],
 )
 def test_a_question_about_the_agent_is_answered(reader, text, words):
     plan = plan_of(reader, "Weather in Cork", text)
 
     assert (plan.calls, words in plan.reply) == ([], True)
+
+
+def test_the_last_answer_is_given_as_csv(chat):
+    chat("Hourly wind in Cork tomorrow")
+
+    heading, *rows = chat("Can I have that as CSV?").text.splitlines()
+
+    assert "wind" in heading.lower()
+    assert len([row for row in rows if row.startswith('"Cork')]) == 24
+    assert chat("And on Sunday?").text.startswith("Cork")
+
+
+def test_with_no_answer_to_give_as_csv_the_ways_to_get_one_are_named(chat):
+    assert "--csv" in chat("Can I have that as CSV?").text
 
 
 def exchange(question, reading, reply="", **fields):

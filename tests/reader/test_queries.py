@@ -2,6 +2,8 @@
 
 import pytest
 
+from durable_agent.extensions import OverLimit
+from evals.plain_questions import cities
 from tests.support.reading import plan_of, query_of
 from weather_language import languages
 from weather_wire.query import Query
@@ -213,6 +215,23 @@ def test_two_questions_in_one_message_share_their_place_and_day(reader):
 )
 def test_warnings_and_pollen_have_their_own_tools(reader, text, tool):
     assert [call.name for call in plan_of(reader, text).calls] == [tool]
+
+
+@pytest.mark.parametrize("count", [21, 30, 90])
+@pytest.mark.parametrize("joint", [", ", " and "])
+def test_more_than_twenty_places_are_refused(reader, joint, count):
+    names = [city.name for city in cities()]
+    reader.check_limits(f"Weather in {joint.join(names[:20])}")
+
+    with pytest.raises(OverLimit, match="at most 20 places"):
+        reader.check_limits(f"Weather in {joint.join(names[:count])} tomorrow")
+
+
+def test_the_region_of_a_town_is_not_counted_as_a_place(reader):
+    towns = [f"{town}, {state}" for town in ("Salem", "Dover") for state in ("Oregon", "Delaware", "Ohio")]
+    towns += [f"{city.name}, {city.country}" for city in cities()[:14]]
+
+    assert reader.check_limits(f"Weather in {'; '.join(towns)}") is None
 
 
 @pytest.mark.parametrize("joint", [", ", " and "])

@@ -73,7 +73,11 @@ class WeatherFinisher(Finisher):
         answer.checks = [check for result in results for check in result.checks]
         answer.kind = "weather" if answer.places else "other"
         answer.verdict = verdict_of(transcript) if answer.places and not answer.error else None
-        return super().finish(answer, transcript)
+        answer = Answer.of(super().finish(answer, transcript))
+        if (transcript.plan.reading or {}).get("as_csv") and (table := wire.table_of(answer)):
+            notes = self.notes(transcript, answer.text)
+            answer.text = "\n".join([*wire.as_csv(table).splitlines(), *notes])
+        return answer
 
     def remember(self, answer: wire.Answer) -> dict[str, Any]:
         return {"places": Answer.of(answer).places}

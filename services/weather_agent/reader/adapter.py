@@ -1,8 +1,5 @@
 """Joins the parser to the agent's loop. No other module here knows of it."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-
 from pydantic import ValidationError
 
 from durable_agent import Asked, Plan, ToolCall
@@ -11,7 +8,6 @@ from weather_agent.answers.results import WeatherExchange
 from weather_agent.reader.conversation import Conversation, Exchange, Memory
 from weather_agent.reader.parsing import Parser
 from weather_agent.reader.replies import Parsed
-from weather_agent.reader.spans import Span, TooLong, values_of
 from weather_gazetteer import Gazetteer
 from weather_wire.limits import PLACES
 from weather_wire.profiles import Profile
@@ -40,7 +36,7 @@ class WeatherReader:
             asks_user=parsed.asks_user,
             reading=memory.model_dump(mode="json", exclude_defaults=True),
             language=memory.language,
-            bypasses_model=any(call.tool in _ORDERS for call in parsed.calls),
+            bypasses_model=memory.as_csv or any(call.tool in _ORDERS for call in parsed.calls),
             is_guess=self._is_guess(parsed, asked, profile, bool(history)),
             withheld_tools=_OF_THE_USERS_RECORDS if needs_only_weather else (),
         )
@@ -61,14 +57,8 @@ class WeatherReader:
         return alone.calls != parsed.calls or any(each.direction and not each.stops for each in frames)
 
     def check_limits(self, text: str) -> None:
-        # Even with the shortest names, so many places take this many characters.
-        if len(text) > 3 * PLACES and len(values_of(self._spans(text), "place")) > PLACES:
+        if self._parser.names_too_many_places(text):
             raise OverLimit(f"A question may name at most {PLACES} places.")
-
-    def _spans(self, text: str) -> Sequence[Span]:
-        with suppress(TooLong):
-            return self._parser.spans_of(text)[1]
-        return []
 
     def _recall(self, history: list[WeatherExchange], profile: Profile) -> list[Exchange]:
         exchanges: list[Exchange] = []

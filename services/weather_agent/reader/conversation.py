@@ -29,6 +29,7 @@ class Memory(BaseModel):
     understood: list[str] = []
     offer: str = ""
     """The question that "yes" accepts, if the user was shown it. With a model, they were not."""
+    as_csv: bool = False
 
 
 class Exchange(NamedTuple):

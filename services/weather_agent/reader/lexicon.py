@@ -62,7 +62,7 @@ class Lexicon:
     def __init__(self, code: str) -> None:
         data = data_file(code)
         numbers = list(_numbers(data))
-        self.code = code
+        self.code, self.conjunction = code, next(_listed(data["words"]["and"]))
         self.inside_names = frozenset(_listed(data["inside_names"]))
         self.phrases = Phrases[Meaning](
             [

@@ -1,5 +1,6 @@
 """From a message in its conversation to tool calls, or else to a reply that says why there are none."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, permutations
@@ -17,8 +18,9 @@ from weather_agent.reader.rules import apply_grammar
 from weather_agent.reader.scanner import Scanner
 from weather_agent.reader.spans import Span, TooLong, values_of
 from weather_agent.reader.tokens import Token, tokenize
-from weather_agent.reader.words import Words
+from weather_agent.reader.words import CITY, Words
 from weather_gazetteer import Gazetteer
+from weather_wire.limits import PLACES
 from weather_wire.query import Stop
 
 MOST_TOKENS = 100
@@ -30,6 +32,7 @@ class Parser:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
         self._lexicons = lexicons()
+        self._joints = re.compile("|".join(["[,;]", *(f" {each.conjunction} " for each in self._lexicons)]))
         # A message is read when it arrives, and again in each turn.
         self.spans_of = lru_cache(maxsize=256)(self._spans_of)
 
@@ -40,9 +43,25 @@ class Parser:
             code, spans = self.spans_of(text, code, tuple(conversation.profile.places), bool(question))
             if question and (filled := with_gap_filled(question, spans, self._gazetteer)):
                 return carried_out(filled, conversation.language)
-            return _small_talk(spans, code, conversation) or self._request(spans, code, conversation)
+            parsed = _small_talk(spans, code, conversation) or self._request(spans, code, conversation)
+            parsed.memory.as_csv = "csv" in values_of(spans, "talk") and bool(parsed.calls)
+            return parsed
         except TooLong:
             return reply(code, "reader.too_long")
+
+    def names_too_many_places(self, text: str) -> bool:
+        """Goes by the towns between commas and "and"s, since such a list may be too long to parse."""
+        items = self._joints.split(text, maxsplit=3 * PLACES)
+        if len(items) <= PLACES:
+            return False
+        # The first and the last have the rest of the sentence in them, and are taken to hold a town each.
+        names = {item.strip()[:60] for item in items[1:-1]}
+        return sum(map(self._is_a_town, names)) + 2 > PLACES
+
+    def _is_a_town(self, name: str) -> bool:
+        """Not counting the region in "Portland, Oregon", though some town has that name too."""
+        size = max((each.town.population for each in self._gazetteer.towns_named(name)), default=0)
+        return size >= CITY or (size > 0 and not self._gazetteer.regions_named(name, or_coded=True))
 
     def _spans_of(
         self, text: str, likelier: str = "en", saved: tuple[str, ...] = (), expects_place: bool = False
@@ -140,6 +159,10 @@ def _small_talk(spans: Sequence[Span], code: str, conversation: Conversation) ->
         return None
     if "yes" in talk and (offered := conversation.open_offer):
         return carried_out(offered.frames, offered.language)
+    if "csv" in talk:
+        asked, _ = conversation.earlier() or (None, None)
+        is_a_question = asked and asked.intent == "ask" and not asked.has("partial")
+        return carried_out([asked], code) if asked and is_a_question else reply(code, "reader.about.export")
     if "again" in talk and last and last.memory and last.memory.frames and not last.memory.unread:
         return carried_out(last.memory.frames, last.memory.language)
     if {"no", "thanks", "yes", "bye"} & {*talk}:

@@ -204,7 +204,9 @@ def _is_a_list(words: Words, town: str, region: str, end: int) -> bool:
         is_dwarfed = is_a_city and all(each.town.population < CITY for each in there)
         return goes_on and is_dwarfed and words.town_size(region, True) >= CITY
     are_regions = words.is_region(town, or_coded=False) and words.is_region(region, or_coded=False)
-    return (words.town_size(region) >= CITY and (goes_on or is_a_city)) or (are_regions and not is_a_city)
+    return (words.town_size(region, goes_on) >= CITY and (goes_on or is_a_city)) or (
+        are_regions and not is_a_city
+    )
 
 
 def _end_of_county(words: Words, town: str, comma: int) -> int:

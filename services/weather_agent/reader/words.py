@@ -10,7 +10,7 @@ from weather_gazetteer import WELL_KNOWN, Gazetteer, Match, towns_in
 from weather_language import language
 
 CITY = 100_000
-_MOST_CORRECTIONS = 8
+_MOST_CORRECTIONS = 5
 _LONGEST_CORRECTED = 20
 _BETWEEN_INITIALS = re.compile(r"(?<=\b\w\.) (?=\w\.)")
 

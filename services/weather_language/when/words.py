@@ -67,6 +67,7 @@ _GRAMMAR_WORDS = """this next last past ago ahead from to between and or in at b
     am pm oclock end new eve halloween half quarter lunch dinner supper valentine valentines st patrick
     patricks boxing date sun start beginning middle mid midweek since about"""
 _VOCABULARY = frozenset({*_SAME_AS, *_SAME_AS.values(), *LEFT_OUT, *WEEKDAYS, *_GRAMMAR_WORDS.split()})
+_LONGEST_WORD = max(map(len, _VOCABULARY))
 
 _SHORT_WEEKDAY = "|".join(name[:3] for name in WEEKDAYS)
 _REWRITES = [
@@ -137,4 +138,5 @@ def plain(phrase: str) -> str:
 @lru_cache(maxsize=4096)
 def is_time_word(word: str) -> bool:
     """Whether a word can be part of a time phrase, which spares a reader from trying every span."""
-    return word[:1].isdigit() or all(each in _VOCABULARY for each in plain(word).split())
+    is_short = len(word) <= _LONGEST_WORD
+    return word[:1].isdigit() or (is_short and all(each in _VOCABULARY for each in plain(word).split()))
