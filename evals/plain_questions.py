@@ -69,9 +69,9 @@ class PlainQuestion(NamedTuple):
 
 def plain_questions(count, seed, now):
     """So many different questions, as asked at `now`. The same seed gives the same questions."""
-    chance, cities, questions = random.Random(seed), cities(), {}
+    chance, known, questions = random.Random(seed), cities(), {}
     while len(questions) < count:
-        question = _question(chance, chance.choice(cities), now)
+        question = _question(chance, chance.choice(known), now)
         questions[question.text] = question
     return list(questions.values())
 

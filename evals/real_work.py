@@ -1,4 +1,4 @@
-"""`make eval`: replays conversations of real work with no model and no Dapr, and fails if any answer is wrong.
+"""`make eval`: replays conversations of real work with no model and no Dapr, and fails on a wrong answer.
 
 Each line of real_work.jsonl is a message, with the tool calls and the places that answer it, or else with
 words that its reply must have. One that the reader cannot do yet has `wanted`, and must get no call.
