@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from weather_agent.reader.facts import facts_of
 from weather_agent.reader.frames import Declined, Frame
@@ -23,22 +23,13 @@ def calls_for(frame: Frame) -> list[Call]:
             case "ask":
                 return _asking(frame)
             case "watch" | "briefing":
-                rules = [
-                    Call(
-                        "set_watch", {"kind": each.kind} | each.model_dump(mode="json", exclude_defaults=True)
-                    )
-                    for each in rules_of(frame)
-                ]
+                rules = [Call("set_watch", {"kind": each.kind} | _fields(each)) for each in rules_of(frame)]
                 return [*(_asking(frame) if "also_asks" in facts_of(frame) else []), *rules]
             case "prefer":
                 return _saving(frame)
             case "list":
-                return [
-                    Call(
-                        "list_watches",
-                        {"which": frame.which} if facts_of(frame).fits("stops,subject") else {},
-                    )
-                ]
+                is_of_some = facts_of(frame).fits("stops,subject")
+                return [Call("list_watches", {"which": frame.which} if is_of_some else {})]
             case _:
                 return [_changing(frame)]
     except ValidationError:
@@ -57,7 +48,7 @@ def _asking(frame: Frame) -> list[Call]:
     if calls and not facts_of(frame).fits("tests,measures | weather and"):
         return calls
     query = query_of(frame)
-    return [Call("query_weather", query.model_dump(mode="json", exclude_defaults=True)), *calls]
+    return [Call("query_weather", _fields(query)), *calls]
 
 
 def _saving(frame: Frame) -> list[Call]:
@@ -65,12 +56,7 @@ def _saving(frame: Frame) -> list[Call]:
     if frame.quiet_hours and not quiet:
         raise Declined("reader.half_read_time", frame.quiet_hours)
     first = _given(
-        {
-            "home": frame.home,
-            "units": units_of(frame),
-            "quiet_hours": quiet,
-            "forget": frame.forget,
-        }
+        {"home": frame.home, "units": units_of(frame), "quiet_hours": quiet, "forget": frame.forget}
     )
     named = [{"name": name, "places": places} for name, places in frame.names.items()] or [{}]
     return [Call("set_preferences", each) for each in [first | named[0], *named[1:]]]
@@ -84,6 +70,10 @@ def _changing(frame: Frame) -> Call:
     rule = change_of(frame, frame.becomes) if frame.becomes else None
     details = _given({"until": frame.until, "rule": rule})
     return Call("change_watches", {"action": frame.intent, "which": frame.which, **details})
+
+
+def _fields(model: BaseModel) -> dict[str, Any]:
+    return model.model_dump(mode="json", exclude_defaults=True)
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -3,26 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from weather_agent.reader.lexicon import data_file
+from weather_agent.reader.lexicon import data_file, kinds
 from weather_agent.reader.spans import Span
 
 _SUBJECTS = {"condition", "measure", "ending", "compare", "peak", "alerts", "hazard", "pollen"}
 _PREFERENCES = {"home", "naming", "forgetting", "settings"}
 _OPENERS = {"ask", "notify", "manage", "chance"}
 _NO_OPENERS = {"next", "last", "total", "average", "best", "compare"}
-_SAID_IN_A_REASON = {
-    "check",
-    "measure",
-    "not",
-    "tense",
-    "can",
-    "stay",
-    "too",
-    "trend",
-    "weather",
-    "ending",
-    "need",
-}
+_SAID_IN_A_REASON = kinds("said_in_a_reason")
 _OF_THE_WEATHER = {"check", "measure", "weather", "side", "alerts", "hazard", "pollen", "watch", "briefing"}
 _OF_DAILY_LIFE = {"context", "thing", "activity"}
 _OF_THE_SETTING = {"place", "time", "clock", "number", "unit", "ask"}

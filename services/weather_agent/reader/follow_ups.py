@@ -5,6 +5,7 @@ from weather_agent.reader.conversation import Conversation
 from weather_agent.reader.earlier_days import keep_time, keeps_the_days
 from weather_agent.reader.facts import Facts, count_days, facts_of
 from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
+from weather_agent.reader.lexicon import kinds
 from weather_agent.reader.questions import HIGHEST_CRANE_M
 from weather_agent.reader.setting import when_of
 from weather_language.when import parse_when
@@ -12,32 +13,8 @@ from weather_wire.query import Stop
 
 _SUBJECT = ("tests", "measures", "hazards", "severity", "activities", "duration", "base", "height_m")
 _MANNER = ("length", "by", "peak", "direction", "than")
-_OF_THE_SUBJECT = {
-    "weather",
-    "alerts",
-    "hazard",
-    "pollen",
-    "either",
-    "stay",
-    "need",
-    "can",
-    "window",
-    "partial",
-}
-_OF_THE_SUBJECT |= {"in_days", "summit", "height:ground", "judged"}
-_OF_THE_MANNER = {
-    "open",
-    "chance",
-    "any",
-    "ending",
-    "lasting",
-    "normal",
-    "average",
-    "than",
-    "level",
-    "trend",
-    "every",
-}
+_OF_THE_SUBJECT = kinds("of_the_subject")
+_OF_THE_MANNER = kinds("of_the_manner")
 _HOME = Stop(place="home")
 THAT_PLACE = "that_place"
 

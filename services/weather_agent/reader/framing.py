@@ -6,7 +6,7 @@ from typing import cast
 
 from weather_agent.reader.facts import facts_of
 from weather_agent.reader.frames import Frame, Intent, Test
-from weather_agent.reader.lexicon import data_file
+from weather_agent.reader.lexicon import data_file, kinds
 from weather_agent.reader.rules import LIST_SEPARATOR
 from weather_agent.reader.setting import add_setting
 from weather_agent.reader.spans import Span, values_of
@@ -22,17 +22,7 @@ _QUANTITY_OF = {
     **dict.fromkeys(("metric", "imperial"), "system"),
 }
 _MARKED_WITH_VALUE = ("tense", "notify", "every", "talk", "height", "filler")
-_MARKED_FEATURES = (
-    "saved",
-    "apart",
-    "level",
-    "judged",
-    "too",
-    "of_activity",
-    "at_a_time",
-    "bounded",
-    "stretch",
-)
+_MARKED_FEATURES = kinds("marked_features")
 
 
 def frame_of(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:
@@ -48,7 +38,7 @@ def frame_of(spans: Sequence[Span]) -> tuple[Frame, list[Span]]:
     unfit = add_setting(frame, spans)
     if frame.has("manage"):
         orders = [each.text for each in spans if each.kind == "manage"]
-        naming = data_file("grammar")["uses"]["to_name_a_watch"].split()
+        naming = kinds("to_name_a_watch")
         frame.which = " ".join(
             dict.fromkeys(each.text for each in spans if each.kind in naming and each.text not in orders)
         )
@@ -77,8 +67,7 @@ def _marks(spans: Sequence[Span]) -> set[str]:
 
 
 def _kinds_used(frame: Frame) -> set[str]:
-    uses = data_file("grammar")["uses"]
-    kinds = {*uses["anywhere"].split(), *uses.get(frame.intent, uses["manage"]).split()}
+    used = kinds("anywhere") | kinds("manage" if frame.has("manage") else frame.intent)
     only_if = {
         "than": frame.direction or frame.asks & {"best", "compare"},
         "than_time": frame.direction or not frame.asks.isdisjoint({"best", "compare"}) or not frame.tests,
@@ -94,24 +83,15 @@ def _kinds_used(frame: Frame) -> set[str]:
         "severity": frame.has("alerts", "hazard"),
         "units": frame.units or frame.intent == "prefer",
     }
-    return {kind for kind in kinds if only_if.get(kind, True)}
+    return {kind for kind in used if only_if.get(kind, True)}
 
 
 def _is_one_too_many(span: Span, spans: Sequence[Span]) -> bool:
     """A frame holds only one of these, so a second that differs would be lost."""
-    if span.kind not in (
-        "figure",
-        "duration",
-        "height",
-        "than_time",
-        "shift",
-        "compare",
-        "base",
-        "by",
-        "manage",
-    ):
-        return False
-    return span.features != next(each for each in spans if each.kind == span.kind).features
+    return (
+        span.kind in kinds("one_of_each")
+        and span.features != next(each for each in spans if each.kind == span.kind).features
+    )
 
 
 def _add_subject(frame: Frame, spans: Sequence[Span]) -> None:

@@ -4,26 +4,13 @@ from collections.abc import Sequence
 
 from weather_agent.reader.conversation import Exchange
 from weather_agent.reader.frames import Frame
+from weather_agent.reader.lexicon import kinds
 from weather_agent.reader.spans import Span
 from weather_gazetteer import Gazetteer, fold, towns_in
 from weather_language import languages
 from weather_wire.query import Stop
 
-_BESIDE_A_CHOICE = {
-    "filler",
-    "the",
-    "my",
-    "is",
-    "it",
-    "lead",
-    "comma",
-    "stop",
-    "talk",
-    "meant",
-    "follow",
-    "numbered",
-    "watch",
-}
+_BESIDE_A_CHOICE = kinds("beside_a_choice")
 
 
 def with_gap_filled(question: Exchange, spans: Sequence[Span], gazetteer: Gazetteer) -> list[Frame] | None:
@@ -31,13 +18,8 @@ def with_gap_filled(question: Exchange, spans: Sequence[Span], gazetteer: Gazett
     frames = [each.model_copy(deep=True) for each in question.memory.frames] if question.memory else []
     said = [span for span in spans if span.kind not in _BESIDE_A_CHOICE]
     if frames[-1].intent in ("pause", "resume", "cancel", "change"):
-        kinds = {span.kind for span in said} - {"and"}
         frames[-1].which = " ".join(span.text for span in said)
-        return (
-            frames
-            if kinds and kinds <= {"figure", "all", "place", "condition", "measure", "briefing"}
-            else None
-        )
+        return frames if said and {span.kind for span in said} <= kinds("to_choose_a_watch") else None
     chosen: str | None
     if len(question.choices) == 1 and not said and any(span.features.get("talk") == "yes" for span in spans):
         chosen, unclear = question.choices[0], ""

@@ -33,6 +33,12 @@ def data_file(name: str) -> dict[str, Any]:
     return tomllib.loads(_DATA.joinpath(f"{name}.toml").read_text("utf-8"))
 
 
+@cache
+def kinds(use: str) -> set[str]:
+    """One of the grammar's lists of kinds of span."""
+    return set(data_file("grammar")["uses"][use].split())
+
+
 class Phrases(Generic[Value]):
     """Finds the longest phrase that starts at a token."""
 

@@ -61,22 +61,10 @@ def change_of(frame: Frame, wanted: Frame) -> Fields:
         "daylight": wanted.has("daylight"),
         "severity": wanted.severity,
     }
-    if figure:
-        fields |= {
-            "limit": figure.number,
-            "unit": figure.unit,
-            "measure": figure.measure or next(iter(named), None),
-        }
-    elif (
-        len(wanted.tests) == 1
-        and (test := wanted.tests[0]).side in ("above", "below")
-        and not test.is_negated
-    ):
-        fields |= {
-            test.side: test.number,
-            "unit": test.unit,
-            "measure": test.measure or next(iter(named), None),
-        }
+    limits = [each for each in wanted.tests if each.side in ("above", "below") and not each.is_negated]
+    if test := figure or (limits[0] if len(limits) == len(wanted.tests) == 1 else None):
+        measure = test.measure or next(iter(named), None)
+        fields |= {test.side or "limit": test.number, "unit": test.unit, "measure": measure}
     elif wanted.tests or wanted.measures:
         settle_measures(wanted, named)
         conditions = [

@@ -12,7 +12,7 @@ from weather_agent.reader.follow_ups import complete
 from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
 from weather_agent.reader.framing import frame_of
 from weather_agent.reader.gaps import in_region, with_gap_filled
-from weather_agent.reader.lexicon import Lexicon, data_file, lexicons
+from weather_agent.reader.lexicon import Lexicon, kinds, lexicons
 from weather_agent.reader.replies import Parsed, carried_out, declined, offer, reply
 from weather_agent.reader.rules import apply_grammar
 from weather_agent.reader.scanner import Scanner
@@ -125,8 +125,7 @@ def _words_known(lexicon: Lexicon, tokens: Sequence[Token]) -> int:
 
 
 def _says_something(spans: Sequence[Span]) -> bool:
-    idle = data_file("grammar")["uses"]["idle"].split()
-    return any(span.kind not in idle for span in spans)
+    return any(span.kind not in kinds("idle") for span in spans)
 
 
 def _share_setting(frames: list[Frame]) -> None:

@@ -37,6 +37,16 @@ def end_of_place(words: Words, start: int, room: Room) -> int | None:
     return end
 
 
+def name_of(words: Words, start: int, end: int) -> str:
+    """As it was written, but "Brest en Bretagne" is "Brest, Bretagne", which the tools can look up."""
+    name = words.written(start, end)
+    for at in (at for at in range(start + 1, end - 1) if words.kinds[at] == "lead"):
+        town, region = words.written(start, at), words.written(at + 1, end)
+        if words.towns_in(town, region) and not words.size(name, True):
+            return f"{town}, {region}"
+    return name
+
+
 def is_a_postcode(words: Words, position: int) -> bool:
     """Four digits are one only before a country: "2000, Australia"."""
     key = words.keys[position]

@@ -7,7 +7,7 @@ from weather_agent.reader.calls import Call, calls_for
 from weather_agent.reader.conversation import Memory
 from weather_agent.reader.facts import facts_of
 from weather_agent.reader.frames import ABOUT_WEATHER, Declined, Frame
-from weather_agent.reader.lexicon import data_file
+from weather_agent.reader.lexicon import kinds
 from weather_agent.reader.spans import Span
 from weather_language import language
 
@@ -37,7 +37,7 @@ def carried_out(frames: Sequence[Frame], code: str) -> Parsed:
 
 def offer(frames: list[Frame], spans: Sequence[Span], unread: Sequence[Span], code: str) -> Parsed:
     """Names what was not read, and asks whether to go by the rest. Raises Declined if that cannot be done."""
-    words, quoted = language(code), data_file("grammar")["uses"]["quoted"].split()
+    words, quoted = language(code), kinds("quoted")
     understood = [span for span in spans if span.kind in quoted and span not in unread]
     has_topic = any(facts_of(frame).fits("topic partial,!follows") for frame in frames)
     is_other = any(span.kind == "other" for span in unread)

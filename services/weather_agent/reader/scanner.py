@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from weather_agent.reader.lexicon import Phrases
-from weather_agent.reader.place_finder import Room, end_of_place, is_a_postcode
+from weather_agent.reader.place_finder import Room, end_of_place, is_a_postcode, name_of
 from weather_agent.reader.spans import Span, TooLong
 from weather_agent.reader.time_finder import time_at
 from weather_agent.reader.words import Words
@@ -103,7 +103,7 @@ class Scanner:
         if len(written) >= _LONGEST_PLACE:
             raise TooLong
         marks = {} if room >= Room.SOME else {"unled": ""}
-        return end, [Span.of("place", written, written, start, **marks)]
+        return end, [Span.of("place", name_of(self._words, start, end), written, start, **marks)]
 
     def _saved_name_at(self, start: int) -> Found | None:
         determiner = self._lexicon.phrases.longest_at(self._keys[start : start + 1], 0)
