@@ -159,9 +159,10 @@ def _small_talk(spans: Sequence[Span], code: str, conversation: Conversation) ->
     if "yes" in talk and (offered := conversation.open_offer):
         return carried_out(offered.frames, offered.language)
     if "csv" in talk:
-        asked, _ = conversation.earlier() or (None, None)
-        is_a_question = asked and asked.intent == "ask" and not asked.has("partial")
-        return carried_out([asked], code) if asked and is_a_question else reply(code, "reader.about.export")
+        earlier, _ = conversation.earlier() or (None, None)
+        if earlier and earlier.intent == "ask" and not earlier.has("partial"):
+            return carried_out([earlier], code)
+        return reply(code, "reader.about.export")
     if "again" in talk and last and last.memory and last.memory.frames and not last.memory.unread:
         return carried_out(last.memory.frames, last.memory.language)
     if {"no", "thanks", "yes", "bye"} & {*talk}:
