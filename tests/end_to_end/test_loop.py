@@ -16,7 +16,8 @@ BEYOND_THE_READER = "Tell me something to cheer me up"
 
 
 def test_a_common_question_takes_one_model_call(agent, model):
-    model.follow(lambda prompt: says("Mild in Paris."))
+    agent.switch(weather={"temperature_c": 12})
+    model.follow(lambda prompt: says("It is 12 °C in Paris, France."))
 
     answer = agent.ask("What's the weather like in Paris?")
 
@@ -24,7 +25,7 @@ def test_a_common_question_takes_one_model_call(agent, model):
     assert "Paris, France, now:" in prompt.context
     assert prompt.body["messages"][0]["content"].endswith("Be brief.")
     assert prompt.headers["authorization"] == "Bearer sk-secret-key"
-    assert answer["text"] == "Mild in Paris.\nThis is sample data, not real weather."
+    assert answer["text"] == "It is 12 °C in Paris, France.\nThis is sample data, not real weather."
     assert answer["usage"] == {"model_calls": 1, "input_tokens": 100, "output_tokens": 10}
 
 

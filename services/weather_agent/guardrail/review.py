@@ -51,6 +51,11 @@ class Judgement(NamedTuple):
     def names_day(self) -> bool:
         return any(each.days for each in self.subjects)
 
+    @property
+    def speaks_of_weather(self) -> bool:
+        """A reply such as "Done." or "Have a good day." does not, and so needs no figure."""
+        return self.tells_weather or any(each.mentions or each.says("stating") for each in self.clauses)
+
 
 class Context(NamedTuple):
     """What the earlier sentences mean for the next."""
@@ -100,6 +105,8 @@ class Reviewer:
             judged = self._judged[key]
             judgements.append(judged._replace(sentence=judged.sentence._replace(text=sentence.text)))
             context = context.after(judgements[-1])
+        if not any(each.speaks_of_weather for each in judgements):
+            return judgements
         has_figures = any(has_figure(each.clauses) for each in judgements)
         return [self._with_unread_words(each, has_figures) for each in judgements]
 
