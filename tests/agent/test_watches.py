@@ -251,3 +251,10 @@ def test_watches_on_a_place_share_one_fetch_and_many_places_stretch_the_interval
     watching.after()
     watching.after()
     assert len(tools.asked("forecast")) == 20
+
+
+def test_a_spell_that_is_longer_than_the_look_ahead_is_told(watching, tools):
+    tools.switch(weather={"precipitation_mm": 2})
+    watching.add(place="Lyon", conditions=[{"check": "dry", "hours": 72}])
+
+    assert kinds_through(watching, "precipitation_mm", [2, 0]) == [[], ["triggered"]]

@@ -109,12 +109,12 @@ def test_each_step_appears_while_the_answer_is_still_being_written(page, model, 
             return Reply({"error": {"message": "Busy"}}, 429, {"Retry-After": "1"})
         if not prompt.tool_results:
             return calls(("get_weather", {"places": ["Porto"]}))
-        return halting("Porto 🌂 first. ", gate, "Then <b>this</b>. And more.")
+        return halting("This 🌂 first. ", gate, "Then <b>this</b>. And more.")
 
     model.follow(script)
     exchange = ask(page, "Surprise me")
 
-    expect(exchange.locator(".reply")).to_contain_text("Porto 🌂 first.")
+    expect(exchange.locator(".reply")).to_contain_text("This 🌂 first.")
     expect(exchange.locator(".step summary")).to_contain_text(["Decided to call get_weather", "Porto"])
     expect(exchange.locator(".step").first).to_contain_text("1 retry")
     expect(exchange.locator(".task")).to_contain_text("Thinking")
@@ -122,7 +122,7 @@ def test_each_step_appears_while_the_answer_is_still_being_written(page, model, 
 
     gate.set()
     expect(answered(exchange).locator(".reply p").first).to_have_text(
-        "Porto 🌂 first. Then <b>this</b>. And more."
+        "This 🌂 first. Then <b>this</b>. And more."
     )
     expect(exchange.get_by_text("Arguments")).to_be_visible()
     expect(exchange.locator(".step")).to_have_count(3)
@@ -154,14 +154,14 @@ def test_a_kill_in_mid_answer_shows_reconnecting_and_the_cut_off_text_is_replace
     resumed_from = []
     page.on("request", lambda request: resumed_from.append(request.headers.get("last-event-id")))
 
-    model.follow(lambda prompt: halting("🌂 Here is Porto. ", gate, "Enjoy."))
+    model.follow(lambda prompt: halting("🌂 Here is Porto, Portugal. ", gate, "Enjoy."))
     with agent.without("agent"):
         expect(exchange.locator(".task")).to_have_text("Reconnecting…")
         expect(page.locator(".connection")).to_have_text("Reconnecting…")
 
-    expect(exchange.locator(".reply")).to_have_text("🌂 Here is Porto.")
+    expect(exchange.locator(".reply")).to_have_text("🌂 Here is Porto, Portugal.")
     gate.set()
-    expect(answered(exchange).locator(".reply p").first).to_have_text("🌂 Here is Porto. Enjoy.")
+    expect(answered(exchange).locator(".reply p").first).to_have_text("🌂 Here is Porto, Portugal. Enjoy.")
     expect(exchange.locator(".step b")).to_have_text(["query_weather", "scripted"])
     expect(page.locator(".connection")).to_be_empty()
     assert any(resumed_from)

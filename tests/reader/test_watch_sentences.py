@@ -345,3 +345,9 @@ def test_watches_are_managed_by_the_names_that_people_give_them(tools, reader, t
         answer = chat(text)
 
         assert (sorted(each.id for each in watching.listed()), answer.places) == (left, [])
+
+
+def test_a_users_figure_replaces_the_one_that_a_word_implies(plan):
+    (call,) = plan("Give me a shout if Chamonix gets a dump of more than 30 cm").calls
+
+    assert [(each.measure, each.above) for each in Rule(**call.arguments).all_conditions] == [("snow", 30)]

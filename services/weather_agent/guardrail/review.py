@@ -111,8 +111,9 @@ class Reviewer:
         return [self._with_unread_words(each, has_figures) for each in judgements]
 
     def _with_unread_words(self, judged: Judgement, has_figures: bool) -> Judgement:
-        """Beside figures, a packing list or a sentence that names no place or time is left alone."""
-        is_aside = not judged.subjects or _LIST_ITEM.match(judged.sentence.text)
+        """Beside figures, a heading, a list item or a sentence that names no place or time is left alone."""
+        text = judged.sentence.text
+        is_aside = not judged.subjects or _LIST_ITEM.match(text) or text.rstrip("* \n").endswith(":")
         if not judged.clauses or judged.faults or (has_figures and is_aside):
             return judged
         if not (unread := unread_words(judged.clauses, self._evidence, is_beside_figures=has_figures)):
