@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from weather_agent.guardrail.figures import Figure, figures_in
@@ -41,11 +41,13 @@ class Scope(NamedTuple):
         return Scope(self.places or other.places, self.days or other.days, hours)
 
     def meets(self, other: "Scope") -> bool:
-        pairs = ((self.places, other.places), (self._days_touched(), other._days_touched()))
-        return all(not mine or not theirs or not mine.isdisjoint(theirs) for mine, theirs in pairs)
+        if self.places and other.places and self.places.isdisjoint(other.places):
+            return False
+        return not (self.days and other.days and self._days_touched().isdisjoint(other._days_touched()))
 
     def _days_touched(self) -> frozenset[date]:
-        return self.days | later(self.days, 1) if any(end > 24 for _, end in self.hours) else self.days
+        is_overnight = self.hours and any(end > 24 for _, end in self.hours)
+        return self.days | later(self.days, 1) if is_overnight else self.days
 
 
 @dataclass
@@ -169,14 +171,14 @@ def _with_lists_joined(clauses: list[Clause]) -> list[Clause]:
 
 def _assign_scopes(clauses: list[Clause], context: Scope) -> None:
     """A clause is about what it names, or else what was last named, or else what is named next."""
-    named = Scope()
+    named, contrasts = Scope(), [at for at, each in enumerate(clauses) if each.says("contrast")]
     for position, clause in enumerate(clauses):
         own = clause.own
         # The day in "dry here, while Sunday is wet" is set against what came before, and so is not its day.
-        ahead = list(takewhile(lambda each: not each.says("contrast"), clauses[position + 1 :]))
+        ahead = clauses[position + 1 : next((at for at in contrasts if at > position), None)]
         upcoming = Scope()
-        for each in reversed(ahead):
-            upcoming = each.own._replace(hours=()).over(upcoming)
+        for each in (each for each in reversed(ahead) if each.mentions):
+            upcoming = Scope(each.own.places, each.own.days).over(upcoming)
         earlier = named.over(context)
         if clause.says("wider"):
             named, context, upcoming = Scope(named.places if own.days else frozenset()), Scope(), Scope()

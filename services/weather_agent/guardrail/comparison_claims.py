@@ -19,6 +19,8 @@ _TIE = 0.6
 
 
 def false_comparisons(clause: Clause, evidence: Evidence) -> Iterator[str]:
+    if not clause.words.any_of(*COMPARING_WORDS).search(clause.text):
+        return
     if clause.is_supposed or clause.says("denial") or clause.says("usually") or clause.own.hours:
         return
     for name, (quantity, sign) in _COMPARISONS.items():

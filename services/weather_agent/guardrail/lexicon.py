@@ -11,6 +11,7 @@ UNKNOWN = "und"
 START, END = r"(?<![a-zß-ÿœ])", r"(?![a-zß-ÿœ])"
 _FOLDER = files(__package__).joinpath("words")
 _NOTHING = "(?!)"
+_PLAIN_CHARACTERS = str.maketrans("−–‑〜’、", "----',", "*_`")
 
 
 class Lexicon:
@@ -39,7 +40,7 @@ class Lexicon:
         return list(self.any_of(kind).finditer(text))
 
     def has(self, kind: str, text: str) -> bool:
-        return self.find(kind, text) is not None
+        return self.any_of(kind).search(text) is not None
 
     def knows(self, kind: str) -> bool:
         return kind in self._words
@@ -74,4 +75,4 @@ def language_of(text: str, default: str) -> str:
 def plain(text: str) -> str:
     """In lower case, with no Markdown, and with one way of writing a minus and an apostrophe."""
     lowered = unicodedata.normalize("NFKC", text.replace("º", "°")).lower().replace("—", " ; ")
-    return re.sub(r"[*_`]", "", lowered).translate(str.maketrans("−–‑〜’、", "----',"))
+    return lowered.translate(_PLAIN_CHARACTERS)

@@ -75,7 +75,7 @@ def is_advice(clause: Clause) -> bool:
 def uncovered_subjects(clause: Clause, evidence: Evidence) -> Iterator[str]:
     if clause.is_supposed or not evidence.has_weather or clause.words.has("disclaiming", clause.sentence):
         return
-    if not clause.figures and is_advice(clause):
+    if not clause.words.any_of(*_SUBJECTS).search(clause.text) or (not clause.figures and is_advice(clause)):
         return
     for kind, field in _SUBJECTS.items():
         if kind in _ALSO_EVERYDAY and not any(each.measure in (kind, "", "snow") for each in clause.figures):

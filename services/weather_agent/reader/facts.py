@@ -25,8 +25,13 @@ class Facts(set[str]):
         )
 
     def decide(self, table: str) -> str:
-        lines = (line.split("->") for line in data_file("decisions")[table])
-        return next(str(result).strip() for pattern, result in lines if self.fits(pattern))
+        return _decided(frozenset(self), table)
+
+
+@lru_cache(maxsize=1_024)
+def _decided(given: frozenset[str], table: str) -> str:
+    facts, lines = Facts(given), (line.split("->") for line in data_file("decisions")[table])
+    return next(str(result).strip() for pattern, result in lines if facts.fits(pattern))
 
 
 @cache
