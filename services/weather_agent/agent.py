@@ -14,6 +14,7 @@ from weather_agent.planner import WeatherPlanner, call_fields
 from weather_agent.reader import WeatherReader
 from weather_agent.routes.channels import channel_routes
 from weather_agent.routes.page import page_routes
+from weather_agent.routes.places import saved_place_routes
 from weather_agent.routes.watches import notice_routes, watch_routes
 from weather_agent.routes.weather import weather_routes
 from weather_agent.tools import OWN_TOOLS
@@ -73,6 +74,7 @@ def _set_up(runtime: Runtime) -> None:
     runtime.toolbox.add(OWN_TOOLS, {Profiles: runtime.profiles, ToolApps: apps, WatchService: watches})
     runtime.profile_service.checks.append(SavedPlacesCheck(apps))
     runtime.routers += [weather_routes(runtime.direct_tools), channel_routes(channels), page_routes()]
+    runtime.routers.append(saved_place_routes(runtime.profiles, apps))
     runtime.health.details.update(sample=settings.sample, model=settings.model)
 
 

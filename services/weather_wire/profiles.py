@@ -36,3 +36,10 @@ class Profile(wire.Profile, extra="forbid"):
     """The user's own names, such as "work", each for one place or for several."""
     quiet_hours: HourRange | None = None
     """By the clock at home, such as "22:00-07:00". Only severe official warnings are sent in them."""
+
+
+class SavedPlaces(BaseModel):
+    """The full names of the places that a profile's own words are taken for."""
+
+    home: str | None
+    places: dict[str, list[str]]

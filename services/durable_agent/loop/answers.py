@@ -110,6 +110,8 @@ class Answers:
         is_plans_question = transcript.plan.asks_user and (text == transcript.plan.reply or "?" in text)
         if is_plans_question or _questions_back(transcript) or text.endswith(("?", "？")):
             answer.kind = "question"
+            offers = (run.result.choices for run in reversed(transcript.runs) if run.result.choices)
+            answer.choices = next(offers, [])
         return answer
 
     def _unfinished(self, transcript: Transcript, code: str, **values: object) -> Answer:

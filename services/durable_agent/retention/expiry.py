@@ -1,7 +1,7 @@
 """Erases the conversations of a user who has set `keep_days`. One workflow a user."""
 
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import AsyncIterator, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,21 +45,28 @@ class Expiry:
         """The seconds until the next sweep, or None if the user no longer wants any."""
         if not (days := (await self.profiles.get(owner.user)).keep_days):
             return None
-        oldest_kept, cursor = time.time() - days * DAY, None
-        while True:
-            page = await self.eraser.index.newest(owner.user, cursor)
-            for each in page.conversations:
-                if each.started_at.timestamp() < oldest_kept:
-                    await self._erase_if_idle(owner.user, each.id, oldest_kept)
-            if not (cursor := page.next):
-                await self.profiles.mark_swept(owner.user, days, time.time())
-                return _seconds_between_sweeps(days)
+        async for conversation, length in self.expired(owner.user, days):
+            await self.eraser.erase_unless_resumed(owner.user, conversation, length)
+        await self.profiles.mark_swept(owner.user, days, time.time())
+        return _seconds_between_sweeps(days)
 
-    async def _erase_if_idle(self, user: str, conversation: str, oldest_kept: float) -> None:
+    async def expired(self, user: str, keep_days: float) -> AsyncIterator[tuple[str, int]]:
+        """The id and length of each conversation that has been idle for longer than `keep_days`."""
+        oldest_kept, cursor = time.time() - keep_days * DAY, None
+        while True:
+            page = await self.eraser.index.newest(user, cursor)
+            for each in page.conversations:
+                is_old = each.started_at.timestamp() < oldest_kept
+                if is_old and (length := await self._length_if_idle(user, each.id, oldest_kept)):
+                    yield each.id, length
+            if not (cursor := page.next):
+                return
+
+    async def _length_if_idle(self, user: str, conversation: str, oldest_kept: float) -> int | None:
         records = [each.record for each in await self.conversations.page(user, conversation, None)]
         times = (each.asked.accepted_at or each.asked.asked_at.timestamp() for each in records)
-        if records and all(each.answer for each in records) and max(times) < oldest_kept:
-            await self.eraser.erase_unless_resumed(user, conversation, records[-1].position + 1)
+        is_idle = records and all(each.answer for each in records) and max(times) < oldest_kept
+        return records[-1].position + 1 if is_idle else None
 
 
 def _seconds_between_sweeps(keep_days: float) -> float:

@@ -1,5 +1,8 @@
 """Reading conversations back."""
 
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
 from durable_agent.dapr.state import State
 from durable_agent.store.questions import QuestionSnapshot
 from durable_agent.store.records import (
@@ -34,6 +37,16 @@ class Conversations:
             ExchangeRecord.model_validate(each.value) for each in exchanges if each.value
         ]
         return history, ProfileRecord.model_validate(profile.value or {}).profile
+
+    async def last_asked(self, user: str, conversations: Sequence[str]) -> list[datetime]:
+        """When each had its latest question. One that is still being answered counts as asked now."""
+        keys = [conversation_key(user, each) for each in conversations]
+        heads = [ConversationRecord.model_validate(each.value or {}) for each in await self._state.read(keys)]
+        last = [exchange_key(key, head.length - 1) for key, head in zip(keys, heads, strict=True)]
+        return [
+            ExchangeRecord.model_validate(each.value).asked_at if each.value else datetime.now(UTC)
+            for each in await self._state.read(last)
+        ]
 
     async def page(self, user: str, conversation: str, end: int | None) -> list[QuestionSnapshot]:
         """The newest questions before position `end`, answered or not, oldest first."""

@@ -33,6 +33,8 @@ class ConversationSummary(BaseModel):
     id: str
     title: str
     started_at: AwareDatetime
+    last_asked_at: AwareDatetime | None = None
+    """When its latest question was asked. It is worked out for each listing, and not stored."""
 
 
 class ConversationList(BaseModel):

@@ -103,6 +103,8 @@ class Answer(Extensible):
     kind: str = "other"
     """`question` when it needs something from the user. An agent may add kinds of its own."""
     text: str = ""
+    choices: list[str] = []
+    """For a question back, the replies that it offers. Any one of them can be sent as the next question."""
     steps: list[Step] = []
     sources: list[Source] = []
     usage: Usage = Usage()

@@ -1,48 +1,56 @@
 // Puts the page together, and shows the view that the address names.
 
-import { ask } from "./client/api.js";
+import { health } from "./client/health.js";
 import { sendLeftovers } from "./client/outbox.js";
 import { h } from "./common/dom.js";
 import { shell } from "./common/shell.js";
 import { keepTimesFresh } from "./common/time.js";
+import { screenInAddress } from "./views/address.js";
 import { focusIfKeyboard } from "./views/composer.js";
 import { conversationView } from "./views/conversation.js";
 import { connectionPill, report, toasts } from "./views/feedback.js";
-import { noticesView, pollNotices } from "./views/notices.js";
+import { pollInbox } from "./views/inbox.js";
+import { noticesView } from "./views/notices.js";
 import { preferencesView } from "./views/preferences.js";
-import { sidebar } from "./views/sidebar.js";
+import { markCurrent, sidebar } from "./views/sidebar.js";
+import { mayLeave } from "./views/unsaved.js";
 import { watchesView } from "./views/watches.js";
 
 const PANELS = { "#/watches": watchesView, "#/notices": noticesView, "#/preferences": preferencesView };
 
-const { main, badge } = shell(sidebar());
+const { main, badge } = shell(sidebar(), [connectionPill(), toasts]);
 let leaving = new AbortController();
 
 function showView() {
   leaving.abort();
   leaving = new AbortController();
-  const view = (PANELS[location.hash] ?? conversationView)(leaving.signal);
+  const view = (PANELS[screenInAddress()] ?? conversationView)(leaving.signal);
   main.replaceChildren(view);
   toasts.replaceChildren();
+  markCurrent();
   main.focus();
   focusIfKeyboard(view.querySelector("textarea"));
 }
 
-function focusComposer(event) {
-  const field = main.querySelector("textarea");
-  if (event.key !== "/" || !field || event.target.matches("input, textarea")) return;
-  event.preventDefault();
-  field.focus();
+async function navigate({ oldURL }) {
+  if (await mayLeave()) showView();
+  else history.replaceState(null, "", oldURL);
 }
 
-document.body.append(connectionPill(), toasts);
+function shortcut(event) {
+  const field = main.querySelector("textarea");
+  if (event.altKey && event.code === "KeyN") location.hash = "#/";
+  else if (event.key === "/" && field && !event.target.matches("input, textarea, select")) field.focus();
+  else return;
+  event.preventDefault();
+}
+
 addEventListener("unhandledrejection", report);
-addEventListener("hashchange", showView);
-addEventListener("keydown", focusComposer);
+addEventListener("hashchange", navigate);
+addEventListener("keydown", shortcut);
 sendLeftovers();
 showView();
 keepTimesFresh();
-pollNotices();
+pollInbox();
 
-const health = await ask("GET", "/healthz");
-if (health.sample) badge(() => h("span.tag.warn", { title: "This weather is made up" }, "Sample data"));
+if ((await health).sample) badge(() => h("span.tag.warn", { title: "This weather is made up" }, "Sample data"));

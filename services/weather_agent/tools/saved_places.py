@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from durable_agent import AskUser, ToolError, wire
 from durable_agent.extensions import ToolApps, raise_for
 from durable_agent.wire import ToolRequest
-from weather_wire.profiles import Profile
+from weather_language import language
+from weather_wire.profiles import Profile, SavedPlaces
 from weather_wire.tools import Call
 
 
@@ -25,6 +27,20 @@ async def find_labels(apps: ToolApps, call: Call, names: Sequence[str], around: 
     return [place["label"] for place in found.data["places"]]
 
 
+async def saved_labels(apps: ToolApps, user: str, profile: Profile) -> SavedPlaces:
+    """What each saved place is taken for. One that cannot be looked up now has no labels."""
+
+    async def labels(names: str | Sequence[str], around: str | None) -> list[str]:
+        with suppress(ToolError):
+            return await find_labels(apps, _call_for(user), _listed(names), around)
+        return []
+
+    home, *named = await asyncio.gather(
+        labels(profile.home or (), None), *(labels(each, profile.home) for each in profile.places.values())
+    )
+    return SavedPlaces(home=next(iter(home), None), places=dict(zip(profile.places, named, strict=True)))
+
+
 @dataclass(frozen=True)
 class SavedPlacesCheck:
     apps: ToolApps
@@ -32,12 +48,13 @@ class SavedPlacesCheck:
     async def __call__(self, user: str, before: wire.Profile, after: wire.Profile) -> None:
         """Only what is new, so that a place search that is down keeps nobody from changing their units."""
         old, new = Profile.of(before), Profile.of(after)
-        call = Call(user=user, key="check-profile", asked_at=datetime.now(UTC))
+        call = _call_for(user)
+        _check_names(old, new)
         if new.home and new.home != old.home:
             await self._check("home", call, [new.home], around=None)
         await asyncio.gather(
             *(
-                self._check(f"places.{name}", call, [each] if isinstance(each, str) else each, new.home)
+                self._check(f"places.{name}", call, _listed(each), new.home)
                 for name, each in new.places.items()
                 if each != old.places.get(name)
             )
@@ -50,3 +67,21 @@ class SavedPlacesCheck:
             raise AskUser(f"{field}: {question}", question.choices) from None
         except ToolError as error:
             raise type(error)(f"{field}: {error}") from None
+
+
+def _check_names(old: Profile, new: Profile) -> None:
+    """A question could never reach a name that means home, or that reads the same as another."""
+    words = language()
+    for name in [each for each in reversed(new.places) if each not in old.places]:
+        if words.means_home(name):
+            raise ToolError(f'places.{name}: "{name}" means your home. Set that, or choose another name.')
+        if twins := [each for each in new.places if each != name and words.bare(each) == words.bare(name)]:
+            raise ToolError(f'places.{name}: "{name}" reads the same as "{twins[0]}". Choose another name.')
+
+
+def _listed(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _call_for(user: str) -> Call:
+    return Call(user=user, key="check-profile", asked_at=datetime.now(UTC))

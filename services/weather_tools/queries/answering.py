@@ -90,5 +90,7 @@ def result_of(context: CallContext, query: Query, reply: Reply) -> ToolResult:
         names = [report.place.name for report in reports if report.verdict]
         summary = context.language.say("query.places.yes", names=context.language.listed(names))
     result = context.result(reports, summary=summary, wants_verdict=is_yes_or_no, table=reply.table)
+    if reply.hourly_table:
+        result.data["hourly_table"] = reply.hourly_table.model_dump()
     result.verdict = True if is_of_any_stop else result.verdict
     return result

@@ -21,6 +21,7 @@ class Reply:
     table: Table | None = None
     summary: str = ""
     """What is said of all the stops together, ahead of their own lines."""
+    hourly_table: Table | None = None
 
 
 def check_of(stop: Stop, test: Test, outcome: Outcome, tested: Period) -> Check:

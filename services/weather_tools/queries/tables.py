@@ -10,6 +10,7 @@ from weather_tools.queries.fetching import shown_measures
 from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.wording.figures import has_range
 from weather_tools.wording.tables import (
+    MOST_DAYS_BY_HOUR,
     are_dates,
     figure_cell,
     figure_column,
@@ -23,6 +24,8 @@ from weather_wire.query import Step
 MOST_ROWS = 10_000
 """Every day of a year for 20 places, or every hour of it for one."""
 USUAL_MEASURES = ("temperature", "precipitation")
+CURRENT_MEASURES = ("temperature", "feels_like", "wind", "wind_direction", "humidity")
+MOST_PLACES_BY_HOUR = 3
 
 Listed = Sequence[tuple[StopWeather, Sequence[Row]]]
 
@@ -38,9 +41,22 @@ def table_by(context: CallContext, weather: Sequence[StopWeather], step: Step | 
     )
 
 
-def table_of(listed: Listed, is_hourly: bool = False) -> Table:
+def hourly_table(weather: Sequence[StopWeather]) -> Table | None:
+    """For drawing a period so short that its own table has a row or two. Of now, it has the whole reading."""
+    stop = weather[0].stop
+    if stop.query.ask not in ("tell", "whether", "total", "average", "highest", "lowest") or stop.query.by:
+        return None
+    if len(weather) > MOST_PLACES_BY_HOUR or any(len(each.parts) > MOST_DAYS_BY_HOUR for each in weather):
+        return None
+    listed = [(each, each.rows(None if each.stop.is_now else "hour")) for each in weather]
+    if any(row.hours.is_daily for _, rows in listed for row in rows):
+        return None
+    return table_of(listed, is_hourly=True, usual=CURRENT_MEASURES if stop.is_now else USUAL_MEASURES)
+
+
+def table_of(listed: Listed, is_hourly: bool = False, usual: Sequence[str] = USUAL_MEASURES) -> Table:
     stop = listed[0][0].stop
-    figures = list(_figures(shown_measures(stop) or USUAL_MEASURES, is_hourly))
+    figures = list(_figures(shown_measures(stop) or usual, is_hourly))
     is_by_date = are_dates(row.period for _, rows in listed for row in rows) and all(
         len(row.parts) == 1 for _, rows in listed for row in rows
     )

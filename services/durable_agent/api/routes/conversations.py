@@ -24,8 +24,12 @@ def conversation_routes(
     async def list_conversations(
         user: User, cursor: Annotated[str | None, Query(pattern=CURSOR)] = None
     ) -> ConversationList:
-        """Newest first."""
-        return await eraser.index.newest(user, cursor)
+        """Those that started last come first."""
+        page = await eraser.index.newest(user, cursor)
+        times = await conversations.last_asked(user, [each.id for each in page.conversations])
+        for summary, moment in zip(page.conversations, times, strict=True):
+            summary.last_asked_at = moment
+        return page
 
     @routes.get("/{id:path}", response_model=conversation_type)
     async def get_conversation(

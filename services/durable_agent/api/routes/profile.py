@@ -1,10 +1,10 @@
 """/v1/profile"""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import RootModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from durable_agent.api.access import User
 from durable_agent.api.bodies import documented_body, read_body
@@ -14,6 +14,18 @@ from durable_agent.wire.tools import Profile
 
 class ProfilePatch(RootModel[dict[str, Any]]):
     """The fields of the profile that are to change, with null for those to remove."""
+
+
+class Identity(BaseModel):
+    """The user whom a request acts for."""
+
+    user: str
+
+
+class ExpiryPreview(BaseModel):
+    """How many conversations would be erased now."""
+
+    conversations: int
 
 
 def profile_routes(profiles: ProfileService) -> APIRouter:
@@ -39,5 +51,17 @@ def profile_routes(profiles: ProfileService) -> APIRouter:
             return await profiles.patch(user, (await read_body(request, ProfilePatch)).root)
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
+
+    @routes.get("/user")
+    async def get_user(user: User) -> Identity:
+        """Whose key this is."""
+        return Identity(user=user)
+
+    @routes.get("/expiry")
+    async def preview_expiry(
+        user: User, keep_days: Annotated[float, Query(gt=0, allow_inf_nan=False)]
+    ) -> ExpiryPreview:
+        """What saving this `keep_days` would erase. It changes nothing."""
+        return ExpiryPreview(conversations=sum([1 async for _ in profiles.expiry.expired(user, keep_days)]))
 
     return routes

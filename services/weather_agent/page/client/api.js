@@ -4,9 +4,10 @@ import { askForKey, key } from "./key.js";
 
 /** The agent said no, and would say so again. */
 export class Refusal extends Error {
-  constructor(status, detail) {
+  constructor(status, detail, choices) {
     super(detail);
     this.status = status;
+    this.choices = choices;
   }
 }
 
@@ -45,8 +46,8 @@ export async function send(method, url, { body, headers, signal } = {}) {
     if (given === key.get()) await askForKey();
     return send(method, url, { body, headers, signal });
   }
-  const { detail = `The agent answered ${response.status}.` } = await response.json().catch(() => ({}));
-  throw OUTAGE_STATUSES.includes(response.status) ? new Outage(detail) : new Refusal(response.status, detail);
+  const { detail = `The agent answered ${response.status}.`, choices } = await response.json().catch(() => ({}));
+  throw OUTAGE_STATUSES.includes(response.status) ? new Outage(detail) : new Refusal(response.status, detail, choices);
 }
 
 /** Only for calls that do no harm when repeated. */

@@ -5,7 +5,7 @@ import { despiteOutages, lost, Outage, path, send } from "./api.js";
 // The agent sends something at least every 15 seconds. After this long, the connection is dead.
 const LONGEST_SILENCE = 40_000;
 
-/** Calls `on.doing`, `on.step` and `on.text` for those events, `on.lost` for a break. Gives the answer. */
+/** Calls the member of `on` that is named for each event, `on.lost` for a break. Gives the answer. */
 export function follow(id, on, signal) {
   const headers = {};
   async function attempt(isThrough) {

@@ -35,7 +35,7 @@ export function submit(question) {
 async function post(question) {
   try {
     await ask("POST", "/v1/questions?wait=false", { body: question });
-    outbox.dispatchEvent(new Event("accepted"));
+    outbox.dispatchEvent(new CustomEvent("accepted", { detail: question }));
   } finally {
     stored.set(unsent().filter(({ id }) => id !== question.id));
   }

@@ -29,10 +29,6 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Text in which what stands between backticks is code. */
-export const withCode = (text) =>
-  text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));
-
 /** Keeps each figure on one line with its unit. */
 export const unitsKept = (text) => text.replace(/(?<=\d) (?=°|(?:mm|cm|km|mph)\b)/g, "\u00a0");
 

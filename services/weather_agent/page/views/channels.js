@@ -1,6 +1,7 @@
 // Where notices are sent: setting up a phone, and each channel with the reason if it is failing.
 
 import { ask, send } from "../client/api.js";
+import { poll } from "../client/lists.js";
 import { fill, h, svg } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { ago } from "../common/time.js";
@@ -13,8 +14,10 @@ const STORES = [
   ["F-Droid", "https://f-droid.org/en/packages/io.heckel.ntfy/"],
   ["App Store", "https://apps.apple.com/us/app/ntfy/id1625396347"],
 ];
+const POLL_MILLISECONDS = 5000;
 
-export function channelsCard() {
+export function channelsCard(signal) {
+  const [list, problem] = [h("ul"), h("p.problem")];
   const card = h("section.channels.card", { "aria-label": "Where notices go" });
 
   /** The topic is a secret, so it is on the screen only while `phone` is given. */
@@ -24,7 +27,8 @@ export function channelsCard() {
     fill(
       card,
       h("h2", "Where notices go"),
-      channels.length > 0 && h("ul", channels.map(channelRow)),
+      fill(list, channels.map(channelRow)),
+      problem,
       !hasPhone && h("p.muted", server ? privacy(server) : "Sample weather is never sent to a real phone."),
       phone && instructions(phone),
       h(
@@ -56,7 +60,12 @@ export function channelsCard() {
     await draw();
   }
 
-  draw();
+  async function refresh() {
+    if (!card.hasChildNodes()) return draw();
+    fill(list, (await ask("GET", "/v1/channels", { signal })).channels.map(channelRow));
+  }
+
+  poll(refresh, POLL_MILLISECONDS, (reason) => fill(problem, reason), signal);
   return card;
 }
 

@@ -1,5 +1,6 @@
 // The field that questions are typed in.
 
+import { draftOf, keepDraft } from "../client/drafts.js";
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 
@@ -8,8 +9,12 @@ export function focusIfKeyboard(field) {
   if (matchMedia("(pointer: fine)").matches) field?.focus();
 }
 
-/** `onText` is given what was typed. Enter sends, and Shift+Enter starts a new line. */
-export function composer({ label, placeholder, action, onText }) {
+/**
+ * `onText` is given what was typed. Enter sends, and Shift+Enter starts a new line.
+ * `draft` gives the name that unsent text is kept under.
+ */
+export function composer({ label, placeholder, action, draft, onText }) {
+  const oninput = () => keepDraft(draft(), field.value);
   function onkeydown(event) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -19,6 +24,7 @@ export function composer({ label, placeholder, action, onText }) {
     event.preventDefault();
     const text = field.value.trim();
     field.value = "";
+    oninput();
     if (text) onText(text);
   }
   const field = h("textarea", {
@@ -28,7 +34,9 @@ export function composer({ label, placeholder, action, onText }) {
     "aria-label": label,
     placeholder,
     onkeydown,
+    oninput,
   });
+  field.value = draftOf(draft());
   const element = h(
     "form.composer",
     { onsubmit },
@@ -38,6 +46,7 @@ export function composer({ label, placeholder, action, onText }) {
   /** Puts text in the field for the user to finish or correct, unless they are typing something else. */
   function offer(text, { replace = false } = {}) {
     if (replace || !field.value) field.value = text;
+    oninput();
     field.focus();
   }
   return { element, field, offer };

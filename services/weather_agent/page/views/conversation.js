@@ -10,6 +10,8 @@ import { welcome } from "./welcome.js";
 
 export const conversationView = (signal) => new Conversation(conversationInAddress(), signal).element;
 
+const title = () => h("h1.unseen", "Conversation");
+
 class Conversation {
   #exchanges = [];
   #thread = h("div.thread.column");
@@ -25,18 +27,25 @@ class Conversation {
       label: "Your question",
       placeholder: "Ask about the weather",
       action: "Ask",
+      draft: () => `conversation ${this.id ?? ""}`,
       onText,
     });
-    const onkeydown = (event) =>
-      event.key === "Escape" && this.#exchanges.find((each) => !each.isOver)?.cancel();
-    this.element = h(
-      "div.conversation",
-      { onkeydown },
-      this.#scroller,
-      h("div.dock.column", this.composer.element),
-    );
+    addEventListener("keydown", (event) => this.#stopOnEscape(event), { signal });
+    this.element = h("div.conversation", this.#scroller, h("div.dock.column", this.composer.element));
     if (id) this.#loaded = this.#load();
     else this.#startAfresh();
+  }
+
+  #stopOnEscape({ key }) {
+    if (key === "Escape" && !document.querySelector("dialog[open]")) this.#beingAnswered()?.cancel();
+  }
+
+  #beingAnswered() {
+    return this.#exchanges.find((each) => !each.isOver && !each.isWaiting);
+  }
+
+  #exchange(id, question, accepted) {
+    return new Exchange(id, question, accepted, (text) => this.#ask(text));
   }
 
   #startAfresh(reason) {
@@ -44,7 +53,7 @@ class Conversation {
     fill(
       this.#thread,
       reason && h("p.gone", reason),
-      welcome((text) => this.#ask(text)),
+      welcome((text) => this.#ask(text), this.signal),
     );
   }
 
@@ -58,7 +67,7 @@ class Conversation {
       earlier.after(...exchanges.map((each) => this.#restored(each).element));
       return next;
     });
-    fill(this.#thread, earlier);
+    fill(this.#thread, title(), earlier);
     page?.exchanges.forEach((each) => this.#add(this.#restored(each)));
     leftovers
       .filter(({ id }) => !this.#exchanges.some((each) => each.id === id))
@@ -72,7 +81,7 @@ class Conversation {
   }
 
   #restored({ question, answer }) {
-    const exchange = new Exchange(answer.id, question, Promise.resolve());
+    const exchange = this.#exchange(answer.id, question, Promise.resolve());
     exchange.restore(answer);
     if (!exchange.isOver) this.#follow(exchange);
     return exchange;
@@ -83,7 +92,7 @@ class Conversation {
     if (!this.id) {
       this.id = newId();
       history.pushState(null, "", addressOf(this.id));
-      fill(this.#thread);
+      fill(this.#thread, title());
       focusIfKeyboard(this.composer.field);
     }
     this.#send({ id: newId(), conversation: this.id, text });
@@ -92,8 +101,8 @@ class Conversation {
 
   #send(question) {
     const accepted = submit(question);
-    const exchange = new Exchange(question.id, question.text, accepted);
-    if (this.#exchanges.some((each) => !each.isOver)) exchange.showQueued();
+    const exchange = this.#exchange(question.id, question.text, accepted);
+    if (this.#beingAnswered()) exchange.showQueued();
     accepted.catch(() => this.composer.offer(question.text));
     this.#add(exchange);
     this.#follow(exchange);
@@ -105,10 +114,13 @@ class Conversation {
   }
 
   // One stream at a time: answers come in order anyway, and a browser allows a host only six connections.
+  // A question that waits for an approval lets the next go on, as it does in the agent.
   #follow(exchange) {
-    this.#following = this.#following
-      .then(() => exchange.follow(this.signal))
-      .catch((error) => (error instanceof Refusal ? exchange.showRefusal(error) : Promise.reject(error)));
+    const follow = () =>
+      exchange
+        .follow(this.signal)
+        .catch((error) => (error instanceof Refusal ? exchange.showRefusal(error) : Promise.reject(error)));
+    this.#following = this.#following.then(() => Promise.race([follow(), exchange.suspended]));
   }
 
   /** The last exchange is as tall as the view, so its answer grows into free space and nothing jumps. */

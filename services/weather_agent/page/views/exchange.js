@@ -2,34 +2,41 @@
 
 import { ask, path } from "../client/api.js";
 import { follow } from "../client/events.js";
-import { fill, h, plural, unitsKept, withCode } from "../common/dom.js";
+import { fill, h, plural } from "../common/dom.js";
+import { choiceButtons } from "../common/forms.js";
 import { icon } from "../common/icons.js";
+import { prose } from "../common/prose.js";
 import { ago } from "../common/time.js";
-import { alertBanners } from "../weather/alerts.js";
-import { weatherCards } from "../weather/cards.js";
-import { findingsOf } from "../weather/findings.js";
+import { drawing } from "../weather/drawing.js";
+import { approvalCard } from "./approvals.js";
 import { Steps } from "./steps.js";
 
 const waitingFor = (text) => [{ kind: "wait", text }];
 const RECONNECTING = waitingFor("Reconnecting…");
+// The opening "Yes." or "No.", in whatever language.
+const VERDICT = /^\p{L}{2,3}[.,!](?= )/gmu;
 
 export class Exchange {
   isOver = false;
+  isWaiting = false;
+  #suspension = Promise.withResolvers();
+  /** Resolves if the question has to wait for an approval or a long tool. */
+  suspended = this.#suspension.promise;
   #characters = [];
   #steps = new Steps();
   #reply = h("div.reply", { "aria-live": "polite" });
+  #offers = h("div.offers");
   #drawn = h("div.drawn");
   #footer = h("footer", h("button.small", { onclick: () => this.cancel() }, icon("stop"), "Stop"));
 
-  /** `accepted` resolves once the agent has the question. */
-  constructor(id, question, accepted) {
-    this.id = id;
-    this.accepted = accepted;
+  /** `accepted` resolves once the agent has the question. `onAsk` asks another in the same conversation. */
+  constructor(id, question, accepted, onAsk) {
+    Object.assign(this, { id, question, accepted, onAsk });
     this.element = h(
       "article.exchange",
       { "data-status": "running" },
       h("h2.question", { dir: "auto" }, question),
-      [this.#steps.element, this.#reply, this.#drawn, this.#footer],
+      [this.#reply, this.#offers, this.#drawn, this.#steps.element, this.#footer],
     );
     this.#steps.showTasks(waitingFor("Sending…"));
   }
@@ -52,6 +59,7 @@ export class Exchange {
       doing: ({ tasks }) => this.#steps.showTasks(tasks.length ? tasks : waitingFor("Working…")),
       step: (step) => this.#steps.show(step.index, step),
       text: ({ offset, text }) => this.#write([...this.#characters.slice(0, offset), ...text]),
+      waiting: (event) => this.#showWaiting(event),
       lost: () => this.#steps.showTasks(RECONNECTING),
     };
     const untilOver = Object.entries(handlers).map(([name, on]) => [
@@ -70,15 +78,16 @@ export class Exchange {
     this.#finish({ status: "failed", text: message, steps: [], places: [], sources: [], usage: {} });
   }
 
+  #showWaiting({ text, approvals }) {
+    this.isWaiting = Boolean(text);
+    if (this.isWaiting) this.#suspension.resolve();
+    fill(this.#offers, approvals.length ? approvals.map(approvalCard) : text && h("p.muted", text));
+  }
+
   #write(characters, hasVerdict = false) {
     this.#characters = characters;
-    const lines = unitsKept(characters.join(""))
-      .split("\n")
-      .filter((line) => line.trim());
-    fill(
-      this.#reply,
-      lines.map((line) => h("p", { dir: "auto" }, hasVerdict ? withVerdict(line) : withCode(line))),
-    );
+    const text = characters.join("");
+    fill(this.#reply, prose(hasVerdict ? text.replace(VERDICT, "**$&**") : text));
   }
 
   #finish(answer) {
@@ -88,17 +97,20 @@ export class Exchange {
     this.#steps.showAll(answer.steps);
     this.#steps.showTasks([]);
     this.#write([...answer.text], answer.verdict != null);
-    const findings = findingsOf(answer);
-    fill(this.#drawn, alertBanners(findings), weatherCards(findings));
+    const retry = answer.error && retryOffer(answer.error, () => this.onAsk(this.question));
+    fill(this.#offers, choiceButtons(answer.choices, this.onAsk), retry);
+    fill(this.#drawn, drawing(answer));
     fill(this.#footer, answer.sources.map(credit), cost(answer.usage));
   }
 }
 
-/** Makes the opening "Yes." or "No." stand out, in whatever language. */
-function withVerdict(line) {
-  const [word] = /^\p{L}{2,3}[.,!](?= )/u.exec(line) ?? [];
-  return word ? [h("strong", word), line.slice(word.length)] : line;
-}
+const retryOffer = ({ retry_at }, onclick) =>
+  h(
+    "div.actions",
+    h("button", { onclick }, "Try again"),
+    Date.parse(retry_at) > Date.now() &&
+      h("small.muted", `The source is being rested until ${new Date(retry_at).toLocaleTimeString("en-GB")}.`),
+  );
 
 function credit({ name, url, fetched_at }) {
   // The address comes from a tools app, and must not be one that runs a script.

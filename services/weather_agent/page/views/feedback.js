@@ -4,7 +4,7 @@ import { connection, Outage, Refusal } from "../client/api.js";
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 
-const MOST_TOASTS = 3;
+const MOST_TOASTS = 2;
 
 export const toasts = h("div.toasts", { "aria-live": "polite" });
 
@@ -35,7 +35,7 @@ export function connectionPill() {
   return region;
 }
 
-export function confirmed(title, detail, action) {
+export function confirmed(title, detail, action, refusal = "Keep it") {
   return new Promise((resolve) => {
     function onclose() {
       dialog.remove();
@@ -43,7 +43,7 @@ export function confirmed(title, detail, action) {
     }
     const buttons = h(
       "footer",
-      h("button", { onclick: () => dialog.close() }, "Keep it"),
+      h("button", { onclick: () => dialog.close() }, refusal),
       h("button.danger", { onclick: () => dialog.close("yes") }, action),
     );
     const dialog = h(

@@ -1,97 +1,105 @@
-// Notices: fetched all the while that the page is open, announced as they arrive, and listed.
+// The Notices screen: what waits for approval, where notices go, and the notices themselves.
 
-import { ask, path, pause } from "../client/api.js";
-import { fill, h, moreButton, unitsKept } from "../common/dom.js";
+import { fill, h, unitsKept } from "../common/dom.js";
+import { matches, searchField, select } from "../common/forms.js";
 import { icon } from "../common/icons.js";
-import { remembered } from "../common/storage.js";
-import { ago } from "../common/time.js";
+import { ago, byDay } from "../common/time.js";
+import { addressOfWatch, watchInAddress } from "./address.js";
+import { approvalCard } from "./approvals.js";
 import { channelsCard } from "./channels.js";
-import { toast } from "./feedback.js";
-import { nothingYet, panel } from "./panel.js";
+import { fetchOlderNotices, inbox, markAllRead, unreadNotices } from "./inbox.js";
+import { nothingYet, onlyWatch, panel } from "./panel.js";
 
-const POLL_MILLISECONDS = 3000;
+const PAGE = 100;
 const KINDS = {
   triggered: ["warn", "bell", "Triggered"],
   worsened: ["bad", "warning", "Worsened"],
+  briefing: ["plain", "clock", "Briefing"],
+  acted: ["good", "tool", "Acted"],
   failing: ["bad", "warning", "Cannot check"],
   recovered: ["good", "check", "Checking again"],
-  briefing: ["plain", "clock", "Briefing"],
   ended: ["plain", "clock", "Ended"],
 };
+const FILTERS = [
+  ["", "All kinds"],
+  ["new", "New"],
+  ["warning", "Official warnings"],
+  ...Object.entries(KINDS).map(([kind, [, , label]]) => [kind, label]),
+];
 
-export const unreadCount = h("span.count");
-const lastRead = remembered("last-read-notice");
-const list = h("ul.rows");
-const end = h("div");
-const title = document.title;
-let notices = [];
+export function noticesView(signal) {
+  const [approvals, list, problem] = [h("div.rows"), h("div.dated"), h("p.problem", { role: "status" })];
+  const search = searchField("Search notices", draw);
+  const filter = select("kind", FILTERS, "", { "aria-label": "Kind of notice", onchange: draw });
+  // Those that were unread stay marked for as long as the screen is open.
+  const [fresh, cards, watch] = [new Set(), new Map(), watchInAddress()];
+  let shown = PAGE;
 
-export async function pollNotices() {
-  const first = await ask("GET", "/v1/notices");
-  fill(end, first.notices.length ? moreButton("Show older", first.next, showOlder) : nothing());
-  take(first.notices);
-  for (;;) {
-    await pause(POLL_MILLISECONDS);
-    // Whatever went wrong, the next round asks for the same notices again.
-    const news = await newerThan(notices[0]?.number ?? 0).catch(() => []);
-    if (news.length && !notices.length) fill(end);
-    take(news);
-    if (!list.isConnected)
-      news.toReversed().forEach(({ text }) => toast("bell", h("a", { href: "#/notices" }, unitsKept(text))));
+  const isWanted = (notice) =>
+    (!watch || watchesOf(notice).includes(watch)) &&
+    matches(notice.text, search.value) &&
+    ["", notice.kind, fresh.has(notice.id) && "new", notice.data?.warning && "warning"].includes(filter.value);
+
+  function draw() {
+    if (!inbox.notices) return;
+    const found = inbox.notices.filter(isWanted);
+    const row = (notice) => noticeRow(notice, fresh.has(notice.id));
+    const showOlder = () => draw((shown += PAGE));
+    fill(
+      list,
+      byDay(found.slice(0, shown), ({ at }) => at).map(([day, items]) => [h("h2", day), h("ul.rows", items.map(row))]),
+      found.length > shown && h("button.quiet.more", { onclick: showOlder }, "Show older"),
+      !found.length && (inbox.notices.length ? nothingYet("bell", "No notice matches.") : nothing()),
+    );
   }
-}
 
-async function newerThan(number, cursor) {
-  const page = await ask("GET", path`/v1/notices?after=${number}` + (cursor ? path`&cursor=${cursor}` : ""));
-  return page.next ? [...page.notices, ...(await newerThan(number, page.next))] : page.notices;
-}
+  function onChange() {
+    unreadNotices().forEach(({ id }) => fresh.add(id));
+    if (!document.hidden && !watch) markAllRead();
+    inbox.approvals.forEach((each) => cards.has(each.id) || cards.set(each.id, approvalCard(each)));
+    fill(approvals, inbox.approvals.map(({ id }) => cards.get(id)));
+    fill(problem, inbox.problem);
+    draw();
+    fetchOlderNotices();
+  }
 
-async function showOlder(cursor) {
-  const page = await ask("GET", path`/v1/notices?cursor=${cursor}`);
-  list.append(...page.notices.map(noticeRow));
-  return page.next;
-}
-
-function take(news) {
-  notices = [...news, ...notices];
-  list.prepend(...news.map(noticeRow));
-  countUnread(list.isConnected && !document.hidden);
-}
-
-function countUnread(areRead) {
-  if (areRead && notices.length) lastRead.set(notices[0].id);
-  const lastReadId = lastRead.get();
-  const position = notices.findIndex(({ id }) => id === lastReadId);
-  const unread = position < 0 ? notices.length : position;
-  fill(unreadCount, unread > 0 && [unread, h("span.unseen", " unread")]);
-  document.title = unread ? `(${unread}) ${title}` : title;
-}
-
-export function noticesView() {
-  countUnread(true);
+  inbox.addEventListener("change", onChange, { signal });
+  onChange();
   return panel(
     "Notices",
     "What your watches have found. New ones appear as they come.",
-    channelsCard(),
-    h("div", list, end),
+    approvals,
+    channelsCard(signal),
+    h("div.filters", search, filter),
+    onlyWatch(watch, "#/notices"),
+    problem,
+    list,
   );
 }
+
+/** One notice tells of an outage for all the watches that it stopped. */
+const watchesOf = ({ watch, data }) => (data?.watches?.length ? data.watches : [watch]);
 
 const nothing = () =>
   nothingYet("bell", "No notices yet. ", h("a", { href: "#/watches" }, "Set a watch"), " to get some.");
 
-function noticeRow({ kind, text, at, watch, late }) {
-  const [tone, iconName, label] = KINDS[kind];
+function noticeRow(notice, isNew) {
+  const [tone, iconName, label] = KINDS[notice.kind];
+  const watches = watchesOf(notice);
   const meta = h(
     "p.meta",
+    isNew && h("span.tag.new", "New"),
     h("b", label),
-    h("span", `Watch ${watch}`),
-    ago(at),
-    late && h("span.tag.plain", "Late"),
+    watches.length > 1
+      ? h("a", { href: "#/watches" }, `${watches.length} watches`)
+      : h("a", { href: addressOfWatch("watches", watches[0]) }, `Watch ${watches[0]}`),
+    ago(notice.at),
+    notice.late && h("span.tag.plain", "Late"),
+    notice.held_until && h("span.tag.plain", "In quiet hours"),
   );
   return h(
     "li.notice.card",
     h(`span.emblem.${tone}`, icon(iconName)),
-    h("div.about", meta, h("p.result", unitsKept(text))),
+    h("div.about", meta, h("p.result", unitsKept(notice.text))),
   );
 }

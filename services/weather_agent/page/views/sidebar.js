@@ -1,75 +1,47 @@
-// The menu, and the list of past conversations.
+// The menu, with who is using the page.
 
-import { ask, path, unlessMissing } from "../client/api.js";
-import { outbox } from "../client/outbox.js";
-import { fill, h, moreButton } from "../common/dom.js";
+import { ask } from "../client/api.js";
+import { key } from "../client/key.js";
+import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { addressOf, conversationInAddress } from "./address.js";
-import { confirmed } from "./feedback.js";
-import { unreadCount } from "./notices.js";
+import { screenInAddress } from "./address.js";
+import { conversationList } from "./history.js";
+import { unreadCount } from "./inbox.js";
 
-const past = h("div.past");
-let refreshes = 0;
+const link = (href, iconName, ...label) => h("a.item", { href }, icon(iconName), label);
 
 export function sidebar() {
-  const link = (href, iconName, ...label) => h("a.item", { href }, icon(iconName), label);
-  addEventListener("hashchange", markCurrent);
-  addEventListener("focus", refresh);
-  outbox.addEventListener("accepted", refresh);
-  refresh();
   return [
     link("#/", "plus", "New conversation"),
     link("#/watches", "eye", "Watches"),
     link("#/notices", "bell", "Notices", unreadCount),
     link("#/preferences", "sliders", "Preferences"),
     h("h2", "Conversations"),
-    past,
+    conversationList(markCurrent),
     link("/docs", "code", "API reference"),
+    account(),
   ];
 }
 
-async function refresh() {
-  const mine = ++refreshes;
-  const { conversations, next } = await ask("GET", "/v1/conversations");
-  const ids = conversations.map(({ id }) => id).join();
-  // Left alone if nothing is new, so that a click or the focus is not lost.
-  if (mine !== refreshes || past.dataset.ids === ids) return markCurrent();
-  past.dataset.ids = ids;
-  const list = h("ul", conversations.map(row));
-  const older = moreButton("Show older", next, async (cursor) => {
-    const page = await ask("GET", path`/v1/conversations?cursor=${cursor}`);
-    list.append(...page.conversations.map(row));
-    return page.next;
-  });
-  fill(past, conversations.length ? [list, older] : h("p.muted", "None yet."));
-  markCurrent();
-}
-
-function row({ id, title }) {
-  async function erase() {
-    if (
-      !(await confirmed(
-        "Erase this conversation?",
-        `“${title}” and its answers will be gone for good.`,
-        "Erase",
-      ))
-    )
-      return;
-    await ask("DELETE", path`/v1/conversations/${id}`).catch(unlessMissing);
-    if (conversationInAddress() === id) location.hash = "#/";
-    element.remove();
-    await refresh();
+function account() {
+  const element = h("div.account");
+  function changeUser() {
+    key.set(null);
+    location.reload();
   }
-  const element = h(
-    "li",
-    h("a.item", { href: addressOf(id), title }, h("span", { dir: "auto" }, title)),
-    h("button.quiet.square", { "aria-label": `Erase “${title}”`, onclick: erase }, icon("trash")),
+  ask("GET", "/v1/profile/user").then(({ user }) =>
+    fill(
+      element,
+      icon("user"),
+      h("span", key.get() ? "Signed in as " : "User ", h("b", user)),
+      key.get() && h("button.small", { onclick: changeUser }, "Change user"),
+    ),
   );
   return element;
 }
 
-function markCurrent() {
-  for (const link of document.querySelectorAll(".sidebar .item")) {
-    link.ariaCurrent = link.getAttribute("href") === (location.hash || "#/") ? "page" : null;
+export function markCurrent() {
+  for (const each of document.querySelectorAll(".sidebar .item")) {
+    each.ariaCurrent = each.getAttribute("href") === screenInAddress() ? "page" : null;
   }
 }

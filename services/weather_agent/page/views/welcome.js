@@ -1,7 +1,9 @@
 // What an empty conversation shows.
 
-import { h } from "../common/dom.js";
+import { health } from "../client/health.js";
+import { fill, h } from "../common/dom.js";
 import { picture } from "../weather/pictures.js";
+import { homeCard } from "./home.js";
 
 const EXAMPLES = [
   ["clear", "Right now", "What's the weather in Kyoto right now?"],
@@ -12,7 +14,7 @@ const EXAMPLES = [
   ["snow", "Keep watch", "Warn me when it will freeze in Cork"],
 ];
 
-export function welcome(onText) {
+export function welcome(onText, signal) {
   const example = ([condition, title, text]) =>
     h(
       "button.example",
@@ -27,6 +29,19 @@ export function welcome(onText) {
       "p.muted",
       "Ask about any place and time, or have it watched for you. Every step of the answer is shown.",
     ),
+    homeCard(signal),
     h("div.examples", EXAMPLES.map(example)),
+    modelStatus(),
   );
+}
+
+export function modelStatus() {
+  const element = h("p.model.muted");
+  const without = [
+    "No model is in use, so questions are read by built-in rules. To ask in any wording, add one: run ",
+    h("code", "weather model"),
+    " where the agent runs.",
+  ];
+  health.then(({ model }) => fill(element, model ? ["The model in use is ", h("b", model), "."] : without));
+  return element;
 }

@@ -2,11 +2,17 @@
 
 import { h, sentenceCase } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { clockOf, inZone } from "./clock.js";
+import { placesIn } from "./results.js";
 
-export function alertBanners(findings) {
-  const all = findings
-    .flat()
-    .flatMap((finding) => (finding.alerts ?? []).map((alert) => ({ alert, ...finding })));
+/** A warning counts even if it came with a first guess that the model set aside. */
+export function alertBanners({ steps, places }) {
+  const all = steps.flatMap(({ data }) =>
+    placesIn(data).flatMap(({ place: label, alerts = [] }) => {
+      const place = places.find((each) => each.label === label);
+      return place ? alerts.map((alert) => ({ alert, place, clock: clockOf(data.unit_choice?.clock) })) : [];
+    }),
+  );
   const distinct = new Map(
     all.map((each) => [`${each.place.label} ${each.alert.id} ${each.alert.event}`, each]),
   );
@@ -14,9 +20,10 @@ export function alertBanners(findings) {
 }
 
 function banner({ alert, place, clock }) {
+  const local = (moment) => clock.moment(inZone(moment, place.timezone));
   const when = [
-    alert.starts && `from ${clock.moment(alert.starts)}`,
-    alert.ends && `until ${clock.moment(alert.ends)}`,
+    alert.starts && `from ${local(alert.starts)}`,
+    alert.ends && `until ${local(alert.ends)}`,
   ];
   const where = [place.area?.name ?? place.name, when.filter(Boolean).join(" ")].filter(Boolean).join(", ");
   const summary = h(

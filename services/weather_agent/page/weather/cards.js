@@ -1,36 +1,60 @@
-// A card for each place, with whatever its figures allow. The places of one step stand side by side.
+// Lays out one result: a card for each place, or one for both sides of a comparison.
 
 import { h } from "../common/dom.js";
-import { HOUR } from "../common/time.js";
 import { chart } from "./chart.js";
-import { comparison } from "./comparison.js";
-import { dayCards } from "./days.js";
-import { currentSky, outlookSky } from "./sky.js";
+import { daylight } from "./daylight.js";
+import { skyHeader } from "./sky.js";
+import { figureColumns, seriesOf } from "./table.js";
+import { sides, tiles } from "./tiles.js";
 
-export function weatherCards(findings) {
-  return findings.map((places) => {
-    const cards = places.map((finding) => card(finding, places)).filter(Boolean);
-    const needsWidth = places.some(({ periods }) => periods.length > 2);
-    return cards.length > 0 && h(needsWidth ? "div.stacked" : "div.beside", cards);
-  });
+const MOST_TILES = 16;
+const MOST_DAYLIGHT_BARS = 16;
+
+export function cards(result) {
+  const all = seriesOf(result.table);
+  const isTimed = all.every(({ rows }) => rows.every(({ start, from }) => start?.length && from));
+  if (!all.length || !isTimed) return null;
+  if (result.table.columns.some(({ key }) => key === "side")) return comparison(all, result);
+  const each = all.map((series, index) => placeCard(series, index, all, result));
+  const isItinerary = all.length > 1 && [result.query.stops].flat().some((stop) => stop?.when);
+  if (isItinerary) return itinerary(each);
+  return h(all.some(({ rows }) => rows.length > 1) ? "div.stacked" : "div.beside", each);
 }
 
-function card(finding, peers) {
-  const parts = [top(finding), finding.hourly && chart(finding, peers)].filter(Boolean);
-  return parts.length > 0 && h("section.weather.card", { "aria-label": finding.place.label }, parts);
-}
+const card = (name, ...parts) => h("div.weather.card", { role: "group", "aria-label": name }, parts);
+const heading = (name, when) => h("header.plain", name && h("h3", name), h("p.muted", when));
 
-function top(finding) {
-  const { current, periods, hourly, place, clock } = finding;
-  if (finding.comparison) return comparison(finding);
-  if (current) return currentSky(finding);
-  if (periods.length === 1) return outlookSky(finding);
-  const heading = (span) => h("header.plain", h("h3", place.label), h("p.muted", clock.span(span)));
-  if (periods.length)
-    return [heading({ start: periods[0].start, end: periods.at(-1).end }), dayCards(finding)];
-  // Of a long stretch, only the first days are drawn.
-  return (
-    hourly &&
-    heading({ start: hourly.start, end: Date.parse(hourly.start) + hourly.temperature_c.length * HOUR })
+const itinerary = (stops) =>
+  h(
+    "ol.itinerary",
+    { "aria-label": "Itinerary" },
+    stops.map((stop) => h("li", stop)),
   );
+
+function comparison(all, result) {
+  const columns = figureColumns(result.table);
+  const title = columns.map(({ label }) => label).join(", ");
+  const places = [...new Set(all.map(({ place }) => place))].join(" and ");
+  const drawing = all.every(({ rows }) => rows.length === 1) ? sides : chart;
+  return card(title, heading(title, places), drawing(all, columns, result));
+}
+
+function placeCard(series, index, all, result) {
+  const { name, rows } = series;
+  const columns = figureColumns(result.table);
+  const hourly = result.hourly ? seriesOf(result.hourly) : [];
+  const hours = hourly.length === all.length ? hourly[index] : null;
+  const hourlyChart = hours?.rows.length > 1 && chart([hours], figureColumns(result.hourly), result, hourly);
+  const hasSun = columns.some(({ key }) => key === "sunrise") && rows.length <= MOST_DAYLIGHT_BARS;
+  const top = heading(name, result.clock.span(rows[0], rows.at(-1)));
+  if (hasSun) return card(name, top, daylight(rows, columns, result.clock));
+  if (rows.length > 1) {
+    const hasTiles = rows.length <= MOST_TILES;
+    const drawn = hourlyChart || chart([series], columns, result, all);
+    return card(name, top, hasTiles && tiles(series, columns, result), drawn);
+  }
+  // A single hour has more figures in the hourly table than in the main one.
+  const isOneHour = hours?.rows.length === 1;
+  const header = isOneHour ? skyHeader(hours, figureColumns(result.hourly), result) : skyHeader(series, columns, result);
+  return card(name, header, hourlyChart);
 }

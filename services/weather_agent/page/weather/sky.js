@@ -1,71 +1,53 @@
-// The head of a card: the weather now, or of one period, on a sky that looks like it.
+// The head of a card with a single row: its figures, on a sky that looks like the weather.
 
-import { h, sentenceCase } from "../common/dom.js";
+import { h, svg } from "../common/dom.js";
 import { HOUR } from "../common/time.js";
 import { isDark, picture } from "./pictures.js";
+import { cellText } from "./table.js";
 
-const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-
-export function isNightly(place, period) {
-  const [start, end] = [Date.parse(period.start), Date.parse(period.end)];
-  return end - start <= 12 * HOUR && isDark(place, (start + end) / 2);
+/** The condition in a row's period, and whether that is at night. */
+export function skyOf(label, row, { skies, places }) {
+  const isThen = ({ start, isNow }) => isNow || (row.end ? Date.parse(start) === row.from : start.startsWith(row.start));
+  const sky = skies.find((each) => each.place === label && isThen(each));
+  const place = places.find((each) => each.label === label);
+  const isNight = Boolean(place) && row.to - row.from <= 12 * HOUR && isDark(place, (row.from + row.to) / 2);
+  return { ...sky, isNight };
 }
 
-export function currentSky({ current, place, clock, units }) {
-  const from =
-    current.wind_from_degrees == null ? "" : ` ${COMPASS[Math.round(current.wind_from_degrees / 45) % 8]}`;
-  const wind = units.figure(current.wind_kmh, "speed");
-  return sky(
-    place,
-    `${clock.moment(current.at)} local time`,
-    current.condition,
-    isDark(place, Date.parse(current.at)),
-    {
-      temperature: current.temperature_c != null && [
-        units.degrees(current.temperature_c),
-        h("small", units.symbol("temperature").slice(1)),
-      ],
-      facts: {
-        "Feels like": units.degrees(current.feels_like_c),
-        Wind: wind && wind + from,
-        Gusts: units.figure(current.gusts_kmh, "speed"),
-        Humidity: units.figure(current.humidity_percent, "percent"),
-      },
-    },
+/** It points the way that the wind blows. */
+export const windArrow = (degrees) =>
+  svg(
+    "svg.arrow",
+    { viewBox: "0 0 16 16", "aria-hidden": "true", style: { rotate: `${degrees}deg` } },
+    svg("path", { d: "M8 2v12M4 10l4 4 4-4" }),
   );
-}
 
-export function outlookSky({ periods: [period], place, clock, units }) {
-  const [high, low] = [units.degrees(period.high_c), units.degrees(period.low_c)];
-  const fall = period.snowfall_cm
-    ? { Snow: units.figure(period.snowfall_cm, "snow") }
-    : { Rain: units.figure(period.precipitation_mm, "rain") };
-  const when = clock.span(period) + (period.is_complete ? "" : " (some hours are missing)");
-  return sky(place, when, period.condition, isNightly(place, period), {
-    temperature: high && [high, low && low !== high && h("small", ` / ${low}`)],
-    facts: {
-      ...fall,
-      Chance: units.figure(period.precipitation_chance_percent, "percent"),
-      Wind: units.figure(period.wind_kmh, "speed"),
-      Gusts: units.figure(period.gusts_kmh, "speed"),
-    },
+/** The high comes before the low, as people expect it. */
+export const highFirst = (columns) =>
+  columns.map((column) => {
+    const [, measure, side] = /^(.*)_(low|high)$/.exec(column.key) ?? [];
+    return columns.find(({ key }) => key === `${measure}_${side === "low" ? "high" : "low"}`) ?? column;
   });
-}
 
-function sky(place, when, condition, isNight, { temperature, facts }) {
-  const known = Object.entries(facts).filter(([, value]) => value);
+export function skyHeader({ name, place, rows: [row] }, columns, result) {
+  const { condition, isNight, isNow, start } = skyOf(place, row, result);
+  const text = (column) => cellText(column, row.values[column.key], result.clock);
+  const [first, ...others] = highFirst(columns).filter(text);
+  const fact = (column) =>
+    h(
+      "div",
+      h("dt", column.label),
+      h("dd", column.key === "wind_direction" && windArrow(row.values[column.key]), text(column)),
+    );
   return h(
     "header.sky",
-    { "data-condition": condition, "data-night": isNight },
-    h("div.where", h("h3", place.label), h("p", when)),
+    { "data-condition": condition, "data-night": Boolean(condition) && isNight },
+    h("div.where", h("h3", name), h("p", isNow ? result.clock.moment(start) : result.clock.span(row, row))),
     h(
       "div.now",
-      picture(condition, isNight),
-      h("div", h("p.temperature", temperature), condition && h("p", sentenceCase(condition))),
+      condition && picture(condition, isNight),
+      first && h("div", h("p.headline", text(first)), h("p", first.label)),
     ),
-    h(
-      "dl.facts",
-      known.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
-    ),
+    others.length > 0 && h("dl.facts", others.map(fact)),
   );
 }

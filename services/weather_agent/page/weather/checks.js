@@ -1,0 +1,27 @@
+// Each test that the server made, with its outcome and the figure that decided it.
+
+import { h, sentenceCase } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { figure } from "./table.js";
+
+const OUTCOMES = new Map([
+  [true, ["good", "check", "Met"]],
+  [false, ["bad", "close", "Not met"]],
+  [null, ["warn", "warning", "Unknown"]],
+]);
+
+export function checkList(checks, clock) {
+  const varies = (pick) => new Set(checks.map(pick)).size > 1;
+  const [byPlace, byTime] = [varies(({ place }) => place), varies(({ period }) => period.start.slice(0, 16))];
+  function row({ place, period, test, holds, value, unit, at }) {
+    const [tone, iconName, outcome] = OUTCOMES.get(holds);
+    const when = at ? clock.moment(at) : byTime && clock.day(period.start);
+    return h(
+      "li",
+      h(`span.tag.${tone}`, icon(iconName), outcome),
+      h("span.test", sentenceCase(test), h("small", [byPlace && place, when].filter(Boolean).join(" · "))),
+      h("b", figure(value, unit)),
+    );
+  }
+  return checks.length > 0 && h("ul.checks.card", { "aria-label": "Conditions" }, checks.map(row));
+}
