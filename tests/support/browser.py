@@ -30,6 +30,9 @@ FLAGS = (
 PATIENCE_MILLISECONDS = 90_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+FIREFOXES = ("firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
+KEYS = {"ana": "ana-key-0123456789abcdef", "bo": "bo-key-0123456789abcdef"}
+MODEL_KEY = "sk-secret-key"
 
 
 class NoBrowser(Exception):
@@ -38,21 +41,24 @@ class NoBrowser(Exception):
 
 @contextmanager
 def chromium():
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        yield browser
+
+
+def launch_chromium(playwright):
     """The first that really starts: Ubuntu's `chromium-browser`, for one, can be only a pointer to a snap."""
-    with sync_playwright() as playwright:
-        programs = filter(None, map(shutil.which, (*PROGRAMS, playwright.chromium.executable_path)))
-        reasons = []
-        for program in programs:
-            try:
-                browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
-            except Error as error:
-                reasons.append(f"{program}: {error.message}")
-                continue
-            with closing(browser):
-                yield browser
-            return
+    reasons = []
+    for program in filter(None, map(shutil.which, (*PROGRAMS, playwright.chromium.executable_path))):
+        try:
+            return playwright.chromium.launch(executable_path=program, args=FLAGS)
+        except Error as error:
+            reasons.append(f"{program}: {error.message}")
     advice = "No Chromium or Chrome would start. Install one, or run `python -m tests.support.browser`."
     raise NoBrowser("\n".join([*reasons, advice]))
+
+
+def find_firefox():
+    return next(filter(None, map(shutil.which, FIREFOXES)), None)
 
 
 @contextmanager
@@ -60,12 +66,17 @@ def visiting(browser, url, device=DESKTOP, **options):
     """A first visit. It fails if a script throws, breaks the page's policy or calls on another host."""
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     origin, faults = "/".join(url.split("/")[:3]) + "/", []
-    with closing(browser.new_context(reduced_motion="reduce", **device, **options)) as context:
+    # Firefox cannot be told to reduce motion through WebDriver.
+    motion = "reduce" if browser.browser_type.name == "chromium" else "null"
+    with closing(browser.new_context(reduced_motion=motion, **device, **options)) as context:
         context.set_default_timeout(PATIENCE_MILLISECONDS)
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith((origin, f"blob:{origin}")) or faults.append(request.url),
+        )
         page.goto(url)
         yield page
     assert not faults
@@ -85,20 +96,49 @@ def answered(exchange):
     return exchange
 
 
+def go_to(page, name):
+    if page.get_by_role("button", name="Open the menu").is_visible():
+        press(page, "Open the menu")
+    page.get_by_role("navigation").get_by_role("link", name=name).first.click()
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def give_key(page, key):
+    page.get_by_label("Key", exact=True).fill(key)
+    page.keyboard.press("Enter")
+
+
+def _can_use_apt():
+    return os.geteuid() == 0 and shutil.which("apt-get")
+
+
+def _with_apt(package):
+    return [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", package]]
+
+
+def _run(commands):
+    for command in commands:
+        print("Getting a browser for the page's tests:", *command, flush=True)
+        subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
+
+
 def _installers():
     is_root = os.geteuid() == 0
-    if is_root and shutil.which("apt-get"):
-        yield [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]]
+    if _can_use_apt():
+        yield _with_apt("chromium")
     with_libraries = ["--with-deps"] if is_root and Path("/etc/debian_version").exists() else []
     yield [[sys.executable, "-m", "playwright", "install", "--no-shell", *with_libraries, "chromium"]]
 
 
 def main():
+    if not find_firefox() and _can_use_apt():
+        _run(_with_apt("firefox-esr"))
     # The first round installs nothing.
     for commands in ([], *_installers()):
-        for command in commands:
-            print("Getting a browser for the page's tests:", *command, flush=True)
-            subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
+        _run(commands)
         try:
             with chromium() as browser:
                 return print(f"The page's tests will run in Chromium {browser.version}.")

@@ -123,7 +123,8 @@ class Answers:
 
     def _failed(self, transcript: Transcript, code: str, text: str) -> Answer:
         answer = self._plain(transcript, "failed", text)
-        answer.error = Failure(code=code, message=text)
+        retries = (run.result.error.retry_at for run in transcript.runs if run.result.error)
+        answer.error = Failure(code=code, message=text, retry_at=min(filter(None, retries), default=None))
         return answer
 
     def _plain(self, transcript: Transcript, status: Status, text: str = "") -> Answer:

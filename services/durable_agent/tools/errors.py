@@ -1,6 +1,7 @@
 """What a tool raises when it has no result, and the result that each of those becomes."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from pydantic import ValidationError
 
@@ -14,9 +15,10 @@ class ToolError(Exception):
 
     code = "tool_error"
     quotes_others = False
+    retry_at: datetime | None = None
 
     def as_result(self) -> ToolResult:
-        failure = Failure(code=self.code, message=str(self))
+        failure = Failure(code=self.code, message=str(self), retry_at=self.retry_at)
         return ToolResult(text=str(self), error=failure, quotes_others=self.quotes_others)
 
 

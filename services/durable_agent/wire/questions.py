@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, field_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
 from durable_agent.wire.extensible import Extensible
 from durable_agent.wire.limits import ID_CHARACTERS, QUESTION_CHARACTERS
@@ -66,6 +66,8 @@ class Source(BaseModel):
 class Failure(BaseModel):
     code: str
     message: str
+    retry_at: AwareDatetime | None = Field(None, exclude_if=lambda moment: moment is None)
+    """Given only if asking again before then is of no use."""
 
 
 class Step(BaseModel):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from durable_agent.wire.questions import Answer
 
@@ -27,7 +27,9 @@ class Column(BaseModel, frozen=True):
 class Table(BaseModel):
     columns: list[Column]
     rows: list[list[Cell]]
-    """The figures are already in their column's unit, and rounded as in the result's text."""
+    """The figures are already in their column's unit, and rounded."""
+    shown: list[list[Cell]] | None = Field(None, exclude_if=lambda rows: rows is None)
+    """The rows to draw, where the result's text rounds further than `rows` do."""
 
 
 def table_in(data: Mapping[str, Any]) -> Table | None:

@@ -53,4 +53,5 @@ showView();
 keepTimesFresh();
 pollInbox();
 
-if ((await health).sample) badge(() => h("span.tag.warn", { title: "This weather is made up" }, "Sample data"));
+if ((await health).sample)
+  badge(() => h("span.tag.warn", { title: "This weather is made up" }, "Sample data"));

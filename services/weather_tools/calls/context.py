@@ -12,10 +12,11 @@ from weather_language import language
 from weather_language.when import AmbiguousDate, parse_when
 from weather_tools.calls.backends import Backends
 from weather_tools.fetching.endpoint import DAY, Fetched, Value
-from weather_tools.fetching.errors import SourceError
+from weather_tools.fetching.errors import SourceError, first_retry
 from weather_tools.places.finder import Located
 from weather_tools.places.user_words import UsersPlaces
 from weather_tools.wording.formatter import Formatter
+from weather_tools.wording.tables import table_data
 from weather_units.choices import chosen_units, nearest_system
 from weather_wire.profiles import UnitChoice, Units
 from weather_wire.questions import Check, Period, Place
@@ -140,7 +141,9 @@ class CallContext:
         reason = self.language.listed(list(reasons)) or self.language.say("source.none")
         if key == "source.failed" and errors and all(each.is_of_settings for each in errors):
             key = "source.failed_by_settings"
-        self.problems.append(Unavailable(self.language.say(key, place=place.label, reason=reason)))
+        problem = Unavailable(self.language.say(key, place=place.label, reason=reason))
+        problem.retry_at = first_retry(errors)
+        self.problems.append(problem)
 
     def result(
         self,
@@ -167,7 +170,7 @@ class CallContext:
         ]
         data = {"units": self.units, "unit_choice": self._units.model_dump(), "places": figures}
         if table:
-            data["table"] = {"columns": [each.model_dump() for each in table.columns], "rows": table.rows}
+            data["table"] = table_data(table)
         return ToolResult(
             text="\n".join(filter(None, [*leads, summary, *lines, *notes])),
             leads=leads,
@@ -199,4 +202,5 @@ class CallContext:
         )
         problem = next(kinds, Unanswerable)(message)
         problem.quotes_others = self.quotes_others
+        problem.retry_at = min(filter(None, (each.retry_at for each in self.problems)), default=None)
         return problem

@@ -1,5 +1,7 @@
 """Outside services, and how they can fail."""
 
+from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 
@@ -23,6 +25,8 @@ class SourceError(Exception):
         self.service = service
         self.fault = fault
         self.status = status
+        self.paused_until: float | None = None
+        """The Unix time before which the service will not be asked again."""
 
     @property
     def is_outage(self) -> bool:
@@ -37,3 +41,9 @@ class SourceError(Exception):
     def is_of_settings(self) -> bool:
         """Trying again will not help until the operator changes something."""
         return self.fault in ("bad_key", "small_plan")
+
+
+def first_retry(errors: Iterable[SourceError]) -> datetime | None:
+    """When the first of these services will be asked again. None if one of them can be asked now."""
+    first = min((each.paused_until or 0 for each in errors), default=0)
+    return datetime.fromtimestamp(first, UTC) if first else None

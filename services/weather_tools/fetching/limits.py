@@ -53,7 +53,9 @@ class CircuitBreaker:
 
     def check(self) -> None:
         if self._reason and self._clock() < self._until:
-            raise SourceError(self._reason.service, self._reason.fault, self._reason.status)
+            error = SourceError(self._reason.service, self._reason.fault, self._reason.status)
+            error.paused_until = self._until
+            raise error
 
     def open(self, reason: SourceError, retry_after: float | None = None) -> None:
         if self._clock() >= self._until:  # requests that were under way together count as one failure
@@ -62,6 +64,7 @@ class CircuitBreaker:
                 self._length if retry_after is None else retry_after, LONGEST_OPEN_SECONDS
             )
             self._reason = reason
+        reason.paused_until = self._until
 
     def reset(self) -> None:
         self._length = 0

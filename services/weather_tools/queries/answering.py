@@ -17,9 +17,11 @@ from weather_tools.queries.replies import Reply
 from weather_tools.queries.searching import search
 from weather_tools.queries.stop_weather import StopWeather
 from weather_tools.queries.stops import Stop
+from weather_tools.queries.tables import hourly_table
 from weather_tools.queries.telling import tell
 from weather_tools.queries.typical import is_typical, typical
 from weather_tools.queries.verdicts import whether
+from weather_tools.wording.tables import table_data
 from weather_wire.query import Ask, Query
 from weather_wire.tools import Call, ToolResult
 
@@ -67,7 +69,7 @@ def reply_to(context: CallContext, asked: Query, only_forecast: bool = False) ->
 def _from_weather(context: CallContext, stops: Sequence[Stop]) -> Reply:
     if not (weather := fetch_weather(context, stops)):
         raise context.worst_problem()
-    return reply_from(context, weather)
+    return replace(reply_from(context, weather), hourly_table=hourly_table(weather))
 
 
 def reply_from(context: CallContext, weather: Sequence[StopWeather]) -> Reply:
@@ -91,6 +93,6 @@ def result_of(context: CallContext, query: Query, reply: Reply) -> ToolResult:
         summary = context.language.say("query.places.yes", names=context.language.listed(names))
     result = context.result(reports, summary=summary, wants_verdict=is_yes_or_no, table=reply.table)
     if reply.hourly_table:
-        result.data["hourly_table"] = reply.hourly_table.model_dump()
+        result.data["hourly_table"] = table_data(reply.hourly_table)
     result.verdict = True if is_of_any_stop else result.verdict
     return result

@@ -1,4 +1,4 @@
-"""Rows as the table of a result's `data`, converted and rounded as its text is."""
+"""Rows as the table of a result's `data`, in the units of its text."""
 
 from collections.abc import Iterator, Sequence
 

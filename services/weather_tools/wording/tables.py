@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, tzinfo
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from durable_agent.wire import Cell, Column, Table
 from weather_language import Language
@@ -15,6 +15,14 @@ from weather_wire.questions import Period
 Kind = Literal["text", "time", "number"]
 MOST_DAYS_BY_HOUR = 2
 """Where a question does not choose its rows, a period this short has hours and a longer one has days."""
+MOST_ROWS_SHOWN = 400
+"""A year of days. A longer table is for export, and a second copy would double its size."""
+
+
+class _RoundedInText(float):
+    """A figure such as 19.8, which an export keeps and a sentence gives as 20."""
+
+    shown: float
 
 
 def plain_column(formatter: Formatter, key: str, kind: Kind, unit: str = "") -> Column:
@@ -66,7 +74,22 @@ def figure_cell(formatter: Formatter, measure: str, value: float | None) -> Cell
     if value is None:
         return None
     quantity = MEASURES[measure].quantity
-    return rounded_in(formatter.unit_table[quantity], value, quantity, keeps_decimals=True)
+    unit = formatter.unit_table[quantity]
+    precise = rounded_in(unit, value, quantity, keeps_decimals=True)
+    if precise < 10 or isinstance(precise, int):
+        return precise
+    cell = _RoundedInText(precise)
+    cell.shown = rounded_in(unit, value, quantity)
+    return cell
+
+
+def table_data(table: Table) -> dict[str, Any]:
+    """As it is sent. Where sentences round further than the rows do, `shown` has the rows rounded so."""
+    data = {"columns": [each.model_dump() for each in table.columns], "rows": table.rows}
+    if len(table.rows) <= MOST_ROWS_SHOWN:
+        shown = [[getattr(cell, "shown", cell) for cell in row] for row in table.rows]
+        data |= {"shown": shown} if shown != table.rows else {}
+    return data
 
 
 def new_table(columns: list[Column], rows: list[list[Cell]]) -> Table:

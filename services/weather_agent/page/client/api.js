@@ -46,8 +46,12 @@ export async function send(method, url, { body, headers, signal } = {}) {
     if (given === key.get()) await askForKey();
     return send(method, url, { body, headers, signal });
   }
-  const { detail = `The agent answered ${response.status}.`, choices } = await response.json().catch(() => ({}));
-  throw OUTAGE_STATUSES.includes(response.status) ? new Outage(detail) : new Refusal(response.status, detail, choices);
+  const { detail = `The agent answered ${response.status}.`, choices } = await response
+    .json()
+    .catch(() => ({}));
+  throw OUTAGE_STATUSES.includes(response.status)
+    ? new Outage(detail)
+    : new Refusal(response.status, detail, choices);
 }
 
 /** Only for calls that do no harm when repeated. */

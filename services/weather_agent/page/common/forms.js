@@ -11,9 +11,12 @@ export const input = (name, value, attributes) => h("input", { name, value, ...a
 
 /** `options` are pairs of a value and its label. */
 export const options = (listed, chosen) =>
-  listed.map(([value, label = value]) => h("option", { value, selected: value === String(chosen ?? "") }, label));
+  listed.map(([value, label = value]) =>
+    h("option", { value, selected: value === String(chosen ?? "") }, label),
+  );
 
-export const select = (name, listed, chosen, attributes) => h("select", { name, ...attributes }, options(listed, chosen));
+export const select = (name, listed, chosen, attributes) =>
+  h("select", { name, ...attributes }, options(listed, chosen));
 
 /** A row of radio buttons, or of check boxes if `chosen` is a list. */
 export function segments(legend, name, listed, chosen) {
@@ -32,14 +35,23 @@ export const searchField = (label, oninput, value) =>
 /** Whether `text` has every word that was typed, whatever their case and accents. */
 export function matches(text, typed) {
   const plain = (each) => each.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain(typed).split(/\s+/).every((word) => plain(text).includes(word));
+  return plain(typed)
+    .split(/\s+/)
+    .every((word) => plain(text).includes(word));
 }
 
-export const splitAtSemicolons = (text) => text.split(";").map((each) => each.trim()).filter(Boolean);
+export const splitAtSemicolons = (text) =>
+  text
+    .split(";")
+    .map((each) => each.trim())
+    .filter(Boolean);
 
 export const choiceButtons = (choices, onChoice) =>
   choices?.length > 0 &&
-  h("div.choices", choices.map((each) => h("button", { type: "button", onclick: () => onChoice(each) }, each)));
+  h(
+    "div.choices",
+    choices.map((each) => h("button", { type: "button", onclick: () => onChoice(each) }, each)),
+  );
 
 /** Says under a control what is wrong with it, until it is edited. A choice fills it in and submits again. */
 export function showProblem(control, message, choices) {

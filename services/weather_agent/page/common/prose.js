@@ -38,7 +38,7 @@ function code(lines) {
 function list(lines) {
   const [, indent, number] = ITEM.exec(lines[0]);
   const element = h(number ? "ol" : "ul", { start: number });
-  for (let item; (item = ITEM.exec(lines[0] ?? "")) && item[1].length >= indent.length; ) {
+  for (let item; (item = ITEM.exec(lines[0] ?? "")) && item[1].length >= indent.length;) {
     if (item[1].length > indent.length) element.lastChild.append(list(lines));
     else if (Boolean(item[2]) !== Boolean(number)) break;
     else element.append(h("li", { dir: "auto" }, inline(ITEM.exec(lines.shift())[3])));
@@ -47,10 +47,22 @@ function list(lines) {
 }
 
 function table(lines) {
-  const cells = (line) => line.trim().replace(/^\||\|$/g, "").split("|");
-  const row = (tag) => (line) => h("tr", cells(line).map((cell) => h(tag, { dir: "auto" }, inline(cell.trim()))));
+  const cells = (line) =>
+    line
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split("|");
+  const row = (tag) => (line) =>
+    h(
+      "tr",
+      cells(line).map((cell) => h(tag, { dir: "auto" }, inline(cell.trim()))),
+    );
   const [head, , ...body] = takeWhile(lines, (line) => line.includes("|"));
-  return h("div.grid", { tabindex: 0 }, h("table", h("thead", row("th")(head)), h("tbody", body.map(row("td")))));
+  return h(
+    "div.grid",
+    { tabindex: 0 },
+    h("table", h("thead", row("th")(head)), h("tbody", body.map(row("td")))),
+  );
 }
 
 export function inline(text) {

@@ -28,8 +28,17 @@ export function shell(contents, messages) {
     event.stopPropagation();
     setOpen(false);
   }
-  const drawer = h("nav.sidebar", { "aria-label": "Menu", onclick, onkeydown }, h("header", brand()), contents);
-  const opener = h("button.quiet.square", { "aria-label": "Open the menu", onclick: () => setOpen(true) }, icon("menu"));
+  const drawer = h(
+    "nav.sidebar",
+    { "aria-label": "Menu", onclick, onkeydown },
+    h("header", brand()),
+    contents,
+  );
+  const opener = h(
+    "button.quiet.square",
+    { "aria-label": "Open the menu", onclick: () => setOpen(true) },
+    icon("menu"),
+  );
   // The scrim takes a tap beside the drawer, which would otherwise press whatever lies there.
   const scrim = h("div.scrim", { onclick: () => setOpen(false) });
   const bar = h("header.topbar", opener, brand());
@@ -38,5 +47,8 @@ export function shell(contents, messages) {
   drawer.prepend(h("button.skip", { onclick: () => main.focus() }, "Skip the menu"));
   matchMedia("(max-width: 52rem)").addEventListener("change", () => setOpen(false));
   document.body.append(drawer, scrim, frame);
-  return { main, badge: (make) => [bar, drawer.querySelector("header")].forEach((each) => each.append(make())) };
+  return {
+    main,
+    badge: (make) => [bar, drawer.querySelector("header")].forEach((each) => each.append(make())),
+  };
 }

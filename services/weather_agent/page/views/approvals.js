@@ -25,7 +25,10 @@ export function approvalCard({ id, tool, arguments: given, description, expires_
     h("button", { onclick: () => reply(false) }, "Refuse"),
     h("small.muted", "Expires ", ago(expires_at)),
   );
-  const argument = ([name, value]) => [h("dt", visible(name).slice(1, -1)), h("dd", h("code", visible(value)))];
+  const argument = ([name, value]) => [
+    h("dt", visible(name).slice(1, -1)),
+    h("dd", h("code", visible(value))),
+  ];
   const card = h(
     "div.approval.card",
     { role: "group", "aria-label": `Approval of ${tool}` },

@@ -86,7 +86,10 @@ function button(label, action) {
 
 async function test() {
   const { channels } = await (await send("POST", "/v1/notices/test")).json();
-  toast("send", channels.map(({ channel, is_sent }) => `${channel}: ${is_sent ? "sent" : "failed"}`).join("\n"));
+  toast(
+    "send",
+    channels.map(({ channel, is_sent }) => `${channel}: ${is_sent ? "sent" : "failed"}`).join("\n"),
+  );
 }
 
 const channelRow = ({ channel, failure }) =>
@@ -104,7 +107,11 @@ function instructions({ server, topic, links }) {
     h(
       "ol",
       h("li", "Install ntfy: ", stores, "."),
-      h("li", `Scan a code, or tap + in the app and subscribe to this topic on ${server}: `, h("code", topic)),
+      h(
+        "li",
+        `Scan a code, or tap + in the app and subscribe to this topic on ${server}: `,
+        h("code", topic),
+      ),
     ),
     h("div.codes", links.map(figure)),
     h("p.muted", `${privacy(server)} Keep the topic to yourself: whoever has it can read them.`),
@@ -115,7 +122,13 @@ const outsideLink = (href, text) => h("a", { href, target: "_blank", rel: "noref
 
 /** Drawn as a path, because the Content-Security-Policy allows no `data:` image. */
 function qrCode(rows, label) {
-  const squares = rows.flatMap((row, y) => [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+  const squares = rows.flatMap((row, y) =>
+    [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")),
+  );
   const viewBox = `0 0 ${rows.length} ${rows.length}`;
-  return svg("svg.qr", { viewBox, role: "img", "aria-label": `QR code. ${label}` }, svg("path", { d: squares.join("") }));
+  return svg(
+    "svg.qr",
+    { viewBox, role: "img", "aria-label": `QR code. ${label}` },
+    svg("path", { d: squares.join("") }),
+  );
 }

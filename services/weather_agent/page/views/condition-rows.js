@@ -14,7 +14,10 @@ export const conditionsOf = (form) =>
   [...form.querySelectorAll(".part:not([disabled]) .condition")].map((row) => readers.get(row)());
 
 export function conditionRows(rule, schema) {
-  const rows = h("div.conditions", stated(rule).map((each) => conditionRow(each, schema)));
+  const rows = h(
+    "div.conditions",
+    stated(rule).map((each) => conditionRow(each, schema)),
+  );
   function add() {
     if (rows.children.length < MOST_CONDITIONS) rows.append(conditionRow({ measure: "wind" }, schema));
     rows.lastChild.firstChild.focus();
@@ -27,14 +30,30 @@ export function conditionRows(rule, schema) {
 function stated(rule) {
   if (!rule) return [{ check: "frost" }];
   const { check, measure, above, below, unit } = rule;
-  const limit = { measure: measure === "rain" ? "precipitation" : (measure ?? "temperature"), above, below, unit };
+  const limit = {
+    measure: measure === "rain" ? "precipitation" : (measure ?? "temperature"),
+    above,
+    below,
+    unit,
+  };
   return [...(check ? [{ check }] : (above ?? below) != null ? [limit] : []), ...(rule.conditions ?? [])];
 }
 
 function conditionRow(condition, schema) {
-  const chosen = condition.directions?.length ? "directions" : condition.check ? `check ${condition.check}` : `measure ${condition.measure}`;
+  const chosen = condition.directions?.length
+    ? "directions"
+    : condition.check
+      ? `check ${condition.check}`
+      : `measure ${condition.measure}`;
   const group = (label, kind) =>
-    h("optgroup", { label }, options(valuesOf(schema[kind]).map((each) => [`${kind} ${each}`, sentenceCase(each)]), chosen));
+    h(
+      "optgroup",
+      { label },
+      options(
+        valuesOf(schema[kind]).map((each) => [`${kind} ${each}`, sentenceCase(each)]),
+        chosen,
+      ),
+    );
   const subject = h(
     "select",
     { "aria-label": "Condition", oninput: showLimits },
@@ -42,9 +61,23 @@ function conditionRow(condition, schema) {
     group("Weather", "check"),
     group("A limit on", "measure"),
   );
-  const sense = select(null, [["", "Expected"], ["not", "Not expected"]], condition.negated ? "not" : "", { "aria-label": "Expected or not" });
+  const sense = select(
+    null,
+    [
+      ["", "Expected"],
+      ["not", "Not expected"],
+    ],
+    condition.negated ? "not" : "",
+    { "aria-label": "Expected or not" },
+  );
   const [above, below] = ["above", "below"].map((side) =>
-    input(null, condition[side], { type: "number", step: "any", "aria-label": sentenceCase(side), placeholder: sentenceCase(side), oninput: showLimits }),
+    input(null, condition[side], {
+      type: "number",
+      step: "any",
+      "aria-label": sentenceCase(side),
+      placeholder: sentenceCase(side),
+      oninput: showLimits,
+    }),
   );
   const units = [["", "Usual unit"], ...valuesOf(schema.unit).map((each) => [each])];
   const unit = select(null, units, condition.unit, { "aria-label": "Unit" });
@@ -54,13 +87,21 @@ function conditionRow(condition, schema) {
     limits.hidden = !subject.value.startsWith("measure");
     sense.hidden = !limits.hidden && !condition.negated;
     const isReversed = above.value && below.value && above.valueAsNumber > below.valueAsNumber;
-    const problem = isReversed ? "This must be the lower figure." : above.value || below.value ? "" : "Give a limit.";
+    const problem = isReversed
+      ? "This must be the lower figure."
+      : above.value || below.value
+        ? ""
+        : "Give a limit.";
     above.setCustomValidity(limits.hidden ? "" : problem);
   }
   function read() {
     const [kind, name] = subject.value.split(" ");
     const number = (control) => (control.value ? control.valueAsNumber : null);
-    const limit = kind === "measure" && { above: number(above), below: number(below), unit: unit.value || null };
+    const limit = kind === "measure" && {
+      above: number(above),
+      below: number(below),
+      unit: unit.value || null,
+    };
     const negated = !sense.hidden && sense.value === "not";
     // What the row does not show, such as a duration of its own, is kept while its subject is.
     return { ...(subject.value === chosen && condition), ...(name && { [kind]: name }), ...limit, negated };
@@ -71,7 +112,11 @@ function conditionRow(condition, schema) {
     rows.nextSibling.focus();
     rows.dispatchEvent(new Event("input", { bubbles: true }));
   }
-  const remover = h("button.quiet.square", { type: "button", "aria-label": "Remove the condition", onclick: remove }, icon("close"));
+  const remover = h(
+    "button.quiet.square",
+    { type: "button", "aria-label": "Remove the condition", onclick: remove },
+    icon("close"),
+  );
   const row = h("div.condition", subject, sense, limits, remover);
   readers.set(row, read);
   showLimits();

@@ -11,7 +11,10 @@ import { addressOf, conversationInAddress } from "./address.js";
 import { confirmed } from "./feedback.js";
 
 const PAGE = 100;
-const past = h("div.past", { onkeydown: moveFocus, onfocusin: ({ target }) => makeTabStop(target.closest("li")) });
+const past = h("div.past", {
+  onkeydown: moveFocus,
+  onfocusin: ({ target }) => makeTabStop(target.closest("li")),
+});
 const search = searchField("Search conversations", () => draw());
 let [conversations, shown, refreshes, onDrawn] = [[], PAGE, 0, null];
 
@@ -87,5 +90,9 @@ function row({ id, title }) {
     if (conversationInAddress() === id) location.hash = "#/";
   }
   const link = h("a.item", { href: addressOf(id), title }, h("span", { dir: "auto" }, title));
-  return h("li", link, h("button.quiet.square", { "aria-label": `Erase “${title}”`, onclick: erase }, icon("trash")));
+  return h(
+    "li",
+    link,
+    h("button.quiet.square", { "aria-label": `Erase “${title}”`, onclick: erase }, icon("trash")),
+  );
 }

@@ -20,7 +20,12 @@ export function homeField(home, ...buttons) {
   const refused = () => showProblem(control, "The browser did not give your location. Type a town instead.");
   const onclick = () => navigator.geolocation.getCurrentPosition(fillIn, refused, { timeout: 20_000 });
   const locate = h("button", { type: "button", onclick }, icon("pin"), "Use my location");
-  return h("div.field", h("label", { for: "home" }, "Home"), h("div.inline", control, locate, buttons), h("small.taken"));
+  return h(
+    "div.field",
+    h("label", { for: "home" }, "Home"),
+    h("div.inline", control, locate, buttons),
+    h("small.taken"),
+  );
 }
 
 /** Empty if the user has a home, or has put this off. */
@@ -47,7 +52,11 @@ export function homeCard(signal) {
   const form = h(
     "form.card",
     { onsubmit },
-    h("div.title", h("h2", "Where is home?"), h("button.quiet.small", { type: "button", onclick: later }, "Not now")),
+    h(
+      "div.title",
+      h("h2", "Where is home?"),
+      h("button.quiet.small", { type: "button", onclick: later }, "Not now"),
+    ),
     h("p.muted", "Then “Will it rain tomorrow?” needs no place."),
     homeField("", h("button.primary", "Save")),
   );

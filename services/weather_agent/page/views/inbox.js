@@ -36,7 +36,10 @@ async function fetchNotices() {
     olderCursor = next;
     return update({ notices });
   }
-  const { notices: news } = await allPages(path`/v1/notices?after=${inbox.notices[0]?.number ?? 0}`, "notices");
+  const { notices: news } = await allPages(
+    path`/v1/notices?after=${inbox.notices[0]?.number ?? 0}`,
+    "notices",
+  );
   if (!news.length) return;
   update({ notices: [...news, ...inbox.notices] });
   const words = news.length === 1 ? unitsKept(news[0].text) : plural(news.length, "new notice");

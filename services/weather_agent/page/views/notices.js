@@ -38,7 +38,9 @@ export function noticesView(signal) {
   const isWanted = (notice) =>
     (!watch || watchesOf(notice).includes(watch)) &&
     matches(notice.text, search.value) &&
-    ["", notice.kind, fresh.has(notice.id) && "new", notice.data?.warning && "warning"].includes(filter.value);
+    ["", notice.kind, fresh.has(notice.id) && "new", notice.data?.warning && "warning"].includes(
+      filter.value,
+    );
 
   function draw() {
     if (!inbox.notices) return;
@@ -47,7 +49,10 @@ export function noticesView(signal) {
     const showOlder = () => draw((shown += PAGE));
     fill(
       list,
-      byDay(found.slice(0, shown), ({ at }) => at).map(([day, items]) => [h("h2", day), h("ul.rows", items.map(row))]),
+      byDay(found.slice(0, shown), ({ at }) => at).map(([day, items]) => [
+        h("h2", day),
+        h("ul.rows", items.map(row)),
+      ]),
       found.length > shown && h("button.quiet.more", { onclick: showOlder }, "Show older"),
       !found.length && (inbox.notices.length ? nothingYet("bell", "No notice matches.") : nothing()),
     );
@@ -57,7 +62,10 @@ export function noticesView(signal) {
     unreadNotices().forEach(({ id }) => fresh.add(id));
     if (!document.hidden && !watch) markAllRead();
     inbox.approvals.forEach((each) => cards.has(each.id) || cards.set(each.id, approvalCard(each)));
-    fill(approvals, inbox.approvals.map(({ id }) => cards.get(id)));
+    fill(
+      approvals,
+      inbox.approvals.map(({ id }) => cards.get(id)),
+    );
     fill(problem, inbox.problem);
     draw();
     fetchOlderNotices();

@@ -74,7 +74,9 @@ const expiring = async (days) => (await ask("GET", path`/v1/profile/expiry?keep_
 async function mayErase(days) {
   const count = await expiring(days);
   const detail = `${count === 1 ? "It has" : "They have"} had no question for ${plural(days, "day")}, and will be gone for good.`;
-  return !count || confirmed(`Erase ${plural(count, "conversation")} now?`, detail, "Erase and save", "Go back");
+  return (
+    !count || confirmed(`Erase ${plural(count, "conversation")} now?`, detail, "Erase and save", "Go back")
+  );
 }
 
 /** The agent erases in the background, so the list is refreshed once it has finished. */
@@ -88,5 +90,10 @@ function otherSettings() {
     theme.set(event.target.value || null);
     applyTheme();
   }
-  return h("div.card.settings", { onchange }, segments("Theme in this browser", "theme", THEMES, theme.get()), modelStatus());
+  return h(
+    "div.card.settings",
+    { onchange },
+    segments("Theme in this browser", "theme", THEMES, theme.get()),
+    modelStatus(),
+  );
 }

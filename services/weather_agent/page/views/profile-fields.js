@@ -22,7 +22,8 @@ const MOST_PLACES = 20;
 const MOST_CHARACTERS = 200;
 
 export function profileFields({ units, home, places = {}, quiet_hours, keep_days }) {
-  const [from, until] = quiet_hours?.split("-").map((time) => time.padStart(5, "0").replace("24:", "00:")) ?? [];
+  const [from, until] =
+    quiet_hours?.split("-").map((time) => time.padStart(5, "0").replace("24:", "00:")) ?? [];
   return [
     homeField(home),
     namedPlaces(places),
@@ -39,7 +40,13 @@ export function profileFields({ units, home, places = {}, quiet_hours, keep_days
     ),
     field(
       "Erase conversations after this many days",
-      input("keep_days", keep_days, { type: "number", min: 0, max: 36_500, step: "any", placeholder: "Never" }),
+      input("keep_days", keep_days, {
+        type: "number",
+        min: 0,
+        max: 36_500,
+        step: "any",
+        placeholder: "Never",
+      }),
     ),
   ];
 }
@@ -55,7 +62,10 @@ function unitFields(units) {
 }
 
 function namedPlaces(places) {
-  const rows = h("div.places", Object.entries(places).map(([name, place]) => placeRow(name, place)));
+  const rows = h(
+    "div.places",
+    Object.entries(places).map(([name, place]) => placeRow(name, place)),
+  );
   const addRow = () => rows.appendChild(placeRow("", "")).querySelector("input").focus();
   return h(
     "fieldset",
@@ -75,7 +85,11 @@ function placeRow(name, place) {
     rows.nextSibling.focus();
     rows.dispatchEvent(new Event("input", { bubbles: true }));
   }
-  const remover = h("button.quiet.square", { type: "button", "aria-label": "Remove", onclick: remove }, icon("close"));
+  const remover = h(
+    "button.quiet.square",
+    { type: "button", "aria-label": "Remove", onclick: remove },
+    icon("close"),
+  );
   const controls = [control("Name", name, MOST_CHARACTERS), control("Place", [place].flat().join("; "))];
   const row = h("div.field", h("div.named", controls, remover), h("small.taken"));
   return row;
@@ -98,7 +112,9 @@ export function profileOf(form) {
   return {
     units: data.get("units") === "each" ? (chosen.length ? each : null) : data.get("units") || null,
     home: data.get("home").trim() || null,
-    places: Object.fromEntries(rowsOf(form).map(({ name, places }) => [name, places.length === 1 ? places[0] : places])),
+    places: Object.fromEntries(
+      rowsOf(form).map(({ name, places }) => [name, places.length === 1 ? places[0] : places]),
+    ),
     quiet_hours: quiet.some(Boolean) ? quiet.join("-") : null,
     keep_days: Number(data.get("keep_days")) || null,
   };
@@ -123,7 +139,8 @@ export function isValid(form) {
 /** The agent starts a refusal with the field that it is about. Gives whether the form has that field. */
 export function showRefusal(form, { message, choices }) {
   const named = rowsOf(form).map((row) => [`places.${row.name}: `, choices ? row.placeField : row.nameField]);
-  const [prefix, control] = [["home: ", form.elements.home], ...named].find(([each]) => message.startsWith(each)) ?? [];
+  const [prefix, control] =
+    [["home: ", form.elements.home], ...named].find(([each]) => message.startsWith(each)) ?? [];
   if (control) showProblem(control, message.slice(prefix.length), control.value.includes(";") ? [] : choices);
   return Boolean(control);
 }

@@ -19,7 +19,8 @@ export function ruleFields(rule, schemas) {
   const { kind = "weather", place, places, at, times, ...rest } = rule ?? {};
   const severities = valuesOf(schemas.Rule?.properties.severity).map((each) => [each, sentenceCase(each)]);
   const names = [place, ...(places ?? [])].filter(Boolean).join("; ");
-  const timeField = (label, required) => field(label, input("at", at?.padStart(5, "0"), { type: "time", required }));
+  const timeField = (label, required) =>
+    field(label, input("at", at?.padStart(5, "0"), { type: "time", required }));
   return [
     rule ? input("kind", kind, { type: "hidden" }) : segments("Kind", "kind", KINDS, kind),
     field("Places", input("places", names, { placeholder: "Home" }), "Put semicolons between several."),
@@ -29,8 +30,14 @@ export function ruleFields(rule, schemas) {
       checkbox("One condition is enough", "any_condition", rest.any_condition),
       h(
         "div.pair",
-        field("Hours in a row", input("hours", rest.hours, { type: "number", min: 1, max: 384, placeholder: "Any" })),
-        field("Only in these hours", input("times", times?.join("; "), { pattern: HOUR_RANGES, placeholder: "07:00-17:00" })),
+        field(
+          "Hours in a row",
+          input("hours", rest.hours, { type: "number", min: 1, max: 384, placeholder: "Any" }),
+        ),
+        field(
+          "Only in these hours",
+          input("times", times?.join("; "), { pattern: HOUR_RANGES, placeholder: "07:00-17:00" }),
+        ),
       ),
       segments("Only on these days", "weekdays", DAYS, rest.weekdays ?? []),
       checkbox("Only in daylight", "daylight", rest.daylight),
@@ -41,11 +48,22 @@ export function ruleFields(rule, schemas) {
       h(
         "div.pair",
         field("At least", select("severity", [["", "Any level"], ...severities], rest.severity)),
-        field("Hazard", input("hazard", rest.hazard, { maxlength: 40, placeholder: "Any, or such as flood" })),
+        field(
+          "Hazard",
+          input("hazard", rest.hazard, { maxlength: 40, placeholder: "Any, or such as flood" }),
+        ),
       ),
     ),
-    forKinds("briefing", timeField("Time", true), segments("Days", "days", DAYS, rest.days ?? rest.weekdays ?? [])),
-    field("Period", input("when", rest.when, { maxlength: 200, placeholder: "Until cancelled" }), "Such as “this weekend”."),
+    forKinds(
+      "briefing",
+      timeField("Time", true),
+      segments("Days", "days", DAYS, rest.days ?? rest.weekdays ?? []),
+    ),
+    field(
+      "Period",
+      input("when", rest.when, { maxlength: 200, placeholder: "Until cancelled" }),
+      "Such as “this weekend”.",
+    ),
   ];
 }
 
@@ -66,7 +84,11 @@ export function ruleOf(form) {
     conditions: unlessEmpty(conditionsOf(form)),
     any_condition: data.has("any_condition") || null,
     hours: Number(data.get("hours")) || null,
-    times: unlessEmpty(text("times")?.split(/[;\s]+/).filter(Boolean) ?? []),
+    times: unlessEmpty(
+      text("times")
+        ?.split(/[;\s]+/)
+        .filter(Boolean) ?? [],
+    ),
     weekdays: unlessEmpty(data.getAll("weekdays")),
     days: unlessEmpty(data.getAll("days")),
     daylight: data.has("daylight") || null,

@@ -57,7 +57,9 @@ const choicesFor = (form, choices) => (form.elements.places.value.includes(";") 
 /** A change sends only what was edited, so that what the form does not show is kept. */
 function save(watch, initial, rule) {
   if (!watch) return ask("POST", "/v1/watches", { body: rule });
-  const changed = Object.keys(rule).filter((name) => JSON.stringify(rule[name]) !== JSON.stringify(initial[name]));
+  const changed = Object.keys(rule).filter(
+    (name) => JSON.stringify(rule[name]) !== JSON.stringify(initial[name]),
+  );
   if (!changed.length) return watch;
   // New conditions replace the way that they are combined, too.
   const names = changed.includes("conditions") ? [...changed, "any_condition"] : changed;

@@ -36,7 +36,12 @@ export class WatchList {
     const problem = h("p.problem", { role: "status" });
     const filters = h("div.filters", this.#search, this.#filter);
     this.element = [filters, onlyWatch(this.#only, "#/watches"), problem, h("div", this.#list, this.#below)];
-    poll(() => this.refresh(), POLL_MILLISECONDS, (reason) => fill(problem, reason), signal);
+    poll(
+      () => this.refresh(),
+      POLL_MILLISECONDS,
+      (reason) => fill(problem, reason),
+      signal,
+    );
   }
 
   async refresh() {
@@ -48,7 +53,9 @@ export class WatchList {
   }
 
   #isWanted = ({ id, text, status }) =>
-    (this.#only ?? id) === id && ["", status].includes(this.#filter.value) && matches(text, this.#search.value);
+    (this.#only ?? id) === id &&
+    ["", status].includes(this.#filter.value) &&
+    matches(text, this.#search.value);
 
   #draw() {
     const [old, watches] = [this.#cards, this.#latest.watches.filter(this.#isWanted)];
@@ -66,7 +73,8 @@ export class WatchList {
 
   #remove(element) {
     const neighbour = element.nextElementSibling ?? element.previousElementSibling;
-    if (element.contains(document.activeElement)) (neighbour?.querySelector("button") ?? this.#search).focus();
+    if (element.contains(document.activeElement))
+      (neighbour?.querySelector("button") ?? this.#search).focus();
     element.remove();
   }
 

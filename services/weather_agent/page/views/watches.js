@@ -21,7 +21,12 @@ const EXAMPLES = [
 export function watchesView(signal) {
   const list = new WatchList(signal);
   const purpose = "Say what to look out for. It is checked day and night, whether or not this page is open.";
-  return panel("Watches", purpose, setter(() => list.refresh(), signal), list.element);
+  return panel(
+    "Watches",
+    purpose,
+    setter(() => list.refresh(), signal),
+    list.element,
+  );
 }
 
 function setter(onChanged, signal) {
@@ -52,7 +57,12 @@ function setter(onChanged, signal) {
     onText,
   });
   const example = (text) => h("button.small", { onclick: () => offer(text, { replace: true }) }, text);
-  const form = h("button", { onclick: () => openWatchForm(null, onChanged) }, icon("plus"), "Set one in a form");
+  const form = h(
+    "button",
+    { onclick: () => openWatchForm(null, onChanged) },
+    icon("plus"),
+    "Set one in a form",
+  );
   return h("div.setter", element, h("div.chips", EXAMPLES.map(example)), reply, h("div", form));
 }
 

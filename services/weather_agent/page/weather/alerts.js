@@ -21,10 +21,7 @@ export function alertBanners({ steps, places }) {
 
 function banner({ alert, place, clock }) {
   const local = (moment) => clock.moment(inZone(moment, place.timezone));
-  const when = [
-    alert.starts && `from ${local(alert.starts)}`,
-    alert.ends && `until ${local(alert.ends)}`,
-  ];
+  const when = [alert.starts && `from ${local(alert.starts)}`, alert.ends && `until ${local(alert.ends)}`];
   const where = [place.area?.name ?? place.name, when.filter(Boolean).join(" ")].filter(Boolean).join(", ");
   const summary = h(
     "summary",

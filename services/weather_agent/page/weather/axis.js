@@ -31,7 +31,8 @@ export function spaced(rows, step) {
 }
 
 const tickStep = (length) =>
-  STEPS_IN_HOURS.map((hours) => hours * HOUR).find((step) => length / step <= MOST_TICKS) ?? length / MOST_TICKS;
+  STEPS_IN_HOURS.map((hours) => hours * HOUR).find((step) => length / step <= MOST_TICKS) ??
+  length / MOST_TICKS;
 
 function labeller([first], length, clock) {
   if (first.start.length < "2027-01-01".length) return clock.month;

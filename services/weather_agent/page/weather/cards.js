@@ -55,6 +55,8 @@ function placeCard(series, index, all, result) {
   }
   // A single hour has more figures in the hourly table than in the main one.
   const isOneHour = hours?.rows.length === 1;
-  const header = isOneHour ? skyHeader(hours, figureColumns(result.hourly), result) : skyHeader(series, columns, result);
+  const header = isOneHour
+    ? skyHeader(hours, figureColumns(result.hourly), result)
+    : skyHeader(series, columns, result);
   return card(name, header, hourlyChart);
 }

@@ -54,7 +54,10 @@ function panel(traces, peers, query) {
     .flatMap((peer) => traces.flatMap(({ column }) => trace(peer, column).points))
     .flatMap(({ value, low, high }) => [value, low ?? value, high ?? value]);
   const colourOf = ({ column }, index) =>
-    isBars ? 0 : (column.key.startsWith("temperature") && !/_low/.test(traces[0].column.key) ? index + 1 : index) % COLOURS;
+    isBars
+      ? 0
+      : (column.key.startsWith("temperature") && !/_low/.test(traces[0].column.key) ? index + 1 : index) %
+        COLOURS;
   return {
     unit,
     isBars,
@@ -78,7 +81,9 @@ function limitsOn(traces, query) {
 
 /** A least height keeps drizzle from filling the chart, and a steady day from looking like a wild one. */
 function rangeOf(values, isBars, unit) {
-  const [lowest, highest] = [Math.min, Math.max].map((pick) => values.reduce((one, other) => pick(one, other)));
+  const [lowest, highest] = [Math.min, Math.max].map((pick) =>
+    values.reduce((one, other) => pick(one, other)),
+  );
   if (isBars) return [0, Math.max(highest, unit === "in" ? 0.1 : 3)];
   const padding = Math.max(0, (unit.startsWith("°") ? 6 : 1) - (highest - lowest)) / 2;
   return [lowest - padding, highest + padding];

@@ -7,7 +7,8 @@ const NEAR = 60 * DAY;
 export const wallTime = (cell) => Date.parse(cell.includes("T") ? `${cell.slice(0, 16)}Z` : cell);
 
 /** A moment as a cell would give it in that zone. Swedish is the locale that writes dates the ISO way. */
-export const inZone = (moment, timeZone) => new Date(moment).toLocaleString("sv", { timeZone }).replace(" ", "T");
+export const inZone = (moment, timeZone) =>
+  new Date(moment).toLocaleString("sv", { timeZone }).replace(" ", "T");
 
 /** `hours` is 12 or 24, as in the answer's text. */
 export function clockOf(hours = 24) {
@@ -15,13 +16,15 @@ export function clockOf(hours = 24) {
     const formatter = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", ...options });
     return (cell) => (wallTime(cell) ? formatter.format(wallTime(cell)).replace(",", "") : cell);
   };
-  const hourParts = hours === 12 ? { hour: "numeric", hourCycle: "h12" } : { hour: "2-digit", hourCycle: "h23" };
+  const hourParts =
+    hours === 12 ? { hour: "numeric", hourCycle: "h12" } : { hour: "2-digit", hourCycle: "h23" };
   const time = format({ ...hourParts, minute: "2-digit" });
   const weekday = format({ weekday: "short" });
   const date = format({ day: "numeric", month: "short" });
   const monthAndYear = format({ month: "short", year: "numeric" });
   const year = (cell) => (Math.abs(wallTime(cell) - Date.now()) < NEAR ? "" : ` ${cell.slice(0, 4)}`);
-  const day = (cell) => (cell.length < 10 ? monthAndYear(cell) : `${weekday(cell)} ${date(cell)}${year(cell)}`);
+  const day = (cell) =>
+    cell.length < 10 ? monthAndYear(cell) : `${weekday(cell)} ${date(cell)}${year(cell)}`;
   const moment = (cell) => (cell.includes("T") ? `${day(cell)}, ${time(cell)}` : day(cell));
 
   /** From the start of one row to the end of another. */

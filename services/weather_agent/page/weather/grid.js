@@ -14,12 +14,22 @@ export function tableDetails({ table, clock }) {
 
 function grid({ columns, rows }, clock) {
   const text = ({ kind = "number" }, value) =>
-    value == null ? "–" : kind === "time" ? clock.moment(String(value)) : kind === "number" ? figure(value) : String(value);
+    value == null
+      ? "–"
+      : kind === "time"
+        ? clock.moment(String(value))
+        : kind === "number"
+          ? figure(value)
+          : String(value);
   const head = ({ label, unit }) => h("th", { scope: "col" }, unit ? `${label} (${unit})` : label);
   const row = (cells) =>
     h(
       "tr",
       columns.map((column, index) => h("td", text(column, cells[index]))),
     );
-  return h("div.grid", { tabindex: 0 }, h("table", h("thead", h("tr", columns.map(head))), h("tbody", rows.map(row))));
+  return h(
+    "div.grid",
+    { tabindex: 0 },
+    h("table", h("thead", h("tr", columns.map(head))), h("tbody", rows.map(row))),
+  );
 }

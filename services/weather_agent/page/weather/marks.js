@@ -18,7 +18,8 @@ export function drawPanel({ traces, unit, isBars, limits, range: [lowest, highes
   const shapes = placed.map((trace) =>
     svg("g", { style: { color: trace.colour } }, isBars ? bars(trace, axis, y) : lines(trace, y)),
   );
-  const limit = (value) => h("span.limit", { style: { bottom: percent(y(value)) } }, h("span", figure(value, unit)));
+  const limit = (value) =>
+    h("span.limit", { style: { bottom: percent(y(value)) } }, h("span", figure(value, unit)));
   const plot = h(
     isBars ? "div.plot.low" : "div.plot",
     svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" }, shapes),
@@ -31,7 +32,12 @@ export function drawPanel({ traces, unit, isBars, limits, range: [lowest, highes
 const hasSpread = ({ points }) => points.some(({ low, high }) => low !== high);
 
 const legendEntry = (trace) =>
-  h("span", { style: { "--colour": trace.colour } }, trace.label, hasSpread(trace) && " (shaded: 8 runs in 10)");
+  h(
+    "span",
+    { style: { "--colour": trace.colour } },
+    trace.label,
+    hasSpread(trace) && " (shaded: 8 runs in 10)",
+  );
 
 function bars({ points, rows }, axis, y) {
   const bar = ({ from, to, value }) => {
@@ -80,7 +86,12 @@ function dots(traces, unit, isBars, y) {
   const dot = (point) => {
     const side = point === high ? "above" : point === low && !isBars ? "below" : null;
     if (!side && (isBars || traces[0].points.length > MOST_DOTS)) return null;
-    const style = { left: percent(point.x), bottom: percent(y(point.value)), "--colour": point.colour, "--x": point.x };
+    const style = {
+      left: percent(point.x),
+      bottom: percent(y(point.value)),
+      "--colour": point.colour,
+      "--x": point.x,
+    };
     return h("span.point", { style }, side && h(`b.${side}`, figure(point.value, unit)));
   };
   return all.map(dot);
@@ -88,6 +99,7 @@ function dots(traces, unit, isBars, y) {
 
 export function windArrows(rows, axis) {
   const known = rows.filter(({ values }) => values.wind_direction != null);
-  const arrow = (row) => h("span", { style: { left: percent(axis.middle(row)) } }, windArrow(row.values.wind_direction));
+  const arrow = (row) =>
+    h("span", { style: { left: percent(axis.middle(row)) } }, windArrow(row.values.wind_direction));
   return h("div.arrows", spaced(known, (rows.at(-1).to - rows[0].from) / MOST_ARROWS).map(arrow));
 }

@@ -7,7 +7,8 @@ import { cellText } from "./table.js";
 
 /** The condition in a row's period, and whether that is at night. */
 export function skyOf(label, row, { skies, places }) {
-  const isThen = ({ start, isNow }) => isNow || (row.end ? Date.parse(start) === row.from : start.startsWith(row.start));
+  const isThen = ({ start, isNow }) =>
+    isNow || (row.end ? Date.parse(start) === row.from : start.startsWith(row.start));
   const sky = skies.find((each) => each.place === label && isThen(each));
   const place = places.find((each) => each.label === label);
   const isNight = Boolean(place) && row.to - row.from <= 12 * HOUR && isDark(place, (row.from + row.to) / 2);

@@ -14,9 +14,9 @@ export const figureColumns = ({ columns }) =>
   columns.filter(({ key }) => !["place", "side", ...TIME_KEYS].includes(key));
 
 /** Splits the rows wherever the place or the side of a comparison changes. */
-export function seriesOf({ columns, rows }) {
+export function seriesOf({ columns, rows, shown }) {
   const series = [];
-  for (const cells of rows) {
+  for (const cells of shown ?? rows) {
     const values = Object.fromEntries(columns.map(({ key }, index) => [key, cells[index]]));
     const name = values.side ?? values.place ?? "";
     if (series.at(-1)?.name !== name) series.push({ name, place: values.place, rows: [] });

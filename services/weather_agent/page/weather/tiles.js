@@ -24,7 +24,11 @@ export function tiles({ place, rows }, allColumns, result) {
 
 function when({ start }, clock) {
   if (start.length < "2027-01-01".length) return h("p.when", h("b", clock.month(start)), start.slice(0, 4));
-  return h("p.when", h("b", clock.weekday(start)), start.includes("T") ? clock.time(start) : clock.date(start));
+  return h(
+    "p.when",
+    h("b", clock.weekday(start)),
+    start.includes("T") ? clock.time(start) : clock.date(start),
+  );
 }
 
 const tileFigure = (column, value, clock) =>

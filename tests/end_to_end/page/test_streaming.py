@@ -1,36 +1,16 @@
 """The page while a model is writing, on a stack with keys: reloads, kills, cancelling and retries."""
 
+import re
 import threading
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
-from tests.support.browser import answered, ask, chromium, visiting
-from tests.support.model import ScriptedModel, calls, says, streams
-from tests.support.servers import Reply, serving
-from tests.support.stack import weather_up
+from tests.support.browser import KEYS, MODEL_KEY, answered, ask, give_key, go_to, press, visiting
+from tests.support.model import calls, says, streams
+from tests.support.servers import Reply
 from tests.support.waiting import eventually
-
-KEYS = {"ana": "ana-key-0123456789abcdef", "bo": "bo-key-0123456789abcdef"}
-MODEL_KEY = "sk-secret-key"
-
-
-@pytest.fixture(scope="module")
-def _model_and_stack(tmp_path_factory):
-    model = ScriptedModel()
-    api_keys = ",".join(f"{user}:{key}" for user, key in KEYS.items())
-    settings = {"model": "scripted", "model_key": MODEL_KEY, "api_keys": api_keys}
-    with (
-        serving(model) as url,
-        weather_up(tmp_path_factory.mktemp("page"), model_url=url, **settings) as stack,
-    ):
-        yield model, stack
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture
@@ -60,11 +40,6 @@ def halting(start, gate, rest):
     return streams(pieces=pieces())
 
 
-def give_key(page, key):
-    page.get_by_label("Key", exact=True).fill(key)
-    page.keyboard.press("Enter")
-
-
 def test_the_key_is_asked_for_once_and_shows_only_its_users_conversations(browser, agent, model):
     model.follow(lambda prompt: says("Noted."))
     with visiting(browser, agent.url) as page:
@@ -80,9 +55,10 @@ def test_the_key_is_asked_for_once_and_shows_only_its_users_conversations(browse
         assert model.prompts[0].headers["authorization"] == f"Bearer {MODEL_KEY}"
         assert MODEL_KEY not in page.content() + page.evaluate("JSON.stringify(localStorage)")
 
-        page.get_by_role("link", name="Preferences").click()
+        expect(page.locator(".account")).to_contain_text("Signed in as ana")
+        expect(page.get_by_role("button", name="Change user")).to_be_in_viewport()
         with page.expect_event("load"):
-            page.get_by_role("button", name="Forget my key").click()
+            page.get_by_role("button", name="Change user").click()
         give_key(page, KEYS["bo"])
         expect(page.locator(".past")).to_have_text("None yet.")
 
@@ -93,13 +69,13 @@ def test_every_tab_follows_a_change_of_key(page, agent):
     other = page.context.new_page()
     for tab in (page, other):
         tab.goto(f"{agent.url}/#/preferences")
-        expect(tab.get_by_label("Home")).to_have_value("Lyon")
+        expect(tab.get_by_label("Home", exact=True)).to_have_value("Lyon")
 
     with page.expect_event("load"):
-        page.get_by_role("button", name="Forget my key").click()
+        page.get_by_role("button", name="Change user").click()
     give_key(page, KEYS["bo"])
 
-    expect(other.get_by_label("Home")).to_have_value("")
+    expect(other.get_by_label("Home", exact=True)).to_have_value("")
     assert page.request.put(f"{agent.url}/v1/profile", data={}, headers=ana).ok
 
 
@@ -195,7 +171,81 @@ def test_questions_wait_their_turn_and_either_can_be_stopped(page, model, gate):
 
     second.get_by_role("button", name="Stop").click()
     expect(second).to_have_attribute("data-status", "cancelled")
-    page.get_by_label("Your question").press("Escape")
+    page.locator(".scroller").click(position={"x": 20, "y": 20})
+    page.keyboard.press("Escape")
 
     expect(first.locator(".reply")).to_have_text("Cancelled.")
     expect(answered(third).locator(".reply")).to_have_text("Third.")
+
+
+def test_a_models_lists_and_tables_are_laid_out_and_all_their_text_is_inert(page, model):
+    expect(page.locator(".model")).to_have_text("The model in use is scripted.")
+    inert = ["<img src=x onerror=alert(1)>", "[here](javascript:alert(1))"]
+    pieces = (
+        f"Take:\n- **a hat**\n  - {inert[0]}\n\n",
+        f"| What | Where |\n|---|---|\n| A map | {inert[1]} |",
+    )
+    model.follow(lambda prompt: streams(*pieces))
+
+    reply = answered(ask(page, "Surprise me")).locator(".reply")
+
+    expect(reply.locator("li > strong, li li")).to_have_text(["a hat", inert[0]])
+    expect(reply.locator("th, td")).to_have_text(["What", "Where", "A map", inert[1]])
+    expect(reply.locator("a, img")).to_have_count(0)
+
+
+def calling(*wanted):
+    """A script that makes these calls, unless it is told hello, and then says that it has."""
+
+    def script(prompt):
+        if prompt.tool_results or prompt.questions[-1] == "Hello":
+            return (streams if prompt.body.get("stream") else says)("That is all.")
+        return calls(*wanted)
+
+    return script
+
+
+@pytest.fixture
+def ana(agent):
+    headers = {"Authorization": f"Bearer {KEYS['ana']}"}
+    yield headers
+    requests.put(f"{agent.url}/v1/profile", json={}, headers=headers, timeout=60).raise_for_status()
+
+
+def test_a_model_sets_a_watch_and_a_preference_and_their_screens_show_them(page, model, ana):
+    model.follow(
+        calling(
+            ("set_preferences", {"home": "Bern"}), ("set_watch", {"place": "Oslo", "conditions": ["storm"]})
+        )
+    )
+
+    answered(ask(page, "Sort out my usual arrangements"))
+
+    go_to(page, "Preferences")
+    expect(page.locator(".taken")).to_contain_text("Bern")
+    go_to(page, "Watches")
+    expect(page.locator(".watch h2")).to_have_text("Oslo, Norway")
+
+
+@pytest.mark.parametrize(
+    ("screen", "button", "profile"), [(None, "Approve", {"home": "Bern"}), ("Notices", "Refuse", {})]
+)
+def test_a_call_waits_for_approval_while_the_conversation_goes_on(
+    page, agent, model, ana, screen, button, profile
+):
+    agent.switch(alerts=[{"event": "Tornado Warning"}])
+    model.follow(calling(("set_preferences", {"home": "Bern"})))
+    exchange = ask(page, "Weather in Tulsa")
+    expect(exchange.locator(".approval")).to_have_text(re.compile('set_preferences.*home"Bern"'))
+    answered(ask(page, "Hello"))
+
+    if screen:
+        go_to(page, screen)
+        expect(page.get_by_role("heading", level=1)).to_have_text(screen)
+    press(page, button)
+    if screen:
+        expect(page.locator(".approval")).to_have_count(0)
+        page.go_back()
+
+    expect(answered(exchange).locator(".reply")).to_contain_text("That is all.")
+    assert agent.get("/v1/profile", headers=ana).json() == profile
