@@ -67,7 +67,7 @@ def public_api(runtime: Runtime) -> ASGIApp:
         chat_routes(interface, runtime.chats),
         *runtime.routers,
     ]
-    return create_api(interface, routers, runtime.health, access)
+    return create_api(interface, routers, runtime.health, access, runtime.api_notes)
 
 
 async def _work(runtime: Runtime) -> None:

@@ -1,6 +1,7 @@
 """Wires an agent's parts together, on whatever stands for Dapr. Nothing here does any I/O."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fastapi import APIRouter
@@ -85,6 +86,8 @@ class Runtime:
         self.metrics = Metrics(self.interface.name)
 
         self.routers: list[APIRouter] = []
+        self.api_notes: list[Path] = []
+        """Files like api/reference.toml, with examples and the meanings of fields for /docs."""
         self.tasks: list[Callable[[], Awaitable[None]]] = []
         """Each is started once the workflow worker runs."""
         self.approval_channels: list[ApprovalChannels] = []

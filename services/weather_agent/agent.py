@@ -3,6 +3,7 @@
 import os
 import time
 from functools import partial
+from pathlib import Path
 
 from durable_agent import Agent, ToolCall
 from durable_agent.extensions import JobKind, Profiles, Runtime, ToolApps
@@ -75,6 +76,7 @@ def _set_up(runtime: Runtime) -> None:
     runtime.profile_service.checks.append(SavedPlacesCheck(apps))
     runtime.routers += [weather_routes(runtime.direct_tools), channel_routes(channels), page_routes()]
     runtime.routers.append(saved_place_routes(runtime.profiles, apps))
+    runtime.api_notes.append(Path(__file__).parent / "routes" / "reference.toml")
     runtime.health.details.update(sample=settings.sample, model=settings.model)
 
 

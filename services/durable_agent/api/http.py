@@ -1,6 +1,7 @@
 """The HTTP API, put together from its routes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from fastapi import APIRouter, Response
 from fastapi_offline import FastAPIOffline
@@ -15,7 +16,11 @@ from durable_agent.wire import Health, Interface
 
 
 def create_api(
-    interface: Interface, routers: Iterable[APIRouter], health: HealthCheck, access: Access
+    interface: Interface,
+    routers: Iterable[APIRouter],
+    health: HealthCheck,
+    access: Access,
+    notes: Sequence[Path] = (),
 ) -> ASGIApp:
     # FastAPI's own viewer at /docs would load its scripts from another host.
     app = FastAPIOffline(
@@ -24,7 +29,7 @@ def create_api(
         description=description(access.settings),
         redoc_url=None,
     )
-    complete_description(app)
+    complete_description(app, notes)
     app.state.access = access
     report_errors_as_problems(app)
     for router in routers:

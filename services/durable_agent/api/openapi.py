@@ -1,5 +1,7 @@
 """What FastAPI cannot work out from the routes: the errors, the keys and the events."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
@@ -7,6 +9,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from durable_agent.api.problems import OPENAI_PATHS
+from durable_agent.api.reference import ENGINE_NOTES, add_notes
 from durable_agent.process.settings import Settings
 from durable_agent.wire import limits
 from durable_agent.wire.events import DoingEvent, StepEvent, TextEvent
@@ -38,12 +41,12 @@ class Problem(BaseModel):
     detail: str
 
 
-def complete_description(app: FastAPI) -> None:
+def complete_description(app: FastAPI, notes: Sequence[Path]) -> None:
     generate = app.openapi
-    app.openapi = lambda: app.openapi_schema or _complete(generate())  # type: ignore[method-assign]
+    app.openapi = lambda: app.openapi_schema or _complete(generate(), notes)  # type: ignore[method-assign]
 
 
-def _complete(document: dict[str, Any]) -> dict[str, Any]:
+def _complete(document: dict[str, Any], notes: Sequence[Path]) -> dict[str, Any]:
     document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     _complete_schemas(document["components"]["schemas"])
     for path, operations in document["paths"].items():
@@ -53,6 +56,7 @@ def _complete(document: dict[str, Any]) -> dict[str, Any]:
                 _complete_openai_operation(operation)
             elif path.startswith("/v1/"):
                 _complete_operation(operation)
+    add_notes(document, [ENGINE_NOTES, *notes])
     return document
 
 

@@ -1,141 +1,150 @@
-"""A small chart: hour by hour for a day or two in one place, else a bar for each day and place."""
+"""A small chart of an answer's table: a bar for each of a few rows, or a profile of many."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
-from itertools import zip_longest
-from typing import NamedTuple
-from zoneinfo import ZoneInfo
+from math import ceil
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from weather_cli.drawing.figures import Forecast, Hours, Outlook, forecasts_of
+from durable_agent.wire import Column
+from weather_cli.drawing.figures import Figures, Row, figures_of, shown
 from weather_cli.drawing.text import QUIET, styled
 from weather_wire.questions import Answer
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
-ROWS, MARGIN, HOURS_WIDTH, BAR_WIDTH, MOST_BARS = 4, 6, 50, 24, 16
-WET_MM, HEAVY_MM = 0.1, 4
-# A day that varies by one degree must not look like a mountain.
-LEAST_RANGE_C = 6
-RAIN, UNASKED = "color(33)", "color(244)"
+HEIGHT, MARGIN, PROFILE_WIDTH, BAR_WIDTH, MOST_BARS = 4, 10, 62, 24, 16
+AMOUNTS = ("precipitation", "rain", "snow")
 # Mid tones, which can be read on a light and on a dark background.
-_COLOURS_FROM_C = ((32, 196), (26, 202), (20, 208), (14, 178), (8, 71), (0, 37), (-10, 69))
-_COLDEST_COLOUR = 99
-
-
-class _Hour(NamedTuple):
-    at: datetime
-    celsius: float | None
-    millimetres: float | None
-    is_asked: bool
+MAIN, RAIN = "color(172)", "color(33)"
+# A day that varies by one degree must not look like a mountain.
+LEAST_DEGREES = 6
 
 
 def chart_of(answer: Answer, width: int) -> list[Text]:
     """Empty if there is nothing to draw, or no room for it."""
-    forecasts = forecasts_of(answer)
-    if len(forecasts) == 1 and (hourly := (only := forecasts[0]).hourly):
-        zone = next(ZoneInfo(place.timezone) for place in answer.places if place.label == only.place)
-        hours = list(_hours(hourly, only.periods, zone))
-        cells = min(HOURS_WIDTH, width - MARGIN - 9) // max(len(hours), 1)
-        if cells > 0 and any(hour.celsius is not None for hour in hours):
-            return list(_by_hour(only, hours, min(cells, 2)))
-    return list(_by_period(forecasts, width))
+    figures = figures_of(answer)
+    if not figures or len(figures.rows) < 2:
+        return []
+    is_one_series = len(figures.names) == 1
+    if len(figures.rows) <= MOST_BARS and (figures.rows[0].is_whole_day or not is_one_series):
+        lines = list(_bars(figures, width))
+    else:
+        lines = [line for name in figures.names for line in _profile(figures, name, width)]
+    return lines if all(line.cell_len <= width for line in lines) else []
 
 
-def _colour(celsius: float) -> str:
-    return f"color({next((code for least, code in _COLOURS_FROM_C if celsius >= least), _COLDEST_COLOUR)})"
+def _known(figures: Figures, *columns: Column) -> list[float]:
+    return [value for row in figures.rows for each in columns if (value := row.figures[each.key]) is not None]
 
 
-def _hours(hourly: Hours, periods: list[Outlook], zone: ZoneInfo) -> Iterator[_Hour]:
-    for number, figures in enumerate(zip_longest(hourly.temperature_c, hourly.precipitation_mm)):
-        at = hourly.start + timedelta(hours=number)
-        is_asked = any(each.start - timedelta(hours=1) < at < each.end for each in periods)
-        yield _Hour(at.astimezone(zone), *figures, is_asked)
+def _profile(figures: Figures, name: str, width: int) -> Iterator[Text]:
+    """The first figure against time. Where rows outnumber the cells, each cell has the highest of several."""
+    column, rows = figures.column("temperature_high") or figures.columns[0], _rows_of(figures, name)
+    room = min(PROFILE_WIDTH, width - MARGIN - 10)
+    if room < 12 or not (known := _known(figures, column)):
+        return
+    size, cells = ceil(len(rows) / room), 2 if 2 * len(rows) <= room else 1
+    groups = [rows[start : start + size] for start in range(0, len(rows), size)]
+    yield styled((" " * MARGIN + column.label + f", {name}" * (len(figures.names) > 1), QUIET))
+    yield from _columns(_peaks(groups, column), column, min(known), max(known), cells)
+    yield styled((" " * MARGIN + _axis(groups, cells), QUIET))
+    if (amount := figures.column(*AMOUNTS)) and amount != column and any(_known(figures, amount)):
+        yield _amounts(_peaks(groups, amount), amount, cells)
 
 
-def _by_hour(forecast: Forecast, hours: list[_Hour], cells: int) -> Iterator[Text]:
-    known = [hour.celsius for hour in hours if hour.celsius is not None]
-    low, high = min(known), max(known)
-    eighths_a_degree = (ROWS * 8 - 2) / max(high - low, LEAST_RANGE_C)
-    top = (1 + round((high - low) * eighths_a_degree)) // 8
-    labels = {0: forecast.degrees(low), top: forecast.degrees(high)}
-    for row in range(top, -1, -1):
-        line = styled((f"{labels.get(row, ''):>{MARGIN - 1}} ", QUIET))
-        for hour in hours:
-            if hour.celsius is None:
-                line.append(" " * cells)
-                continue
-            eighths = 2 + round((hour.celsius - low) * eighths_a_degree) - row * 8
-            style = _colour(hour.celsius) if hour.is_asked else UNASKED
-            line.append(BLOCKS[max(0, min(8, eighths))] * cells, style)
-        yield line
-    yield styled(" " * MARGIN, (_axis(hours, cells), QUIET))
-    if any((hour.millimetres or 0) >= WET_MM for hour in hours):
-        yield _rain(forecast, hours, cells)
+def _rows_of(figures: Figures, name: str) -> list[Row]:
+    return [row for row in figures.rows if row.name == name]
 
 
-def _rain(forecast: Forecast, hours: list[_Hour], cells: int) -> Text:
-    line = styled((f"{'wet':>{MARGIN - 1}} ", QUIET))
-    most = max(hour.millimetres or 0 for hour in hours)
-    for hour in hours:
-        amount = hour.millimetres or 0
-        block = BLOCKS[1 + round(7 * amount / max(most, HEAVY_MM))] if amount >= WET_MM else " "
-        line.append(("?" if hour.millimetres is None else block) * cells, RAIN if hour.is_asked else UNASKED)
-    asked = sum(each.precipitation_mm or 0 for each in forecast.periods)
-    return line.append(f" {forecast.depth(asked)}" if asked >= WET_MM else "", RAIN)
+def _peaks(groups: list[list[Row]], column: Column) -> list[float | None]:
+    values = ([row.figures[column.key] for row in group] for group in groups)
+    return [max((each for each in group if each is not None), default=None) for group in values]
 
 
-def _axis(hours: list[_Hour], cells: int) -> str:
+def _columns(
+    values: list[float | None], column: Column, low: float, high: float, cells: int
+) -> Iterator[Text]:
+    is_amount = column.key in AMOUNTS
+    low, base = (0, 0) if is_amount else (low, 2)
+    scale = (HEIGHT * 8 - 2) / (max(high - low, LEAST_DEGREES if "°" in column.unit else 0) or 1)
+    eighths = [None if value is None else base + ceil((value - low) * scale) for value in values]
+    top = max(0, base + ceil((high - low) * scale) - 1) // 8
+    labels = {0: shown(low, column), top: shown(high, column)}
+    for level in range(top, -1, -1):
+        gap = " " if level else "?"
+        blocks = (gap if each is None else BLOCKS[max(0, min(8, each - level * 8))] for each in eighths)
+        drawn = "".join(block * cells for block in blocks)
+        yield styled((f"{labels.get(level, ''):>{MARGIN - 1}} ", QUIET), (drawn, RAIN if is_amount else MAIN))
+
+
+def _amounts(values: list[float | None], column: Column, cells: int) -> Text:
+    most = max(value or 0 for value in values) or 1
+    blocks = ("?" if value is None else BLOCKS[ceil(value / most * 8)] for value in values)
+    label = set_cell_size(column.label, MARGIN - 1) if cell_len(column.label) < MARGIN else "wet"
+    drawn = "".join(block * cells for block in blocks)
+    return styled((f"{label.strip():>{MARGIN - 1}} ", QUIET), (f"{drawn} ≤{shown(most, column)}", RAIN))
+
+
+def _axis(groups: list[list[Row]], cells: int) -> str:
     axis = ""
-    for number, hour in enumerate(hours):
-        if hour.at.hour % (6 // cells) == 0 and number * cells >= len(axis):
-            axis = axis.ljust(number * cells) + (f"{hour.at:%H} " if hour.at.hour else f"{hour.at:%a} ")
+    for number, (row, *_) in enumerate(groups):
+        if number * cells >= len(axis) and (label := _tick(row, cells)):
+            axis = f"{axis.ljust(number * cells)}{label}  "
     return axis.rstrip()
 
 
-def _by_period(forecasts: list[Forecast], width: int) -> Iterator[Text]:
-    rows = [
-        (_label(forecast, each, forecasts), forecast, each, each.low_c, each.high_c)
-        for forecast in forecasts
-        for each in forecast.periods
-        if each.low_c is not None and each.high_c is not None
-    ]
-    if not 2 <= len(rows) <= MOST_BARS:
+def _tick(row: Row, cells: int) -> str:
+    if row.is_whole_day:
+        return f"{row.at.day} {row.at:%b}  "
+    if row.at.minute:
+        return f"{row.at:%H:%M}"
+    return "" if row.at.hour % (6 // cells) else f"{row.at:%H}" if row.at.hour else f"{row.at:%a}"
+
+
+def _bars(figures: Figures, width: int) -> Iterator[Text]:
+    """From the low to the high where the table has both, and otherwise from zero to the first figure."""
+    first = figures.columns[0]
+    last = figures.column(first.key.replace("_low", "_high")) or first
+    known, labels = _known(figures, first, last), _labels(figures)
+    label_width = max(map(cell_len, labels))
+    if not known or (cells := min(BAR_WIDTH, width - label_width - 32)) < 8:
         return
-    coldest, warmest = min(row[3] for row in rows), max(row[4] for row in rows)
-    label_width = max(cell_len(row[0]) for row in rows)
-    if (cells := min(BAR_WIDTH, width - label_width - 22)) < 8:
-        return
-    step = max(warmest - coldest, 1) / (cells - 1)
-    for label, forecast, outlook, low, high in rows:
-        line = styled(f"  {set_cell_size(label, label_width)}", (f"{forecast.degrees(low):>5} ", QUIET))
-        filled = range(round((low - coldest) / step), round((high - coldest) / step) + 1)
+    least = min(known) if first != last else min(0, *known)
+    step = (max(known) - least or 1) / (cells - 1)
+    for label, row in zip(labels, figures.rows, strict=True):
+        low, high = row.figures[first.key] if first != last else least, row.figures[last.key]
+        line = styled(f"  {set_cell_size(label, label_width)}")
+        if low is None or high is None:
+            yield line.append(" ?", QUIET)
+            continue
+        line.append(f"{shown(low, first):>8} " if first != last else " ", QUIET)
+        filled = range(round((low - least) / step), round((high - least) / step) + 1)
         for cell in range(cells):
-            line.append(*(("━", _colour(coldest + cell * step)) if cell in filled else ("·", QUIET)))
-        line.append(f"{forecast.degrees(high):>5}  ")
-        sky = _sky(forecast, outlook)
-        yield line + sky if line.cell_len + sky.cell_len <= width else line
+            line.append(
+                *(("━", MAIN) if cell in filled and (first != last or high > least) else ("·", QUIET))
+            )
+        yield line + styled(f" {shown(high, last):>7}", (_amount(figures, row, first), RAIN))
 
 
-def _sky(forecast: Forecast, outlook: Outlook) -> Text:
-    condition, wet = (outlook.condition or "").replace("_", " "), outlook.precipitation_mm or 0
-    # The figure is that of melted snow, which would be taken for its depth.
-    if wet < WET_MM or "snow" in condition:
-        return styled((condition, QUIET))
-    return styled((f"{condition} {forecast.depth(wet)}".strip(), RAIN))
+def _amount(figures: Figures, row: Row, drawn: Column) -> str:
+    column = figures.column(*AMOUNTS)
+    value = row.figures[column.key] if column and column != drawn else None
+    return f"  {shown(value, column)}" if column and value else ""
 
 
-def _label(forecast: Forecast, outlook: Outlook, forecasts: list[Forecast]) -> str:
-    """Only what tells this row from the others."""
-    starts = {each.start.replace(tzinfo=None) for one in forecasts for each in one.periods}
-    days = {start.date() for start in starts}
-    names = {each.place: each.place.partition(",")[0] for each in forecasts}
+def _labels(figures: Figures) -> list[str]:
+    """Only what tells each row from the others."""
+    names = {name: name.partition(",")[0] for name in figures.names}
     if len(set(names.values())) < len(names):
-        names = {place: place for place in names}
-    parts = [
-        set_cell_size(names[forecast.place], max(map(cell_len, names.values()))) * (len(names) > 1),
-        f"{outlook.start:%a} {outlook.start.day:>2}" * (len(days) > 1),
-        f"{outlook.start:%H:%M}" * (len(days) < len(starts) and len(forecast.periods) > 1),
-    ]
-    return " ".join(filter(None, parts))
+        names = {name: name for name in names}
+    days = {row.at.date() for row in figures.rows}
+    is_monthly = len(days) > 1 and all(day.day == 1 for day in days)
+    name_width = max(map(cell_len, names.values()))
+
+    def label(row: Row) -> str:
+        name = set_cell_size(names[row.name], name_width) * (len(names) > 1)
+        day = f"{row.at:%b %Y}" if is_monthly else f"{row.at:%a} {row.at.day:>2}" * (len(days) > 1)
+        has_time = not row.is_whole_day and len(figures.rows) > len(names)
+        return " ".join(filter(None, [name, day, f"{row.at:%H:%M}" * has_time]))
+
+    return [label(row) for row in figures.rows]

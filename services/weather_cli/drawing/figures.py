@@ -1,59 +1,76 @@
-"""The figures of an answer's steps that can be drawn."""
+"""The rows of an answer's table that can be drawn. The server has converted and rounded them already."""
 
 from contextlib import suppress
-from typing import Annotated
+from datetime import datetime
+from math import isfinite
+from typing import NamedTuple
 
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
-
-from weather_units import FAHRENHEIT, INCHES
+from durable_agent.wire import Cell, Column, Step, Table, table_in
 from weather_wire.questions import Answer
 
-Figure = Annotated[float, Field(ge=-1e4, le=1e4)] | None
+_TIME_KEYS = ("date", "start", "time")
 
 
-class Outlook(BaseModel):
-    start: AwareDatetime
-    end: AwareDatetime
-    condition: str | None = None
-    low_c: Figure = None
-    high_c: Figure = None
-    precipitation_mm: Figure = None
+class Row(NamedTuple):
+    name: str
+    """Its place, or its side of a comparison."""
+    at: datetime
+    is_whole_day: bool
+    figures: dict[str, float | None]
 
 
-class Hours(BaseModel):
-    start: AwareDatetime
-    temperature_c: list[Figure]
-    precipitation_mm: list[Figure]
+class Figures(NamedTuple):
+    columns: list[Column]
+    rows: list[Row]
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(row.name for row in self.rows))
+
+    def column(self, *keys: str) -> Column | None:
+        return next((each for each in self.columns if each.key in keys), None)
 
 
-class Forecast(BaseModel):
-    place: str
-    periods: list[Outlook] = []
-    hourly: Hours | None = None
-    is_imperial: bool = False
-
-    def degrees(self, celsius: float) -> str:
-        return f"{round(FAHRENHEIT.from_metric(celsius) if self.is_imperial else celsius)}°"
-
-    def depth(self, millimetres: float) -> str:
-        if self.is_imperial:
-            return f"{max(INCHES.from_metric(millimetres), 0.01):.2f} in"
-        return f"{millimetres:.0f} mm" if millimetres >= 10 else f"{millimetres:.1f} mm"
+def figures_of(answer: Answer) -> Figures | None:
+    """Those of the last result that the answer is about: by the hour, if it is for one place and has them."""
+    for step in reversed(answer.steps):
+        daily, hourly = (_figures(step, name, answer) for name in ("table", "hourly_table"))
+        if daily:
+            return hourly if hourly and len(hourly.names) == 1 else daily
+    return None
 
 
-class _Data(BaseModel):
-    units: str
-    places: list[Forecast]
+def shown(value: float, column: Column) -> str:
+    return f"{value:g}{'' if column.unit in ('', '%') else ' '}{column.unit}"
 
 
-def forecasts_of(answer: Answer) -> list[Forecast]:
-    """Those that the answer is about, each once. Other tools have other shapes, which are passed over."""
-    labels, found = {place.label for place in answer.places}, {}
-    for step in answer.steps:
-        with suppress(ValidationError):
-            data = _Data.model_validate(step.data)
-            for each in data.places:
-                each.is_imperial = data.units == "imperial"
-                if each.periods and each.place in labels:
-                    found[each.place, each.periods[0].start, each.periods[-1].end] = each
-    return list(found.values())
+def _figures(step: Step, name: str, answer: Answer) -> Figures | None:
+    """A user's own tool may have a table with no times, or of some other shape, which is passed over."""
+    with suppress(ValueError, StopIteration):
+        if table := table_in({"table": step.data.get(name)}):
+            columns = [each for each in table.columns if _is_drawn(each)]
+            rows = _rows(table, columns, {place.label for place in answer.places})
+            return Figures(columns, rows) if columns and rows else None
+    return None
+
+
+def _is_drawn(column: Column) -> bool:
+    is_spread = column.key.endswith(("_p10", "_p90"))
+    return column.kind == "number" and column.key != "wind_direction" and not is_spread
+
+
+def _rows(table: Table, columns: list[Column], places: set[str]) -> list[Row]:
+    keys = [each.key for each in table.columns]
+    time_key = next(key for key in keys if key in _TIME_KEYS)
+    named = (dict(zip(keys, cells, strict=True)) for cells in table.shown or table.rows)
+    return [_row(cells, str(cells[time_key]), columns) for cells in named if cells.get("place") in places]
+
+
+def _row(cells: dict[str, Cell], time: str, columns: list[Column]) -> Row:
+    at = datetime.fromisoformat(f"{time}-01" if len(time) == len("2027-01") else time)
+    figures = {each.key: _number(cells[each.key]) for each in columns}
+    return Row(str(cells.get("side") or cells["place"]), at, "T" not in time, figures)
+
+
+def _number(cell: Cell) -> float | None:
+    return cell if isinstance(cell, int | float) and isfinite(cell) else None

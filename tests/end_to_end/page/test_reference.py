@@ -33,7 +33,6 @@ def test_the_description_gives_errors_as_they_are_sent_and_defines_all_that_it_n
 
 def test_every_example_in_the_reference_works_and_every_body_has_one(stack):
     paths = stack.get("/openapi.json").json()["paths"]
-    stack.ask("Weather in Lyon", id="q1", conversation="trip")
     watch = stack.post("/v1/watches", json={"place": "Lyon", "check": "frost"}).json()
     statuses = {}
     for path, operations in paths.items():

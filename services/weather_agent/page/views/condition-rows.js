@@ -74,14 +74,12 @@ function conditionRow(condition, schema) {
     input(null, condition[side], {
       type: "number",
       step: "any",
-      "aria-label": sentenceCase(side),
-      placeholder: sentenceCase(side),
       oninput: showLimits,
     }),
   );
-  const units = [["", "Usual unit"], ...valuesOf(schema.unit).map((each) => [each])];
+  const units = [["", "Unit"], ...valuesOf(schema.unit).map((each) => [each])];
   const unit = select(null, units, condition.unit, { "aria-label": "Unit" });
-  const limits = h("div.limits", above, below, unit);
+  const limits = h("div.limits", h("label", "Above", above), h("label", "Below", below), unit);
 
   function showLimits() {
     limits.hidden = !subject.value.startsWith("measure");

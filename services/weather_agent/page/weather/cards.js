@@ -50,7 +50,7 @@ function placeCard(series, index, all, result) {
   if (hasSun) return card(name, top, daylight(rows, columns, result.clock));
   if (rows.length > 1) {
     const hasTiles = rows.length <= MOST_TILES;
-    const drawn = hourlyChart || chart([series], columns, result, all);
+    const drawn = (rows.length === 2 && hourlyChart) || chart([series], columns, result, all);
     return card(name, top, hasTiles && tiles(series, columns, result), drawn);
   }
   // A single hour has more figures in the hourly table than in the main one.

@@ -29,7 +29,12 @@ function panelsOf(series, columns, peers, query) {
     const traces = series.map((each) => trace(each, column, series.length > 1));
     panels.set(name, [...(panels.get(name) ?? []), ...traces.filter(({ points }) => points.length)]);
   }
-  return [...panels.values()].filter((traces) => traces.length).map((traces) => panel(traces, peers, query));
+  // The first figure is the one that was asked about. After it, a panel of nothing but zeros says nothing.
+  const hasAny = (traces) => traces.some(({ points }) => points.some(({ value, high }) => value || high));
+  const worthDrawing = [...panels.values()].filter((traces, index) =>
+    index ? hasAny(traces) : traces.length,
+  );
+  return worthDrawing.map((traces) => panel(traces, peers, query));
 }
 
 /** One column of one series. A median carries the ensemble's spread round it. */
@@ -53,18 +58,22 @@ function panel(traces, peers, query) {
   const values = peers
     .flatMap((peer) => traces.flatMap(({ column }) => trace(peer, column).points))
     .flatMap(({ value, low, high }) => [value, low ?? value, high ?? value]);
-  const colourOf = ({ column }, index) =>
-    isBars
-      ? 0
-      : (column.key.startsWith("temperature") && !/_low/.test(traces[0].column.key) ? index + 1 : index) %
-        COLOURS;
   return {
     unit,
     isBars,
     limits,
     range: rangeOf([...values, ...limits], isBars, unit),
-    traces: traces.map((each, index) => ({ ...each, colour: `var(--series-${colourOf(each, index)})` })),
+    traces: traces.map((each, index) => ({ ...each, colour: colourOf(each.column, index, traces) })),
   };
+}
+
+/** Temperatures are warm in colour, and their lows cold. All else goes by its order. */
+function colourOf({ key }, index, traces) {
+  const hasRange = traces.some(({ column }) => column.key.includes("_low"));
+  const series = hasRange
+    ? Number(!key.includes("_low")) + 2 * (index >> 1)
+    : index + traces[0].column.key.startsWith("temperature");
+  return `var(--series-${series % COLOURS})`;
 }
 
 /** The limits that the question set on these measures. Amounts are tested by their total, so have no line. */

@@ -31,6 +31,7 @@ export function clockOf(hours = 24) {
   function span({ start }, last) {
     const end = last.end ?? last.start;
     if (end === start) return moment(start);
+    if (start.includes("T00:00") && wallTime(end) - wallTime(start) === DAY) return day(start);
     const isShort = end.includes("T") && wallTime(end) - wallTime(start) <= DAY;
     return `${moment(start)} to ${isShort ? time(end) : moment(end)}`;
   }
