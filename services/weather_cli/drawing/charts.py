@@ -25,8 +25,7 @@ def chart_of(answer: Answer, width: int) -> list[Text]:
     figures = figures_of(answer)
     if not figures or len(figures.rows) < 2:
         return []
-    is_one_series = len(figures.names) == 1
-    if len(figures.rows) <= MOST_BARS and (figures.rows[0].is_whole_day or not is_one_series):
+    if len(figures.rows) <= MOST_BARS:
         lines = list(_bars(figures, width))
     else:
         lines = [line for name in figures.names for line in _profile(figures, name, width)]

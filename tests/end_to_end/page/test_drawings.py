@@ -10,6 +10,20 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, answered, ask, press, visiting
 
 
+@pytest.fixture(scope="module")
+def _one_page(browser, _plain_stack):
+    with visiting(browser, _plain_stack.url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(_one_page, stack):
+    """A new conversation in the same tab, which is much quicker than a new visit."""
+    _one_page.evaluate("location.hash = '#/'")
+    expect(_one_page.locator(".welcome")).to_be_visible()
+    return _one_page
+
+
 @pytest.mark.parametrize(
     ("example", "shown", "count"),
     [

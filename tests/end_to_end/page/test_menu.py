@@ -8,7 +8,6 @@ from tests.support.browser import PHONE, ask, go_to, press, visiting
 def test_on_a_phone_a_past_conversation_is_opened_from_the_menu_and_erased(browser, stack):
     stack.ask("Weather in Turku", conversation="from/else where")
     with visiting(browser, stack.url, PHONE) as page:
-        page.get_by_role("button", name="Open the menu").tap()
         go_to(page, "Weather in Turku")
         expect(page.locator(".reply")).to_contain_text("Finland, now")
         expect(page.get_by_role("navigation")).to_be_hidden()

@@ -57,7 +57,7 @@ def test_a_watch_is_set_and_changed_in_a_form(page, stack):
     form.get_by_label("Condition", exact=True).select_option("measure gusts")
     form.get_by_label("Above").fill("14")
     form.get_by_label("Unit").select_option("m/s")
-    form.get_by_label("Sat").check()
+    form.get_by_role("checkbox", name="Sat").check()
     press(form, "Save the watch")
     form.get_by_role("button", name="Missouri").click()
     expect(page.locator(".watch")).to_have_text(re.compile(r"Missouri.*14\sm/s", re.DOTALL))

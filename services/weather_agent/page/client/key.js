@@ -56,7 +56,7 @@ function showDialog(resolve) {
     { onsubmit },
     h("h2", { id: "key-title" }, "This agent needs a key"),
     h("p.muted", "Enter yours from ", h("code", "WEATHER_API_KEYS"), ". This browser will remember it."),
-    h("label.field", "Key", field),
+    h("div.field", h("label", "Key", field)),
     key.get() && h("p.problem", { role: "alert" }, "That key was not accepted."),
     h("footer", h("button.primary", "Continue")),
   );
