@@ -132,3 +132,10 @@ def test_nothing_in_a_card_is_cut_off_or_has_to_be_scrolled_to(page, question):
             || each.scrollWidth > each.clientWidth + 1 && each.clientWidth).map(each => each.textContent))"""
     assert cards.count()
     assert cards.evaluate_all(outside) == []
+
+
+def test_a_comparison_of_several_days_draws_each_day_and_no_bare_average(page):
+    exchange = answered(ask(page, "Will Bergen be wetter than Madrid in the next 5 days?"))
+
+    assert rows_in_chart(exchange) == 5
+    expect(exchange.locator(".checks, .comparison")).to_have_count(0)

@@ -43,7 +43,7 @@ def test_a_watch_is_set_by_a_sentence_sends_its_notice_and_is_paused_resumed_and
 
 def test_the_example_of_a_watch_sets_one(page, stack):
     page.locator(".examples").get_by_role("button", name="Cork").click()
-    answered(page.locator(".exchange"))
+    expect(answered(page.locator(".exchange"))).to_contain_text("under Notices on the page")
 
     (watch,) = (each for each in stack.get("/v1/watches").json()["watches"] if "Cork" in each["text"])
     assert "freezing" in json.dumps(watch["rule"])

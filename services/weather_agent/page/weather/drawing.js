@@ -14,9 +14,11 @@ export function drawing(answer) {
   const results = resultsOf(answer);
   const clock = clockOf(answer.steps.find(({ data }) => data.unit_choice)?.data.unit_choice.clock);
   const save = h("button.small", { onclick: () => saveCsv(answer.id) }, icon("download"), "Save as CSV");
+  // A comparison's figure can be an average for each day, which only its sentence says.
+  const isComparison = results.some(({ query }) => query.ask === "compare" || query.than);
   return [
     alertBanners(answer),
-    checkList(answer.checks ?? [], clock),
+    !isComparison && checkList(answer.checks ?? [], clock),
     results.map(cards),
     results.length > 0 && h("div.tables", h("div", results.map(tableDetails)), save),
   ];
