@@ -30,7 +30,7 @@ FLAGS = (
 PATIENCE_MILLISECONDS = 90_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-FIREFOXES = ("firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
+FIREFOXES = ("firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
 KEYS = {"ana": "ana-key-0123456789abcdef", "bo": "bo-key-0123456789abcdef"}
 MODEL_KEY = "sk-secret-key"
 
@@ -66,9 +66,7 @@ def visiting(browser, url, device=DESKTOP, **options):
     """A first visit. It fails if a script throws, breaks the page's policy or calls on another host."""
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     origin, faults = "/".join(url.split("/")[:3]) + "/", []
-    # Firefox cannot be told to reduce motion through WebDriver.
-    motion = "reduce" if browser.browser_type.name == "chromium" else "null"
-    with closing(browser.new_context(reduced_motion=motion, **device, **options)) as context:
+    with closing(browser.new_context(reduced_motion="reduce", **device, **options)) as context:
         context.set_default_timeout(PATIENCE_MILLISECONDS)
         page = context.new_page()
         page.on("pageerror", faults.append)
@@ -111,34 +109,20 @@ def give_key(page, key):
     page.keyboard.press("Enter")
 
 
-def _can_use_apt():
-    return os.geteuid() == 0 and shutil.which("apt-get")
-
-
-def _with_apt(package):
-    return [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", package]]
-
-
-def _run(commands):
-    for command in commands:
-        print("Getting a browser for the page's tests:", *command, flush=True)
-        subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
-
-
 def _installers():
     is_root = os.geteuid() == 0
-    if _can_use_apt():
-        yield _with_apt("chromium")
+    if is_root and shutil.which("apt-get"):
+        yield [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]]
     with_libraries = ["--with-deps"] if is_root and Path("/etc/debian_version").exists() else []
     yield [[sys.executable, "-m", "playwright", "install", "--no-shell", *with_libraries, "chromium"]]
 
 
 def main():
-    if not find_firefox() and _can_use_apt():
-        _run(_with_apt("firefox-esr"))
     # The first round installs nothing.
     for commands in ([], *_installers()):
-        _run(commands)
+        for command in commands:
+            print("Getting a browser for the page's tests:", *command, flush=True)
+            subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
         try:
             with chromium() as browser:
                 return print(f"The page's tests will run in Chromium {browser.version}.")

@@ -6,12 +6,16 @@ from playwright.sync_api import expect
 from tests.support.browser import KEYS, answered, ask, find_firefox, give_key, go_to, press, visiting
 from tests.support.model import streams
 
+OLDEST_TRIED = 157
+
 
 @pytest.fixture(scope="module")
 def firefox(playwright):
     if not (program := find_firefox()):
         pytest.skip("Firefox is not installed")
     with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as running:
+        if int(running.version.partition(".")[0]) < OLDEST_TRIED:
+            pytest.skip(f"Firefox {running.version} may lack WebDriver commands that Playwright needs")
         yield running
 
 

@@ -130,14 +130,14 @@ def test_a_kill_in_mid_answer_shows_reconnecting_and_the_cut_off_text_is_replace
     resumed_from = []
     page.on("request", lambda request: resumed_from.append(request.headers.get("last-event-id")))
 
-    model.follow(lambda prompt: halting("🌂 Here is Porto, Portugal. ", gate, "Enjoy."))
+    model.follow(lambda prompt: halting("🌂 A second try. ", gate, "Enjoy."))
     with agent.without("agent"):
         expect(exchange.locator(".task")).to_have_text("Reconnecting…")
         expect(page.locator(".connection")).to_have_text("Reconnecting…")
 
-    expect(exchange.locator(".reply")).to_have_text("🌂 Here is Porto, Portugal.")
+    expect(exchange.locator(".reply")).to_have_text("🌂 A second try.")
     gate.set()
-    expect(answered(exchange).locator(".reply p").first).to_have_text("🌂 Here is Porto, Portugal. Enjoy.")
+    expect(answered(exchange).locator(".reply p").first).to_have_text("🌂 A second try. Enjoy.")
     expect(exchange.locator(".step b")).to_have_text(["query_weather", "scripted"])
     expect(page.locator(".connection")).to_be_empty()
     assert any(resumed_from)

@@ -1,6 +1,7 @@
 // The controls that forms are made of.
 
 import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
 
 let problems = 0;
 
@@ -52,6 +53,17 @@ export const choiceButtons = (choices, onChoice) =>
     "div.choices",
     choices.map((each) => h("button", { type: "button", onclick: () => onChoice(each) }, each)),
   );
+
+/** Removes a row from its list, and gives the focus to the "add" button that follows the list. */
+export function removeButton(label, rowOf) {
+  function onclick() {
+    const rows = rowOf().parentElement;
+    rowOf().remove();
+    rows.nextSibling.focus();
+    rows.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  return h("button.quiet.square", { type: "button", "aria-label": label, onclick }, icon("close"));
+}
 
 /** Says under a control what is wrong with it, until it is edited. A choice fills it in and submits again. */
 export function showProblem(control, message, choices) {

@@ -6,7 +6,7 @@ import { icon } from "../common/icons.js";
 
 /** On a touch screen, focus in a field would bring up a keyboard over what the user came to read. */
 export function focusIfKeyboard(field) {
-  if (matchMedia("(pointer: fine)").matches) field?.focus();
+  if (!matchMedia("(pointer: coarse)").matches) field?.focus();
 }
 
 /**

@@ -1,7 +1,7 @@
 // A rule's conditions in a form: each a named check, or a measure with its limits.
 
 import { h, sentenceCase } from "../common/dom.js";
-import { input, options, select } from "../common/forms.js";
+import { input, options, removeButton, select } from "../common/forms.js";
 import { icon } from "../common/icons.js";
 
 const MOST_CONDITIONS = 10;
@@ -104,17 +104,7 @@ function conditionRow(condition, schema) {
     // What the row does not show, such as a duration of its own, is kept while its subject is.
     return { ...(subject.value === chosen && condition), ...(name && { [kind]: name }), ...limit, negated };
   }
-  function remove() {
-    const rows = row.parentElement;
-    row.remove();
-    rows.nextSibling.focus();
-    rows.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  const remover = h(
-    "button.quiet.square",
-    { type: "button", "aria-label": "Remove the condition", onclick: remove },
-    icon("close"),
-  );
+  const remover = removeButton("Remove the condition", () => row);
   const row = h("div.condition", subject, sense, limits, remover);
   readers.set(row, read);
   showLimits();

@@ -2,7 +2,15 @@
 
 import { ask } from "../client/api.js";
 import { fill, h } from "../common/dom.js";
-import { field, input, segments, select, showProblem, splitAtSemicolons } from "../common/forms.js";
+import {
+  field,
+  input,
+  removeButton,
+  segments,
+  select,
+  showProblem,
+  splitAtSemicolons,
+} from "../common/forms.js";
 import { icon } from "../common/icons.js";
 import { homeField } from "./home.js";
 
@@ -79,17 +87,7 @@ function namedPlaces(places) {
 function placeRow(name, place) {
   const control = (label, value, maxlength) =>
     input(label.toLowerCase(), value, { "aria-label": label, placeholder: label, maxlength });
-  function remove() {
-    const rows = row.parentElement;
-    row.remove();
-    rows.nextSibling.focus();
-    rows.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  const remover = h(
-    "button.quiet.square",
-    { type: "button", "aria-label": "Remove", onclick: remove },
-    icon("close"),
-  );
+  const remover = removeButton("Remove", () => row);
   const controls = [control("Name", name, MOST_CHARACTERS), control("Place", [place].flat().join("; "))];
   const row = h("div.field", h("div.named", controls, remover), h("small.taken"));
   return row;
