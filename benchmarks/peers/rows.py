@@ -33,7 +33,7 @@ class Effort(NamedTuple):
     late_question: int
 
 
-FULL = Effort(REPEATS, seconds=5, mix=200, late_question=1000)
+FULL = Effort(REPEATS, seconds=4, mix=200, late_question=1000)
 QUICK = Effort(1, seconds=2, mix=40, late_question=100)
 
 
