@@ -31,6 +31,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument(
         "--store", choices=["sqlite", "postgres"], default="sqlite", help="postgres runs two replicas"
     )
+    parser.add_argument("--broker", choices=["redis", "rabbitmq"], default="redis")
     parser.add_argument(
         "--keep", action="store_true", help="keep the logs and the history of a run that passes"
     )
@@ -39,6 +40,8 @@ def _options() -> argparse.Namespace:
         parser.error("give from 1 to 1,000,000 questions, and from 0 faults to fewer than the questions")
     if not len(RULES) <= options.watches <= PAGE_ITEMS:
         parser.error(f"give from {len(RULES)} to {PAGE_ITEMS} watches")
+    if (options.store, options.broker) == ("postgres", "rabbitmq"):
+        parser.error("RabbitMQ runs only with SQLite")
     return options
 
 
@@ -50,7 +53,7 @@ def main() -> int:
         rounds = freezes_for(options.seed, options.faults, options.questions)
     folder = Path(tempfile.mkdtemp(prefix="weather-chaos-"))
     print(f"Seed {options.seed} on {options.store}, in {folder}", flush=True)
-    history = asyncio.run(stage(folder, questions, rounds, options.store, options.watches))
+    history = asyncio.run(stage(folder, questions, rounds, options.store, options.broker, options.watches))
 
     broken = check(history)
     print(*figures(history), sep="\n")

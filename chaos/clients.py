@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 from aiohttp import ClientError, ClientSession
 from redis import RedisError
-from redis.asyncio import Redis
 
 from chaos.cluster import Cluster
 from chaos.history import History, NoticeSighting, Sent, Sighting
 from chaos.outside import mark_in
 from chaos.script import Question
+from chaos.topics import Topics
 from weather_wire import topics
 
 Found = TypeVar("Found")
@@ -40,8 +40,8 @@ async def until(look: Callable[[], Awaitable[Found]], seconds: float = GIVE_UP_S
 
 
 class Clients:
-    def __init__(self, history: History, session: ClientSession, redis: Redis, cluster: Cluster) -> None:
-        self._history, self._session, self._redis, self._cluster = history, session, redis, cluster
+    def __init__(self, history: History, session: ClientSession, broker: Topics, cluster: Cluster) -> None:
+        self._history, self._session, self._broker, self._cluster = history, session, broker, cluster
         self._published = defaultdict[str, asyncio.Event](asyncio.Event)
         self._notices_seen: set[str] = set()
         self.answered: set[str] = set()
@@ -72,9 +72,7 @@ class Clients:
         name = body["id"]
         if way == "publish":
             event = json.dumps({"specversion": "1.0", "source": "chaos", "id": name, "data": body})
-            sent.is_published |= bool(
-                await until(lambda: self._redis.xadd(topics.QUESTIONS, {"data": event}))
-            )
+            sent.is_published |= bool(await until(lambda: self._broker.publish(topics.QUESTIONS, event)))
             return await until(self._published[name].wait)
         path = f"/v1/questions?wait={str(way == 'wait').lower()}"
         if not (answer := await until(lambda: self.json("POST", path, body))):
@@ -123,15 +121,13 @@ class Clients:
             self._history.notices.append(seen)
 
     async def subscribe(self) -> None:
-        positions: dict[Any, Any] = {topics.ANSWERS: "0", topics.NOTICES: "0"}
         while True:
-            for topic, entries in await until(lambda: self._redis.xread(positions, block=1000)) or []:
-                for positions[topic], fields in entries:
-                    message = _parse(fields["data"])["data"]
-                    if topic == topics.NOTICES:
-                        self.note_notice(message, "topic")
-                    elif self.note(message, "topic"):
-                        self._published[message["id"]].set()
+            for topic, event in await until(self._broker.read) or []:
+                message = _parse(event)["data"]
+                if topic == topics.NOTICES:
+                    self.note_notice(message, "topic")
+                elif self.note(message, "topic"):
+                    self._published[message["id"]].set()
 
 
 def _parse(text: str) -> Any:

@@ -11,6 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from chaos.rabbitmq import COMPONENTS as RABBITMQ_COMPONENTS
+from chaos.rabbitmq import RabbitMq
 from durable_agent.errors import SetupError
 from durable_agent.local import (
     LOOPBACK,
@@ -35,7 +37,15 @@ GREENHOUSE = App(
 class Cluster:
     """Each replica has a folder of its own, as if on another machine. They share only the components."""
 
-    def __init__(self, folder: Path, environment: Mapping[str, str], ports: Ports, postgres_url: str | None):
+    def __init__(
+        self,
+        folder: Path,
+        environment: Mapping[str, str],
+        ports: Ports,
+        postgres_url: str | None,
+        rabbitmq: RabbitMq | None,
+    ):
+        self._rabbitmq = rabbitmq
         self._environment, self._ports, self._postgres_url = environment, ports, postgres_url
         self._programs = set_up_machine(wants_redis=True)
         self._data_dirs = [DataDir(folder), DataDir(folder / "replica")][: 2 if postgres_url else 1]
@@ -97,6 +107,13 @@ class Cluster:
             self._data_dirs[0],
             {**self._environment, "WEATHER_PORT": str(self._api_ports[0])},
         )
+        if self._rabbitmq:
+            environment |= {
+                "WEATHER_COMPONENTS": str(RABBITMQ_COMPONENTS),
+                "RABBITMQ_URL": self._rabbitmq.url,
+            }
+            plan = plan_stack(data_dir, environment, sample=False, ephemeral=False)
+            return [*self._rabbitmq.processes, *plan.processes]
         if not self._postgres_url:
             plan = plan_stack(data_dir, environment, sample=False, ephemeral=False)
             self.broker_url = plan.status.broker or ""

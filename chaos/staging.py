@@ -20,8 +20,10 @@ from chaos.frosts import WATCH_SECONDS
 from chaos.history import History
 from chaos.outside import MILD, Outside
 from chaos.postgres import running_postgres
+from chaos.rabbitmq import RabbitMq
 from chaos.run import Run, Stuck
 from chaos.script import Question, Round
+from chaos.topics import RabbitMqTopics, RedisTopics, Topics
 from durable_agent.errors import SetupError
 from durable_agent.local import LOOPBACK, Ports, ProcessSpec, Supervisor
 from weather_cli.stack.finding import DataDir
@@ -31,7 +33,12 @@ SECONDS_A_QUESTION, SECONDS_A_FAULT, SECONDS_A_SLOW_FAULT = 0.25, 15, 180
 
 
 async def stage(
-    folder: Path, questions: Sequence[Question], rounds: Sequence[Round], store: str, watches: int
+    folder: Path,
+    questions: Sequence[Question],
+    rounds: Sequence[Round],
+    store: str,
+    broker: str,
+    watches: int,
 ) -> History:
     history, data_dir, ports = History(), DataDir(folder), Ports()
     outside_port, sample_port = ports.take(), ports.take()
@@ -40,18 +47,23 @@ async def stage(
         postgres = None
         if store == "postgres":
             postgres = cleanup.enter_context(running_postgres(ports.take(), folder / "postgres.log"))
-        cluster = Cluster(folder, environment, ports, postgres.url if postgres else None)
+        rabbitmq = RabbitMq(folder / "rabbitmq", ports) if broker == "rabbitmq" else None
+        cluster = Cluster(folder, environment, ports, postgres.url if postgres else None, rabbitmq)
         cleanup.callback(cluster.close)
         cluster.start()
         _start_sample(DataDir(folder / "sample"), environment | {"APP_PORT": str(sample_port)}, cleanup)
 
         session = ClientSession(connector=TCPConnector(limit=0), timeout=ClientTimeout(GIVE_UP_SECONDS))
         await cleanup.enter_async_context(session)
-        redis = await cleanup.enter_async_context(Redis.from_url(cluster.broker_url, decode_responses=True))
+        if rabbitmq:
+            topics: Topics = RabbitMqTopics(rabbitmq)
+        else:
+            redis = Redis.from_url(cluster.broker_url, decode_responses=True)
+            topics = RedisTopics(await cleanup.enter_async_context(redis))
         tools = {each.id: each.tool for each in questions if each.tool}
         outside = Outside(history, session, environment["WEATHER_UPSTREAM_URL"], tools)
         await cleanup.enter_async_context(outside.serving(outside_port))
-        clients = Clients(history, session, redis, cluster)
+        clients = Clients(history, session, topics, cluster)
 
         async def play() -> None:
             await _wait_until_ready(cluster, session, outside, data_dir)

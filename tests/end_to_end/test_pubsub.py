@@ -3,7 +3,6 @@
 import time
 
 import pytest
-from redis import Redis
 
 from tests.support.model import says
 from tests.support.stack import cloud_event
@@ -50,9 +49,8 @@ def test_30_messages_published_during_a_15_s_outage_are_all_answered(stack):
                 cloud_event({"text": "Weather in Leeds", "id": question_id, "conversation": "outage"})
             )
             time.sleep(0.5)
-        with Redis.from_url(stack.status.broker) as redis:
-            # Those that the sidecar has taken will each be delivered again and again.
-            assert redis.xpending("weather.questions", "weather-agent")["pending"] < 15
+        # Those that the sidecar has taken will each be delivered again and again.
+        assert stack.messages_held_by_sidecar(of=len(ids)) < 15
 
     eventually(lambda: set(ids) <= {answer["id"] for answer in stack.published("weather.answers")})
 

@@ -86,6 +86,11 @@ class Stack(ApiClient):
         with Redis.from_url(self.status.broker) as redis:
             return [json.loads(fields[b"data"])["data"] for _, fields in redis.xrange(topic)]
 
+    def messages_held_by_sidecar(self, of):
+        """`of` is how many are unanswered, for a broker that counts only those it has not handed out."""
+        with Redis.from_url(self.status.broker) as redis:
+            return redis.xpending("weather.questions", "weather-agent")["pending"]
+
     def has_read_every_message(self):
         with Redis.from_url(self.status.broker) as redis:
             (group,) = redis.xinfo_groups("weather.questions")
