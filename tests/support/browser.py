@@ -30,7 +30,6 @@ FLAGS = (
 PATIENCE_MILLISECONDS = 90_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-FIREFOXES = ("firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
 KEYS = {"ana": "ana-key-0123456789abcdef", "bo": "bo-key-0123456789abcdef"}
 MODEL_KEY = "sk-secret-key"
 
@@ -55,10 +54,6 @@ def launch_chromium(playwright):
             reasons.append(f"{program}: {error.message}")
     advice = "No Chromium or Chrome would start. Install one, or run `python -m tests.support.browser`."
     raise NoBrowser("\n".join([*reasons, advice]))
-
-
-def find_firefox():
-    return next(filter(None, map(shutil.which, FIREFOXES)), None)
 
 
 @contextmanager

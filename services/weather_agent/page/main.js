@@ -39,8 +39,9 @@ async function navigate({ oldURL }) {
 
 function shortcut(event) {
   const field = main.querySelector("textarea");
+  const isTyping = event.target.matches("input:not([type=range]), textarea, select");
   if (event.altKey && event.code === "KeyN") location.hash = "#/";
-  else if (event.key === "/" && field && !event.target.matches("input, textarea, select")) field.focus();
+  else if (event.key === "/" && field && !isTyping) field.focus();
   else return;
   event.preventDefault();
 }

@@ -88,7 +88,7 @@ def test_each_step_appears_while_the_answer_is_still_being_written(page, model, 
         return halting("This 🌂 first. ", gate, "Then <b>this</b>. And more.")
 
     model.follow(script)
-    exchange = ask(page, "Surprise me")
+    exchange = ask(page, "Are you there?")
 
     expect(exchange.locator(".reply")).to_contain_text("This 🌂 first.")
     expect(exchange.locator(".step summary")).to_contain_text(["Decided to call get_weather", "Porto"])
@@ -187,7 +187,7 @@ def test_a_models_lists_and_tables_are_laid_out_and_all_their_text_is_inert(page
     )
     model.follow(lambda prompt: streams(*pieces))
 
-    reply = answered(ask(page, "Surprise me")).locator(".reply")
+    reply = answered(ask(page, "Are you there?")).locator(".reply")
 
     expect(reply.locator("li > strong, li li")).to_have_text(["a hat", inert[0]])
     expect(reply.locator("th, td")).to_have_text(["What", "Where", "A map", inert[1]])
