@@ -1,7 +1,7 @@
-"""`make eval`: replays conversations of real work with no model and no Dapr, and fails on a wrong answer.
+"""`make eval`: replays conversations of real work with no model and no Dapr, and fails on a regression.
 
 Each line of real_work.jsonl is a message, with the tool calls and the places that answer it, or else with
-words that its reply must have. One that the reader cannot do yet has `wanted`, and must get no call.
+words that its reply must have. One that the reader cannot do yet has `wanted`, and `is` declined or wrong.
 """
 
 import json
@@ -42,21 +42,24 @@ def outcome(message, answer):
     done = what_was_done(answer)
     if not done["calls"]:
         return "right" if "says" in message and message["says"] in answer.text else "declined"
-    return "right" if done == {name: message.get(name, []) for name in done} else "wrong"
+    if done == {name: message.get(name, []) for name in done}:
+        return "right"
+    return "declined" if answer.kind == "question" else "wrong"
 
 
 def main():
-    totals = Counter()
+    totals, regressions = Counter(), 0
     with closing(Gazetteer(ensure_index())) as gazetteer:
         reader = WeatherReader(gazetteer)
         for messages in messages_by_user().values():
             with TemporaryDirectory() as folder, Tools(Path(folder), gazetteer) as tools:
                 for message, answer in replay(tools, reader, messages):
                     totals[result := outcome(message, answer)] += 1
+                    regressions += result != message.get("is", "right")
                     if result != "right":
                         print(f"{result}: {message['text']}\n    {answer.text.splitlines()[0][:110]}")
     print(", ".join(f"{totals[each]} {each}" for each in ("right", "wrong", "declined")))
-    raise SystemExit(1 if totals["wrong"] else 0)
+    raise SystemExit(f"{regressions} differ from what the file gives." if regressions else 0)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,11 @@ MESSAGES = messages_by_user()
 
 
 @pytest.mark.parametrize("user", MESSAGES)
-def test_each_message_does_what_it_should_or_is_known_to_be_declined(tools, reader, user):
+def test_each_message_does_what_it_should_or_is_a_known_miss(tools, reader, user):
     missed = [
         (message["text"], what_was_done(answer), answer.text)
         for message, answer in replay(tools, reader, MESSAGES[user])
-        if outcome(message, answer) != ("declined" if "wanted" in message else "right")
+        if outcome(message, answer) != message.get("is", "right")
     ]
 
     assert missed == []

@@ -37,7 +37,9 @@ def settle_measures(frame: Frame, just_asked: Sequence[str]) -> None:
     for test in (each for each in frame.tests if each.number is not None):
         allowed = data_file("grammar")["units"].get(test.unit, "").split()
         # Only a temperature goes below zero.
-        asked = just_asked if test.unit or (test.number or 0) > 0 else []
+        asked = [
+            each for each in just_asked if each != "feels_like" and (test.unit or (test.number or 0) > 0)
+        ]
         at_hand = [*_continued(frame, before, test), *frame.measures, *asked]
         if test.unit or test.side == "cap":
             at_hand += activity_table(frame, "shows")
@@ -70,13 +72,14 @@ def conditions_of(frame: Frame, throughout: bool = False) -> list[Condition]:
         frame.has("of_activity") or (frame.has("at_a_time") and frame.intent == "ask")
     )
     directions = tuple(test.direction for test in frame.tests if test.direction and not test.is_negated)
+    otherwise = False if frame.has("filler:ever") else None
     conditions = [
         Condition.model_validate(
             {
                 **(_limit(test) if test.number is not None else {"check": test.check}),
                 "directions": test.direction and ((test.direction,) if test.is_negated else directions),
                 "negated": test.is_negated,
-                "throughout": True if test.stays or test.side == "cap" or throughout else None,
+                "throughout": True if test.stays or test.side == "cap" or throughout else otherwise,
                 "hours": test.hours or (None if is_of_outing else frame.duration),
                 "then": test.follows and test is not frame.tests[0],
             }

@@ -70,6 +70,12 @@ class Conversation:
         told = next((each for each in self._newest_first if each.places), None)
         return bool(told and self.is_recent(told) and (not told.memory or told.memory.unread))
 
+    @property
+    def declined_an_order(self) -> bool:
+        memory = self.last.memory if self.last else None
+        was_declined = memory and memory.unread and not memory.offer
+        return bool(memory and was_declined and any(frame.intent != "ask" for frame in memory.frames))
+
     def earlier(self) -> tuple[Frame, Exchange] | None:
         """The last question or watch, unless a model has since answered something that was not read."""
         if self.last and (offered := self.open_offer):

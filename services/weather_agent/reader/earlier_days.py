@@ -21,6 +21,8 @@ def keep_time(frame: Frame, earlier: Frame, exchange: Exchange) -> None:
     then = exchange.asked_at.astimezone(ZoneInfo(exchange.places[0].timezone if exchange.places else "UTC"))
     days, facts = _days_of(earlier, then), facts_of(frame)
     if frame.shift and days:
+        keeps_hours = frame.shift.startswith("day") and facts.fits("elliptical !hours")
+        frame.hours = earlier.hours if keeps_hours else frame.hours
         frame.days, frame.shift = _shifted(frame.shift, days), None
     elif days and (later := re.fullmatch(r"(\d+) (day|week) later", plain(frame.days or ""))):
         frame.days = str(days[0] + timedelta(**{f"{later[2]}s": int(later[1])}))

@@ -1,6 +1,6 @@
 """Completes a frame from the conversation. A follow-up changes some parts and keeps the rest."""
 
-from weather_agent.reader.conditions import settle_measures, shown_measures
+from weather_agent.reader.conditions import is_feared, settle_measures, shown_measures
 from weather_agent.reader.conversation import Conversation
 from weather_agent.reader.earlier_days import keep_time, keeps_the_days
 from weather_agent.reader.facts import Facts, count_days, facts_of
@@ -26,6 +26,8 @@ def complete(frame: Frame, conversation: Conversation) -> Frame:
     said = facts_of(frame)
     if not earlier and conversation.was_left_to_a_model and said.fits("elliptical"):
         raise Declined("reader.other")
+    if conversation.declined_an_order and said.fits("elliptical follow,it,meant"):
+        raise Declined("reader.no_watch")
     if (not earlier or exchange is not conversation.last) and said.fits(
         "unit !topic !time_given !stops !figure"
     ):
@@ -60,6 +62,8 @@ def _with_subject(frame: Frame, earlier: Frame) -> Frame:
         frame.asks, frame.length = earlier.asks, earlier.length  # "What about snow?"
     if said.fits("ask:count tests !length"):  # "And how many were below zero?"
         frame.length = earlier.length or "day"
+    if said.fits("peak and,follow !length") and earlier.peak:  # "And the calmest?"
+        frame.length = earlier.length
     if said.fits("activity can !subject !time !clock !stops") and "air_quality" in earlier.measures:
         frame.measures = earlier.measures  # "Is it safe to run?", after the air quality
     if said.fits("subject !ask !time !place") and earlier.by == "hour":  # "Just the rain"
@@ -68,6 +72,8 @@ def _with_subject(frame: Frame, earlier: Frame) -> Frame:
 
 
 def _with_same_subject(frame: Frame, earlier: Frame, said: Facts) -> Frame:
+    if said.fits("until_over") and facts_of(earlier).fits("tests ask:next,ask:when !until_over"):
+        return earlier  # The spell that was found is told with its end.
     has_manner = bool(frame.asks - {"tell", "whether"}) or said.fits("length,peak,compare,trend")
     has_manner |= bool(earlier.direction) and said.fits("place time")
     for part in (*_SUBJECT, *([] if has_manner else _MANNER)):
@@ -81,8 +87,10 @@ def _with_same_subject(frame: Frame, earlier: Frame, said: Facts) -> Frame:
     frame.marks = (frame.marks - {"open"}) | (earlier.marks & kept) | {"follows"}
     # In other units, a limit that has none would turn into another limit. A comparison has no use for one.
     is_bare = any(each.number and not each.unit for each in frame.tests)
-    if said.fits("ask:compare") or (is_bare and said.fits("unit !figure !tests")):
-        frame.measures, frame.tests, frame.asks = shown_measures(frame), [], frame.asks & {"compare"}
+    # After "Will it rain?", the better day is not the one with rain.
+    is_unwanted = said.fits("ask:best !tests") and is_feared(frame)
+    if said.fits("ask:compare") or is_unwanted or (is_bare and said.fits("unit !figure !tests")):
+        frame.measures, frame.tests, frame.asks = shown_measures(frame), [], frame.asks & {"compare", "best"}
     if frame.figure and len(limits := [each for each in frame.tests if each.number is not None]) == 1:
         limits[0].number, limits[0].unit = frame.figure.number, frame.figure.unit or limits[0].unit
         frame.figure = None
@@ -99,7 +107,9 @@ def _beside_watch(frame: Frame, earlier: Frame) -> Frame:
     elif frame.intent == "ask" and said.fits("changes_last_watch"):
         if (earlier.intent == "briefing" or earlier.told) and "moment" in said:
             frame.told, frame.hours = frame.hours, []
-        return Frame(intent="change", marks={"it"}, becomes=frame)
+        return Frame(intent="change", marks={"it", f"last.{earlier.intent}"}, becomes=frame)
+    elif frame.intent == "ask" and said.fits("unit !topic !stops"):
+        raise Declined("reader.no_edit")
     elif frame.intent == "ask" and said.fits("follow,and stops elliptical !time_given !ask"):
         return earlier.model_copy(update={"stops": frame.stops, "marks": earlier.marks - {"tense:future"}})
     return frame
@@ -118,10 +128,12 @@ def _add_rivals(frame: Frame, earlier: Frame, conversation: Conversation) -> Non
         then = when_of(earlier.days, earlier.hours)
         frame.than = then if then != when_of(frame.days, frame.hours) else None
     elif said.fits("compare,ask:compare stops !many_places !than_time !normal !time") and recent:
-        if (recent[0].place or "").startswith(frame.stops[0].place or ""):
+        # After a comparison, its first place stays. After single places, the latest does.
+        rival = recent[0] if earlier.stops[1:] or earlier.direction else recent[-1]
+        if (rival.place or "").startswith(frame.stops[0].place or ""):
             return
         is_second = said.fits("than,follows,ask:compare")
-        frame.stops = [recent[0], *frame.stops] if is_second else [*frame.stops, recent[-1]]
+        frame.stops = [rival, *frame.stops] if is_second else [*frame.stops, recent[-1]]
         frame.marks.add("than")
 
 
@@ -187,6 +199,12 @@ def _with_last_place(frame: Frame, conversation: Conversation) -> Frame:
 def _checked(frame: Frame) -> Frame:
     if frame.shift:
         raise Declined("reader.half_read_time", frame.shift.replace("_", " "))
+    if (
+        frame.tests
+        and frame.intent == "ask"
+        and facts_of(frame).fits("stay moment !time !clock !timed !follows")
+    ):
+        raise Declined("reader.which_hours")  # "The whole time" is not one hour.
     if frame.duration and frame.intent == "ask" and facts_of(frame).fits("today !hours !tests !searching"):
         count, unit = (frame.duration // 24, "days") if frame.has("in_days") else (frame.duration, "hours")
         frame.days, frame.duration = f"next {count} {unit}", None  # "the 10 day forecast"

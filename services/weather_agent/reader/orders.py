@@ -45,7 +45,7 @@ def change_of(frame: Frame, wanted: Frame) -> Fields:
     """The fields of a rule that "change the briefing to 6:45" replaces. `wanted` is what follows "to"."""
     named = [each for each in frame.measures if each in get_args(MeasureName)]
     figure, times = wanted.figure, _times_to_tell(wanted)
-    if figure and not figure.unit and frame.has("briefing"):
+    if figure and not figure.unit and frame.has("briefing", "last.briefing"):
         times = [f"{figure.number or 0:02.0f}:00"]
         figure = None
     if times[1:]:

@@ -101,12 +101,18 @@ class Parser:
         except Declined as reason:
             return declined(reason, frames, unread, code)
 
-    def _correct_region(self, frames: Sequence[Frame], conversation: Conversation) -> None:
-        """After the weather for Portland, "I meant Maine" is about the Portland there."""
+    def _correct_region(self, frames: list[Frame], conversation: Conversation) -> None:
+        """After the weather for Portland, or saving it as home, "I meant Maine" is the Portland there."""
         frame, last = frames[-1], conversation.last
-        if last and len(last.places) == len(frame.stops) == 1 and frame.has("meant", "talk:no"):
-            meant = in_region(last.places[0].name, frame.stops[0].place or "", self._gazetteer)
-            frame.stops = [Stop(place=meant)] if meant else frame.stops
+        if not (last and len(frame.stops) == 1 and frame.has("meant", "talk:no")):
+            return
+        homes = [each.home for each in last.memory.frames if each.home] if last.memory else []
+        towns, said = [place.name for place in last.places] or homes, frame.stops[0].place or ""
+        meant = in_region(towns[0], said, self._gazetteer) if len(towns) == 1 else None
+        if homes and not last.places and facts_of(frame).fits("!topic !time_given"):
+            frames[-1] = Frame(intent="prefer", home=meant or said)
+        elif meant:
+            frame.stops = [Stop(place=meant)]
 
 
 def _words_known(lexicon: Lexicon, tokens: Sequence[Token]) -> int:

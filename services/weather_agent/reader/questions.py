@@ -77,7 +77,9 @@ def place_fields(frame: Frame, shown: list[str]) -> Fields:
 
 def _time(frame: Frame, facts: Facts, form: Fields) -> Fields:
     fields = {"weekdays": frame.weekdays, "daylight": "daylight" in facts}
-    when = when_of(frame.days, frame.hours)
+    # "How cold by 11?" is about that hour, and "How much rain by 11?" about the time until then.
+    is_a_reading = facts.fits("wants_figures !amount !peak")
+    when = when_of(frame.days, [each.replace("by ", "at ") if is_a_reading else each for each in frame.hours])
     # In a search through many days, the hours are those of each day.
     is_a_search = form.get("by") in ("day", "night") or form.get("ask") in ("best", "last") or frame.weekdays
     if frame.hours and (not when or (is_a_search and facts.fits("many_days,!days"))):

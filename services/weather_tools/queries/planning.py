@@ -114,7 +114,8 @@ def _plan(context: CallContext, query: Query, place: Place, asked: wire.Stop, fr
         raise ToolError(str(error)) from None
     is_best = query.ask == "best" and not has_durations(query) and query.by in (None, "hour")
     window = Window(tests, BEST_HOURS if is_best else query.hours, query.any_condition)
-    periods = context.periods(place, asked.when or query.when or "today", query.past and query.than != NORMAL)
+    looks_back = query.past and (query.than != NORMAL or query.ask == "compare")
+    periods = context.periods(place, asked.when or query.when or "today", looks_back)
     if periods[-1].end - periods[0].start > LONGEST:
         raise Unanswerable(formatter.say("time.too_long"))
     if periods[-1].end - periods[0].start == HOUR:  # a moment is where the window starts
