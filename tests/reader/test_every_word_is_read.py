@@ -167,3 +167,8 @@ def test_a_language_uses_only_the_meanings_that_english_has(code):
         }
 
     assert meanings(code) - meanings("en") <= {"clock:morning", "clock:evening"}
+
+
+@pytest.mark.parametrize(("text", "is_a_place"), [("Riddle", False), ("Stanford.", True), ("Denver", True)])
+def test_an_everyday_word_by_itself_is_no_small_town(reader, text, is_a_place):
+    assert bool(plan_of(reader, text).calls) == is_a_place

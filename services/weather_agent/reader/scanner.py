@@ -125,7 +125,9 @@ class Scanner:
         has_capital = self._tokens[position].text[0].isupper()
         spans = [span for span in self._spans[-4:] if span.kind not in ("filler", "talk")]
         if not spans or (expects_place and spans[-1].kind in ("is", "meant", "not", "comma")):
-            is_all_there_is = has_capital and len(self._tokens) < 3  # "Stanford."
+            # "Stanford." is a town, but "Riddle" is a word, though a small town has that name.
+            is_a_word = self._lexicon.is_a_common_word(self._keys[position])
+            is_all_there_is = has_capital and len(self._tokens) < 3 and not is_a_word
             return Room.SURE if expects_place else Room.SOME if is_all_there_is else Room.LITTLE
         last = spans[-1]
         if last.kind in ("the", "my"):  # "in the Solent"
