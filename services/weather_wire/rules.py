@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
-from pydantic.json_schema import SkipJsonSchema
 
 from durable_agent.wire import Metadata
 from weather_wire.limits import PLACES
@@ -17,7 +16,7 @@ from weather_wire.query import CheckName, Condition, MeasureName, Query, Stop, U
 RuleKind = Literal["weather", "window", "alerts", "briefing"]
 Severity = Literal["minor", "moderate", "severe", "extreme"]
 Figure = Annotated[float | None, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
-
+_NOT_FOR_MODELS = Field(json_schema_extra={"x-not-for-models": True})
 
 _LIMIT = ("measure", "above", "below", "unit")
 # "Change the frost watch to 4 degrees" makes a limit of a named check.
@@ -67,13 +66,13 @@ class Rule(BaseModel, extra="forbid"):
     metadata: Metadata | None = None
     action: WatchAction | None = Field(None, description="A tool to run for each event")
 
-    # These are left out of the schema to keep it small. The last five are a shorthand for one condition.
-    measures: SkipJsonSchema[list[MeasureName] | None] = Field(None, max_length=30)
-    check: SkipJsonSchema[CheckName | None] = None
-    measure: SkipJsonSchema[MeasureName | None] = None
-    above: SkipJsonSchema[Figure] = None
-    below: SkipJsonSchema[Figure] = None
-    unit: SkipJsonSchema[UnitName | None] = None
+    # These are left out of a model's schema, to keep it small. The last five make one condition.
+    measures: Annotated[list[MeasureName] | None, _NOT_FOR_MODELS] = Field(None, max_length=30)
+    check: Annotated[CheckName | None, _NOT_FOR_MODELS] = None
+    measure: Annotated[MeasureName | None, _NOT_FOR_MODELS] = None
+    above: Annotated[Figure, _NOT_FOR_MODELS] = None
+    below: Annotated[Figure, _NOT_FOR_MODELS] = None
+    unit: Annotated[UnitName | None, _NOT_FOR_MODELS] = None
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

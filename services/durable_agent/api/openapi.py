@@ -12,7 +12,7 @@ from durable_agent.api.problems import OPENAI_PATHS
 from durable_agent.api.reference import ENGINE_NOTES, add_notes
 from durable_agent.process.settings import Settings
 from durable_agent.wire import limits
-from durable_agent.wire.events import DoingEvent, StepEvent, TextEvent
+from durable_agent.wire.events import DoingEvent, StepEvent, TextEvent, WaitingEvent
 
 REFERENCE = "#/components/schemas/{model}"
 
@@ -61,7 +61,7 @@ def _complete(document: dict[str, Any], notes: Sequence[Path]) -> dict[str, Any]
 
 
 def _complete_schemas(schemas: dict[str, Any]) -> None:
-    added = (Problem, DoingEvent, StepEvent, TextEvent)
+    added = (Problem, DoingEvent, StepEvent, TextEvent, WaitingEvent)
     _, found = models_json_schema([(each, "serialization") for each in added], ref_template=REFERENCE)
     schemas.update(found["$defs"] | schemas)
     for never_sent in ("HTTPValidationError", "ValidationError"):
@@ -88,7 +88,7 @@ def _complete_operation(operation: dict[str, Any]) -> None:
     responses["5XX"] = {"description": "The agent, or something it needs, failed", "content": problem}
     if (stream := responses.get("200", {}).get("content", {}).get("text/event-stream")) is not None:
         responses["200"]["description"] = "Each event's `data` is JSON of the type that its name says"
-        events = ("DoingEvent", "StepEvent", "TextEvent", "Answer")
+        events = ("DoingEvent", "StepEvent", "TextEvent", "WaitingEvent", "Answer")
         stream["schema"] = {"anyOf": [_schema(name) for name in events]}
 
 

@@ -200,4 +200,9 @@ class _PlainSchema(GenerateJsonSchema):
         return super().default_schema(schema)
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
-        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}
+        described = {key: value for key, value in super().model_schema(schema).items() if key != "title"}
+        fields = described.get("properties", {})
+        # A field with this mark is still accepted, and is still in the API's own description.
+        for name in [name for name, field in fields.items() if field.get("x-not-for-models")]:
+            del fields[name]
+        return described
