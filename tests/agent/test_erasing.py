@@ -32,7 +32,9 @@ def test_an_expired_conversation_is_erased_however_long_it_is(reader, monkeypatc
 
     asyncio.run(scenario())
 
-    assert {key.partition("-")[0] for key in agent.state.rows} == {"profile", "conversations", "open"}
+    indexes = {"conversations", "open", "failed"}
+    assert {key.partition("-")[0] for key in agent.state.rows} == {"profile", *indexes}
+    assert "Rain" not in str(agent.state.rows)
 
 
 @pytest.mark.parametrize("how_far", ["accept", "answer"])

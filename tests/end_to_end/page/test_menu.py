@@ -38,19 +38,19 @@ def test_a_tap_beside_the_open_menu_only_closes_it(browser, stack):
 
 
 def test_a_conversation_that_is_carried_on_rises_and_any_can_be_searched_for(browser, stack):
-    for town in ("Bergen", "Malmö", "Bergen"):
+    for town in ("Aarhus", "Malmö", "Aarhus"):
         stack.ask(f"Weather in {town}", conversation=town)
     with visiting(browser, stack.url) as page:
         expect(page.locator(".past h3").first).to_have_text("Today")
-        expect(page.locator(".past a").first).to_have_text("Weather in Bergen")
+        expect(page.locator(".past a").first).to_have_text("Weather in Aarhus")
         go_to(page, "Weather in Malmö")
         expect(page.locator(".exchange")).to_have_count(1)
         ask(page, "And tomorrow?")
         expect(page.locator(".past a").first).to_have_text("Weather in Malmö")
 
-        page.get_by_label("Search conversations").fill("BERG")
+        page.get_by_label("Search conversations").fill("AARH")
 
-        expect(page.locator(".past a")).to_have_text(["Weather in Bergen"])
+        expect(page.locator(".past a")).to_have_text(["Weather in Aarhus"])
 
 
 def test_the_list_is_one_stop_for_the_keyboard_which_keeps_its_place_after_erasing(browser, stack):

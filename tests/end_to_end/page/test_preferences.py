@@ -158,11 +158,11 @@ def test_edits_are_marked_as_unsaved_and_are_not_left_unasked(preferences):
 
 
 def test_each_quantity_has_a_unit_and_there_are_quiet_hours(preferences, stack):
-    preferences.get_by_label("Custom").check()
-    preferences.get_by_label("Wind").select_option("kn")
-    preferences.get_by_label("Clock").select_option("12")
-    preferences.get_by_label("From").fill("22:00")
-    preferences.get_by_label("Until").fill("07:00")
+    preferences.locator("form").get_by_label("Custom").check()
+    preferences.locator("form").get_by_label("Wind").select_option("kn")
+    preferences.locator("form").get_by_label("Clock").select_option("12")
+    preferences.locator("form").get_by_label("From").fill("22:00")
+    preferences.locator("form").get_by_label("Until").fill("07:00")
     press(preferences, "Save")
 
     expect(preferences.get_by_text("Saved", exact=True)).to_be_visible()
