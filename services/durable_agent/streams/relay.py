@@ -18,7 +18,7 @@ from durable_agent.streams.live import LiveQuestion, LiveQuestions, Progress
 from durable_agent.transcript import steps_of
 from durable_agent.wire import Answer
 
-POLL_SECONDS = 0.25
+TICK_SECONDS = 0.25
 SIGNAL_SECONDS = 900
 PROGRESS_SECONDS = 60
 
@@ -42,7 +42,7 @@ class Relay:
 
     async def run(self) -> None:
         while True:
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(TICK_SECONDS)
             with suppress(Outage):
                 await self.tick()
 
