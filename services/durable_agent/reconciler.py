@@ -55,6 +55,12 @@ class JobKind(Generic[Input]):
     A job is not checked again before that time. A time in the past must stay the same for as long as the job
     makes no progress.
     """
+    queued_behind: Callable[[Input], Awaitable[Sequence[Job]]] | None = None
+    """Returns the jobs that are not due until this one ends.
+
+    They are restarted with it. Whatever stalled it may have stalled them too, and finding that out for one
+    after another would multiply the delay.
+    """
 
 
 @dataclass
@@ -192,9 +198,19 @@ class Reconciler:
                 # The count stands until the restart succeeds, so that the next pass retries one that fails.
                 seen.version = version
                 log.warning("The workflow %s has stalled, and is started again.", job.instance)
-                await self._workflows.restart(job.workflow, job.instance, job.input)
+                behind = await self._queued_behind(job)
+                await self._replace_workflow(job)
                 seen.passes_due = 0
-                self._metrics.workflow_restarts.add(1, {"workflow": job.workflow})
+                for each in behind:
+                    await self._replace_workflow(each)
+
+    async def _queued_behind(self, job: Job) -> Sequence[Job]:
+        kind = self._kinds[job.workflow]
+        return await kind.queued_behind(kind.input.model_validate(job.input)) if kind.queued_behind else []
+
+    async def _replace_workflow(self, job: Job) -> None:
+        await self._workflows.restart(job.workflow, job.instance, job.input)
+        self._metrics.workflow_restarts.add(1, {"workflow": job.workflow})
 
 
 async def _logging_failure(work: Awaitable[None]) -> None:

@@ -177,7 +177,8 @@ class Runtime:
         self.health = HealthCheck(self.sidecar, self.tool_apps, capacity)
 
         activities = QuestionActivities(self.store, queue, turns, self.pubsub.publish_answer)
-        self.add_workflow(ANSWER_QUESTION, workflow.answer_question, JobKind(QuestionRef, queue.due_times))
+        kind = JobKind(QuestionRef, queue.due_times, queue.queued_behind)
+        self.add_workflow(ANSWER_QUESTION, workflow.answer_question, kind)
         self.add_activity(workflow.TAKE_TURN, workflow.TurnInput, activities.take_turn)
         self.add_activity(workflow.PUBLISH_ANSWER, QuestionRef, activities.publish_answer)
         self.tasks += [self.relay.run, self.starter.resume]

@@ -42,7 +42,7 @@ class Replica(MemoryAgent):
         eraser = Eraser(self.state, self.index, self.questions, self.workflows)
         self.expiry = Expiry(self.profiles, self.conversations, eraser, self.workflows)
         kinds = {
-            ANSWER_QUESTION: JobKind(QuestionRef, self.queue.due_times),
+            ANSWER_QUESTION: JobKind(QuestionRef, self.queue.due_times, self.queue.queued_behind),
             EXPIRE_CONVERSATIONS: JobKind(Owner, self.expiry.due_times),
         }
         self.reconciler = Reconciler(
@@ -60,16 +60,31 @@ async def passes(*replicas, count=PASSES_UNTIL_STALLED, is_dapr_ready=True):
         await asyncio.gather(*(task for each in replicas for task in each.reconciler.restarts.values()))
 
 
-def test_of_two_replicas_one_restarts_a_stalled_question_and_not_the_one_behind_it(reader):
+def test_of_two_replicas_one_restarts_a_stalled_question_and_then_those_behind_it(reader):
     async def scenario():
         one = Replica(reader)
         other = Replica(reader, one.state)
-        first = await one.accept("Rain?", conversation="c")
-        await one.accept("Snow?", conversation="c")
+        queue = [await one.accept(text, conversation="c") for text in ("Rain?", "Snow?", "Wind?")]
         await passes(one, other)
         assert one.workflows.restarted + other.workflows.restarted == [
-            (ANSWER_QUESTION, question_ref(first).model_dump())
+            (ANSWER_QUESTION, question_ref(asked).model_dump()) for asked in queue
         ]
+
+    asyncio.run(scenario())
+
+
+def test_a_stalled_publication_does_not_restart_the_question_that_has_gone_ahead(reader):
+    async def scenario():
+        agent = Replica(reader)
+        await agent.questions.accept(Question(text="Rain?", id="q", conversation="c"), event="message")
+        await agent.questions.cancel("local", "q")
+        running = await agent.accept("Snow?", conversation="c")
+        await agent.accept("Wind?", conversation="c")
+        with agent.activity_log.running(running.key):
+            await passes(agent)
+        await agent.run_restarted_questions()
+        assert agent.sidecar.published == ["q"]
+        assert not (await agent.store.find(running.key)).answer
 
     asyncio.run(scenario())
 

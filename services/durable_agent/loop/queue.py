@@ -13,7 +13,8 @@ from durable_agent.errors import Outage
 from durable_agent.loop.answers import Answers
 from durable_agent.loop.workflow import Outcome
 from durable_agent.process.metrics import Metrics
-from durable_agent.store.jobs import QuestionRef
+from durable_agent.store.jobs import QuestionRef, question_job
+from durable_agent.store.open_work import Job
 from durable_agent.store.questions import QuestionStore
 from durable_agent.store.records import Turn, question_key
 from durable_agent.store.snapshots import QuestionSnapshot
@@ -49,6 +50,15 @@ class ConversationQueue:
 
     async def due_times(self, questions: Sequence[QuestionRef]) -> list[float | None]:
         return [_due_at(each) if each else None for each in await self.store.look_up(questions)]
+
+    async def queued_behind(self, reference: QuestionRef) -> list[Job]:
+        (question,) = await self.store.look_up([reference])
+        if not question or question.conversation.waiting[:1] != [question.record.asked.id]:
+            return []
+        asked = question.record.asked
+        return [
+            question_job(asked.model_copy(update={"id": each})) for each in question.conversation.waiting[1:]
+        ]
 
     def wait(self, question: QuestionSnapshot) -> Outcome:
         position = question.conversation.waiting.index(question.record.asked.id)
