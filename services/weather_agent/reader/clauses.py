@@ -15,6 +15,7 @@ _OF_THE_WEATHER = {"check", "measure", "weather", "side", "alerts", "hazard", "p
 _OF_DAILY_LIFE = {"context", "thing", "activity"}
 _OF_THE_SETTING = {"place", "time", "clock", "number", "unit", "ask"}
 _LONGEST_NOUN = 3
+_BEFORE_AN_OBJECT = {"is", *_OF_DAILY_LIFE}
 _KEPT_OF_A_REMARK = {"place", "vague_place", "unread", "other", "lacking", *_OF_DAILY_LIFE}
 
 
@@ -61,12 +62,15 @@ def _as_things(clause: list[Span], after: list[Span], message: Sequence[Span]) -
 
 def _nouns_in(statement: Sequence[Span]) -> set[int]:
     """The positions of unknown words in a noun phrase, as in "I run a coffee cart"."""
-    nouns, room = set(), 0
+    nouns, room, is_of_speaker = set(), 0, False
     for span in statement:
         if room and span.kind == "unread" and span.text.isalpha() and span.text.islower():
             nouns.add(span.position)
         is_in_phrase = span.kind in ("unread", "thing", "context", "activity", "own")
-        room = _LONGEST_NOUN if span.kind in ("the", "my") else max(0, room - 1) * is_in_phrase
+        # A verb's object and a trade need no article: "I plow driveways", "Je suis pêcheur".
+        opens_phrase = span.kind in ("the", "my") or (is_of_speaker and span.kind in _BEFORE_AN_OBJECT)
+        room = _LONGEST_NOUN if opens_phrase else max(0, room - 1) * is_in_phrase
+        is_of_speaker |= span.value == "speaker"
     return nouns
 
 

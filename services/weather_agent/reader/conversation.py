@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from weather_agent.reader.frames import ABOUT_WEATHER, Frame
+from weather_agent.reader.frames import Frame
 from weather_language import language
+from weather_language.when.parts import days_and_hours
 from weather_wire.profiles import Profile
 from weather_wire.query import Stop
 from weather_wire.questions import Place
@@ -88,7 +89,11 @@ class Conversation:
                 return Frame(marks={"unread_time"}), exchange
             for frame in reversed(memory.frames):
                 is_a_setting = frame.days or frame.stops or frame.has("unread_time")
-                if frame.intent == "ask" and not frame.has("other") and (is_a_setting or not memory.unread):
+                if (
+                    frame.intent == "ask"
+                    and not frame.has("other", "not_followed")
+                    and (is_a_setting or not memory.unread)
+                ):
                     return frame.model_copy(deep=True), exchange
         return None
 
@@ -101,11 +106,17 @@ class Conversation:
         ahead = next((each.days for each in frames if not each.has("tense:past", "shift")), None)
         return next((each for each in of_outings if each.days == ahead), None)
 
+    def day_at(self, place: str) -> str | None:
+        """The day that a recent itinerary gave for the place."""
+        recent = (each.memory for each in takewhile(self.is_recent, self._newest_first) if each.memory)
+        stops = (stop for each in recent for frame in each.frames for stop in frame.stops if stop.when)
+        return next((days_and_hours(each.when or "")[0] for each in stops if each.place == place), None)
+
     def recent_units(self) -> dict[str, str]:
-        """The units of the last question, unless a preference has been saved since."""
+        """The units that were last asked for, unless a preference has been saved since."""
         for exchange in takewhile(self.is_recent, self._newest_first):
             for frame in reversed(exchange.memory.frames if exchange.memory else []):
-                if frame.intent in ABOUT_WEATHER or frame.units:
+                if frame.units:
                     return {} if frame.intent == "prefer" else frame.units
         return {}
 
@@ -122,7 +133,11 @@ class Conversation:
     def recent_stops(self) -> list[Stop]:
         """The places of the recent weather answers, oldest first."""
         run = [each for each in takewhile(self.is_recent, self._newest_first) if each.places]
-        run = run[:1] if run and len(run[0].places) > 1 else run[:_MOST_COMPARED]
+        # A correction or a list of places replaces the places before it.
+        ends = (
+            at + 1 for at, each in enumerate(run) if _is_a_correction(each) or (each.places[1:] and not at)
+        )
+        run = run[: min(next(ends, _MOST_COMPARED), _MOST_COMPARED)]
         # A label made of coordinates cannot be looked up as a name, so the user's own words are used.
         names = (
             p.asked if p.label[0] in "-0123456789" else p.label for each in run[::-1] for p in each.places
@@ -155,3 +170,8 @@ class Conversation:
 
     def is_recent(self, exchange: Exchange) -> bool:
         return self.now - exchange.asked_at < RECENT
+
+
+def _is_a_correction(exchange: Exchange) -> bool:
+    frames = exchange.memory.frames if exchange.memory else []
+    return any(each.stops and each.has("meant", "talk:no") for each in frames)

@@ -13,11 +13,19 @@ from weather_agent.reader.setting import when_of
 from weather_gazetteer import fold
 from weather_language.when import parse_when
 from weather_language.when.days import same_date
-from weather_language.when.parts import days_and_hours, part_of_day, weekdays_in, within_parts
+from weather_language.when.parts import (
+    days_and_hours,
+    hour_range,
+    is_a_moment,
+    part_of_day,
+    weekdays_in,
+    within_parts,
+)
 from weather_language.when.words import MONTHS, plain
 from weather_wire.query import Stop
 
 _AHEAD = re.compile(r"next|tomorrow|now|^in \d")
+_AROUND_NOW = (None, "today", "yesterday")
 
 
 def keep_time(frame: Frame, conversation: Conversation) -> None:
@@ -38,16 +46,36 @@ def keep_time(frame: Frame, conversation: Conversation) -> None:
     elif not conversation.is_recent(exchange):
         return
     elif frame.days:
+        _settle_weekday(frame, days, then.date())
         _beside_last_days(frame, last, days if facts.fits("same_place") else [], then.date())
-    elif facts.fits("of_an_occasion") and (occasion := conversation.occasion()):
-        frame.days, frame.hours = occasion.days, frame.hours or occasion.hours
+    elif named := _named_before(frame, last, conversation):
+        frame.days, frame.hours = named.days, frame.hours or named.hours
         return
-    elif facts.fits("occasion"):
-        raise Declined("reader.which_time")
     elif kept := facts.decide("times"):
         _keep_days(frame, last, kept, is_today=days == [then.date()])
     if facts.fits("last.tense:past continues !tense:future") and not _AHEAD.search(plain(frame.days or "")):
         frame.marks.add("tense:past")
+
+
+def _named_before(frame: Frame, last: Frame, conversation: Conversation) -> Frame | None:
+    """The earlier time that an occasion, a stop of a trip or "both days" stands for."""
+    facts, recent = facts_of(frame), conversation.recent_days()
+    if facts.fits("of_an_occasion") and (occasion := conversation.occasion()):
+        return occasion
+    if facts.fits("occasion"):
+        raise Declined("reader.which_time")
+    if facts.fits("names_a_stop") and (day := conversation.day_at(frame.stops[0].place or "")):
+        return Frame(days=day)
+    if facts.fits("there:days filler:them") and recent[1:] and count_days(last.days) < 2:
+        return Frame(days=" and ".join(recent[-2:]))
+    return None
+
+
+def _settle_weekday(frame: Frame, last_days: list[date], today: date) -> None:
+    """On a Tuesday, after a question about a later day, "Tuesday" is next week's."""
+    is_today = weekdays_in(frame.days or "") == [today.weekday()]
+    if is_today and last_days and last_days[0] > today and not frame.has("tense:past"):
+        frame.days = str(today + timedelta(7))
 
 
 def settle_last_year(frame: Frame, now: datetime) -> None:
@@ -62,6 +90,8 @@ def _shift(frame: Frame, last: Frame, days: list[date]) -> None:
     # After a question about an hour, "by then" could mean that hour or that day.
     if not (frame.shift and days) or (frame.shift == "until" and (frame.hours or last.hours)):
         return
+    if facts_of(last).fits("finds_a_time") and frame.shift in ("until", "since", "day_after", "day_before"):
+        raise Declined("reader.which_time")  # The time that the search found is not known here.
     if facts_of(frame).fits("than !days"):
         frame.days, frame.than = last.days or "today", _shifted(frame.shift, days)
     else:
@@ -74,6 +104,8 @@ def _beside_last_days(frame: Frame, last: Frame, days: list[date], today: date) 
     """Adjusts days that the message names: they may be relative to the last ones, or keep their hours."""
     if not frame.hours and (frame.has("there:hours") or _keeps_the_hours(frame, last)):
         frame.hours = last.hours
+    elif _in_the_evening(frame.hours, last.hours) and facts_of(frame).fits("bare_hour"):
+        raise Declined("reader.which_half")
     # After "from the 14th to the 16th", "the Saturday" is the one among those days.
     among = [day for day in days if [day.weekday()] == weekdays_in(frame.days or "")]
     named = weekdays_in(frame.days or "")
@@ -111,7 +143,7 @@ def _keeps_the_hours(frame: Frame, last: Frame) -> bool:
 
     "And tomorrow?" keeps them after "at 6" or "frost tonight", but not after "this afternoon".
     """
-    parts = set(filter(None, map(part_of_day, last.hours))) if last.days in (None, "today") else set()
+    parts = set(filter(None, map(part_of_day, last.hours))) if last.days in _AROUND_NOW else set()
     is_of_the_cold = parts == {"night"} and "temperature" in shown_measures(last)
     is_short = (count_days(frame.days) <= 2 or count_days(last.days) > 2) and "now" not in (frame.days or "")
     is_a_search = facts_of(last).fits("searches !today,!days")
@@ -130,11 +162,19 @@ def _keep_days(frame: Frame, last: Frame, kept: str, is_today: bool) -> None:
     frame.days = None if is_after_tonight else last.days
     if frame.hours or kept == "all" or (last.hours == ["night"] and not facts_of(frame).fits("at_set_times")):
         narrowed = within_parts([*last.hours, *frame.hours]) if any(map(part_of_day, last.hours)) else []
+        narrowed = narrowed or _in_the_evening(frame.hours, last.hours)
         frame.hours = narrowed if len(narrowed) == 1 else frame.hours or last.hours
     frame.weekdays = frame.weekdays or last.weekdays
     if frame.than and frame.hours and not days_and_hours(frame.than)[1]:
         frame.than = when_of(frame.than, frame.hours)  # Compare the same hours on both days.
     frame.marks |= last.marks & {"tense:past", "daylight"}
+
+
+def _in_the_evening(hours: list[str], last_hours: list[str]) -> list[str]:
+    """Reads "at 9" as 21:00 after a question about "5 to 10 pm". It is empty if that does not apply."""
+    is_late = len(last_hours) == 1 and not is_a_moment(last_hours[0]) and hour_range(last_hours[0]) >= "17"
+    narrowed = within_parts(["evening", *hours]) if is_late and hours else []
+    return narrowed if len(narrowed) == 1 else []
 
 
 def _shifted(shift: str, days: list[date]) -> str:

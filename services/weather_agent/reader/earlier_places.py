@@ -20,7 +20,7 @@ def add_rivals(frame: Frame, conversation: Conversation) -> None:
     match facts_of(frame, last[0]).decide("rivals"):
         case "recent" | "those_places" if len(recent) > 1:
             frame.stops = recent
-        case "those_places" if not frame.days:
+        case "those_places" if count_days(frame.days) < 2:
             raise Declined("reader.which_places")
         case "more_places":
             frame.stops = [*recent, *frame.stops]

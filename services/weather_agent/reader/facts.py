@@ -87,6 +87,9 @@ def _worked_out(frame: Frame) -> dict[str, object]:
         **{"days": days, "hours": frame.hours, "time_given": frame.has_time, "duration": frame.duration},
         **{
             "today": days in ("", "today", "later"),
+            "soon": days == "soon",
+            "two_days": " and " in days,
+            "open_ended": days.startswith("to "),
             "listed_days": " or " in days,
             "dated": _DATE.search(days),
         },
@@ -102,7 +105,7 @@ def _worked_out(frame: Frame) -> dict[str, object]:
         "extra": {each for each in frame.marks if ":" not in each} - kinds("in_a_fragment"),
         "bare_limit": any(each.number is not None and not (each.unit or each.measure) for each in tests),
         "bare_six": any(re.fullmatch(r"(at|by) 6(:\d\d)?|6:\d\d", each) for each in frame.hours),
-        "bare_hour": any(re.fullmatch(r"(at|by) [7-9](:\d\d)?", each) for each in frame.hours),
+        "bare_hour": any(re.fullmatch(r"(at|by) ([7-9]|1[01])(:\d\d)?", each) for each in frame.hours),
         "many_hours": frame.hours[1:],
         "follows_nothing": any(each.follows for each in tests[:1]) and not tests[1:],
         "many_limits": sum(each.number is not None for each in tests) > 1,

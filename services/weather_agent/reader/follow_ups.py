@@ -20,8 +20,8 @@ def complete(frame: Frame, conversation: Conversation) -> Frame:
     if frame.intent not in ABOUT_WEATHER:
         return with_references(frame, conversation)
     keep_time(frame, conversation)
-    if facts_of(frame).fits("intent:ask plural !days !past"):
-        frame.days = "next 7 days"  # "the mornings"
+    if facts_of(frame).fits("intent:ask !past plural !days | intent:ask soon plural,length:day,length:night"):
+        frame.days = "next 7 days"  # "the mornings", or "any day soon"
     add_rivals(frame, conversation)
     settle_last_year(frame, conversation.now)
     keep_place(frame, conversation)

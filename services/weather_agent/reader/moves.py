@@ -103,7 +103,7 @@ def _with_time(frame: Frame, last: Frame) -> Frame:
     hours = within_parts([*last.hours, *frame.hours])
     return last.model_copy(
         update={
-            **{"days": frame.days or last.days, "weekdays": frame.weekdays or last.weekdays},
+            **{"days": frame.days or last.days, "weekdays": frame.weekdays or last.weekdays, "shift": None},
             "hours": hours if len(hours) == 1 else frame.hours or last.hours,
             "marks": last.marks - kinds("of_an_unknown_time") | (frame.marks & {"time", "clock", "weekdays"}),
         }

@@ -10,6 +10,7 @@ from weather_agent.reader.conditions import (
     settle_measures,
     shown_measures,
 )
+from weather_agent.reader.facts import facts_of
 from weather_agent.reader.frames import Declined, Frame
 from weather_agent.reader.questions import place_fields
 from weather_agent.reader.setting import when_of
@@ -21,6 +22,7 @@ from weather_wire.rules import Rule
 Fields = dict[str, Any]
 
 _USUAL_TIME = {"morning": "07:00", "afternoon": "13:00", "evening": "18:00", "night": "21:00"}
+_MAY_BE_A_FLOOR = ("temperature", "feels_like", "visibility")
 _CHECK_OF_MEASURE = {
     "wind": "windy",
     "gusts": "windy",
@@ -50,7 +52,7 @@ def change_of(frame: Frame, wanted: Frame) -> Fields:
     if figure and not figure.unit and frame.has("briefing", "of_a_briefing"):
         times = [f"{figure.number or 0:02.0f}:00"]
         figure = None
-    if times[1:]:
+    if times[1:] or facts_of(wanted).fits("weekdays days !open_ended"):
         raise Declined("reader.no_edit")
     fields: Fields = {
         "places": [each.place for each in wanted.stops],
@@ -169,7 +171,7 @@ def _heights(frame: Frame) -> Fields:
 
 
 def watched_conditions(frame: Frame) -> list[Condition]:
-    conditions = conditions_of(frame)
+    conditions = conditions_of(_past_the_limit(frame) if "fears_a_limit" in facts_of(frame) else frame)
     limited = {each.measure for each in conditions}
     bare = [each for each in frame.measures if each not in limited]
     if frame.has("judged") or not all(each in _CHECK_OF_MEASURE for each in bare):
@@ -183,6 +185,16 @@ def watched_conditions(frame: Frame) -> list[Condition]:
     if frame.has("ending"):
         return [opposite(each) for each in conditions]
     return conditions or [Condition.model_validate(each) for each in activity_table(frame, "fears")]
+
+
+def _past_the_limit(frame: Frame) -> Frame:
+    """After "Our limit is 9 m/s", a warning is wanted when the limit is broken, not while it is kept."""
+    limits = [each for each in frame.tests if each.side == "cap"]
+    # Beside "dry", a limit may be something to keep to. For some measures it may be a floor.
+    if frame.tests[1:] or any(each.measure in _MAY_BE_A_FLOOR for each in limits):
+        raise Declined("reader.no_watch_limit")
+    tests = [each.model_copy(update={"side": "above"}) for each in limits]
+    return frame.model_copy(update={"tests": tests})
 
 
 def _weather(frame: Frame, conditions: list[Condition]) -> Fields:

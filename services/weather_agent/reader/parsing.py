@@ -161,8 +161,8 @@ def _share_setting(frames: list[Frame]) -> None:
                 frame.gap or other.gap,
             )
             frame.marks |= other.marks & {"vague_place", "apart", "vague_time", "summit", "here"}
-        if frame.intent == other.intent == "ask" and not frame.has_time and not frame.has("tense:now"):
-            frame.days, frame.hours = other.days, other.hours
+        if other.intent == "ask" and facts_of(frame).fits("intent:ask !days !shifted !itinerary !tense:now"):
+            frame.days, frame.hours = other.days, frame.hours or other.hours
             if frame.has("there:then") and facts_of(other).fits("at_set_times"):
                 frame.marks.add("at_sunset")  # "Will it be cloudy then?" is about an hour not yet known.
         frame.units = other.units | frame.units if frame.intent != "prefer" else frame.units

@@ -47,6 +47,8 @@ def offer(frames: list[Frame], spans: Sequence[Span], unread: Sequence[Span], co
         raise Declined("reader.no_command")
     if not understood or is_other or len(unread) > len(understood) + has_topic:
         raise Declined("reader.other" if is_other or frames[-1].intent == "ask" else "reader.no_watch")
+    if any(kinds("operators") & {span.kind, *span.features} for span in unread):
+        raise Declined("reader.cannot_ask")
     carried_out(frames, code)
     memory = _partial(frames, [span.text for span in unread], code)
     sentence = "reader.offer" if all(frame.intent == "ask" for frame in frames) else "reader.offer_watch"
@@ -64,8 +66,8 @@ def declined(reason: Declined, frames: list[Frame], unread: Sequence[Span], code
         is_an_order = any(frame.intent != "ask" for frame in frames)
         said = [_not_read(unread, code), *[words.say("reader.nothing_set")] * is_an_order]
     memory = _partial(frames, [span.text for span in unread] or [reason.words], code)
-    for frame in memory.frames if not unread else ():
-        if facts_of(frame).fits("intent:ask !topic !stops !days"):
+    for frame in memory.frames:
+        if facts_of(frame).fits("correction" if unread else "intent:ask !topic !stops !days"):
             frame.marks.add("not_followed")
     if not unread and reason.sentence in _ASKS_FOR_A_TIME:
         memory.frames[-1].marks = memory.frames[-1].marks - {"not_followed"} | {"needs_time"}

@@ -91,7 +91,8 @@ def _with_end(frame: Frame, spans: Sequence[Span]) -> list[Span]:
 def _recurs(frame: Frame, spans: Sequence[Span]) -> bool:
     """Whether the days repeat weekly. "Monday to Friday" does, but "on Thursday" does only with "every"."""
     named = [day for span in spans for day in _weekdays_of(span)]
-    return frame.has("every", "weekdays", "always") or len(named) > (1 if frame.intent == "briefing" else 3)
+    is_a_habit = frame.has("every", "weekdays", "always") or (len(named) == 1 and frame.has("plural"))
+    return is_a_habit or len(named) > (1 if frame.intent == "briefing" else 3)
 
 
 def _unjoined_days(spans: Sequence[Span]) -> list[Span]:

@@ -74,7 +74,9 @@ def _as_span(words: str, written: str, position: int) -> Span:
         "figures": (ends := _FIGURES.search(plain(words))) and int(ends[1]) < int(ends[2]),
         "at_a_time": any(map(is_a_moment, hours)),
         "bounded": days and not weekdays_in(days) and plain(days) not in ("today", "tomorrow"),
-        "plural": not days and any(map(part_of_day, hours)) and written.endswith("s"),
+        "plural": (not days or len(weekdays_in(days)) == 1)
+        and any(map(part_of_day, hours))
+        and written.endswith("s"),
         "stretch": re.search(r"next \d", plain(words)),
         "roughly": re.match(r"(around|about) \d+\b(?!:| ?[ap]m)", words),
         "away": _AWAY.fullmatch(plain(words)),
