@@ -29,13 +29,13 @@ def calls_made(replies, is_stream_open=True):
             raise reply
         return reply
 
-    async def call(path, _):
-        calls.append(path)
+    async def shut_down(_reason):
+        calls.append("shutdown")
 
     watchdog, stream = WorkerWatchdog(), SimpleNamespace(is_active=is_active)
     watchdog.intercept_unary_stream(lambda *_: stream, Details("/Hub/GetWorkItems", None), None)
     with pytest.raises(ScriptOver):
-        asyncio.run(watchdog.guard(SimpleNamespace(metadata=metadata, call=call), look_seconds=0))
+        asyncio.run(watchdog.guard(SimpleNamespace(metadata=metadata, shut_down=shut_down), look_seconds=0))
     return calls
 
 

@@ -1,6 +1,8 @@
 """The sidecar's HTTP API: service invocation, publishing and metadata."""
 
 import json
+import logging
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -11,6 +13,8 @@ from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from durable_agent.errors import Outage
 from durable_agent.wire import PUBSUB
+
+log = logging.getLogger(__name__)
 
 # Longer than the state store's busy timeout, so that the store reports its own error first.
 DEFAULT_SECONDS = 20.0
@@ -83,6 +87,12 @@ class Sidecar:
 
     async def metadata(self, seconds: float) -> Any:
         return (await self.call("metadata", seconds=seconds)).json()
+
+    async def shut_down(self, reason: str) -> None:
+        """For a fault that only a new sidecar cures. Its supervisor starts one."""
+        log.warning("The sidecar is told to shut down. %s.", reason)
+        with suppress(Outage):
+            await self.call("shutdown", {})
 
     async def close(self) -> None:
         await self._session.close()

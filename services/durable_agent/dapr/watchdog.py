@@ -1,16 +1,12 @@
 """Works around two cases in which the worker is slow to reconnect to its sidecar, or never does."""
 
 import asyncio
-import logging
-from contextlib import suppress
 from typing import Any
 
 from grpc import UnaryStreamClientInterceptor, UnaryUnaryClientInterceptor
 
 from durable_agent.dapr.sidecar import Sidecar
 from durable_agent.errors import Outage
-
-log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 1.0
 LOOKS_IN_VAIN = 5
@@ -43,10 +39,8 @@ class WorkerWatchdog(UnaryUnaryClientInterceptor, UnaryStreamClientInterceptor):
             await asyncio.sleep(look_seconds)
             in_vain = in_vain + 1 if await self._is_kept_waiting(sidecar) else 0
             if in_vain >= LOOKS_IN_VAIN:
-                log.warning("The sidecar does not take the workflow worker on, and is told to shut down.")
                 in_vain = 0
-                with suppress(Outage):
-                    await sidecar.call("shutdown", {})
+                await sidecar.shut_down("It does not take the workflow worker on")
 
     async def _is_kept_waiting(self, sidecar: Sidecar) -> bool:
         if not (self._work_items and self._work_items.is_active()):
