@@ -231,6 +231,7 @@ _RULES: list[tuple[str, Callable[..., Days]]] = [
     ("(?:(?:{weekday}) )?{day} {month}{year}", _date),
     ("(?:(?:{weekday}) )?{month} {day}{year}", _date),
     ("(?:from )?{day} to {last} {month}{year}", _dates_in_month),
+    ("between {day} and {last} {month}{year}", _dates_in_month),
     ("(?:from )?{month} {day} to {last}{year}", _dates_in_month),
     (r"(?:(?:{weekday}) )?(?P<day>\d\d?)th(?: {which} month)?", _day_of_month),
     (r"(?P<left>\d\d?)(?:/|[.-](?=\d+[.-]))(?P<right>\d\d?)(?:[/.-](?P<year>\d\d\d\d|\d\d))?", _numeric_date),
@@ -339,8 +340,13 @@ def _parse_years_back(phrase: str) -> FindDays | None:
 def _parse_range(phrase: str) -> FindDays | None:
     if not (match := _RANGE.fullmatch(phrase)):
         return None
-    start = parse_days((match["start"] or match["start2"] or "today").replace("now", "today"))
+    start_words = (match["start"] or match["start2"] or "today").replace("now", "today")
     end_words = match["end"] or match["end2"]
+    # In "Tuesday to Thursday next week" both days are in that week, unlike in "Friday to Monday next week".
+    weekday, _, week = end_words.partition(" ")
+    if week.endswith(" week") and weekday in WEEKDAYS and start_words in WEEKDAYS[: WEEKDAYS.index(weekday)]:
+        start_words += f" {week}"
+    start = parse_days(start_words)
     if not start or not (end := parse_days(end_words)):
         return None
 

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from weather_language.when.days import FindDays, Today, parse_days
 from weather_language.when.hours import PARTS_OF_DAY, Hours, parse_hours
+from weather_language.when.lists import day_beside, follows, items_of, with_months
 from weather_language.when.words import MONTHS, WEEKDAYS, plain
 from weather_wire.questions import Period
 
@@ -23,7 +24,6 @@ _AGO = re.compile(r"(\d{1,3}) (hour|minute) ago")
 _AWAY = re.compile(r"in (\d{1,3}) (hour|minute)(?: time| from now)?|(\d{1,3}) (hour|minute) from now")
 _HOURS_FROM = re.compile(r"(?:in )?([1-9]\d{0,2}) hour (?:from|after) (.+)")
 _PART = "|".join(PARTS_OF_DAY)
-_WEEKDAY = "|".join(WEEKDAYS)
 _SPELLED_OUT = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -32,10 +32,9 @@ _SPELLED_OUT = [
         (r"^(?:between |from )?now (?:and|to) (?=\d\d?(?::\d\d)?(?:[ap]m)?$|noon|midnight)", "now to at "),
         (rf"^(?:between |from )?now (?:and|to) (?=.* (?:{_PART}|noon|at \S+|\S+[ap]m)$)", "now to "),
         (r"\b(\d+) (next|last) (?=hour|day|night|week|month)", r"\2 \1 "),
-        (rf"^({_WEEKDAY}) (and|or) ((?:{_WEEKDAY}) ({_PART}))$", r"\1 \4 \2 \3"),
         (r"^ago (\d+ \w+)$|^(\d+ \w+) ago today$", r"\1\2 ago"),
         (r"^([a-z]+day|tomorrow) week$", r"1 week from \1"),
-        (r"^([a-z]*day|tomorrow) (?=\d+ to \d+$)", r"\1 from "),
+        (r"\b([a-z]*day|tomorrow) (?=\d+ to \d+$)", r"\1 from "),
         (r"^by (?=[a-z]+day$|tomorrow$|weekend$)", "to "),
         (rf"^((?:next|last|past) \d+) ({_PART})$", r"\1 day \2"),
         (r"\btonight\b", "today night"),
@@ -106,7 +105,7 @@ def parse_when(words: str) -> When | None:
     """What the words mean, or None if they are not one whole time phrase."""
     if len(words) > _LONGEST_PHRASE:
         return None
-    phrase = spelled_out(words)
+    phrase = with_months(spelled_out(words))
     return _parse_one(phrase) or _parse_list(phrase) or _parse_stretch(phrase) or _parse_hours_from(phrase)
 
 
@@ -157,24 +156,34 @@ def halves(phrase: str) -> Iterator[tuple[str, str]]:
 
 
 def _parse_list(phrase: str) -> When | None:
-    said = re.split(" (?:and|or) ", phrase)
-    # In "tomorrow morning and evening", the day applies to both parts.
-    days = (day for part in said for day, hours in halves(part) if parse_hours(hours) and parse_days(day))
-    day = next(days, "")
-    parts = [_parse_one(f"{day} {part}" if day and parse_hours(part) else part) for part in said]
-    if len(parts) < 2 or not all(parts):
+    if not re.search(r" (?:and|or) |\bweek\b", phrase):
+        return None
+    items = items_of(phrase)
+    parts = [(item, when) for item in items if (when := _parse_one(item.phrase))]
+    if len(parts) < len(items):
         return None
 
     def resolve(now: datetime, looking_back: bool = False) -> list[Period]:
-        periods = {each for part in parts if part for each in part(now, looking_back)}
-        return sorted(periods, key=lambda each: each.start)
+        periods: set[Period] = set()
+        neighbour, beside = parts[0][0], None
+        for item, when in reversed(parts) if looking_back else parts:
+            if (
+                beside
+                and follows(item, neighbour)
+                and (day := day_beside(item.days, beside, now.date(), looking_back))
+            ):
+                when = _parse_one(item._replace(days=day.isoformat()).phrase) or when
+            found = when(now, looking_back)
+            periods.update(found)
+            neighbour, beside = item, found[0].start.date()
+        return sorted(periods, key=lambda each: (each.start, each.end))
 
     return resolve
 
 
 def _parse_stretch(phrase: str) -> When | None:
     """Parses "Friday night to Saturday morning" or "10pm tonight to 6am"."""
-    first, _, second = phrase.removeprefix("from ").partition(" to ")
+    first, _, second = re.sub("^between (.+) and ", r"\1 to ", phrase).removeprefix("from ").partition(" to ")
     opening, closing = _parse_one(first), _parse_one(second)
     if not (opening and closing):
         return None
