@@ -15,6 +15,7 @@ from weather_tools.queries.stop_weather import Row, StopWeather
 from weather_tools.queries.tables import table_by
 from weather_tools.queries.telling import details_of, step_of
 from weather_tools.queries.verdicts import truths_of_rows
+from weather_tools.weather.outlooks import is_whole_day
 from weather_tools.wording.formatter import capitalised
 from weather_tools.wording.rankings import Contender, describe_ranking
 from weather_tools.wording.tests import describe_tests
@@ -155,8 +156,11 @@ def _rank_rows(weather: StopWeather, measure: str) -> tuple[str, Figure]:
         else figure_of(row.hours, measure, summary)
         for row in rows
     ]
+    # Beside whole days, a day of which the period covers only some hours is no fair rival.
+    has_whole_days = step == "day" and any(is_whole_day(row.parts[0]) for row in rows)
     contenders = [
-        Contender(row_name(weather, step, row), each) for row, each in zip(rows, figures, strict=True)
+        Contender(row_name(weather, step, row), each, has_whole_days and not is_whole_day(row.parts[0]))
+        for row, each in zip(rows, figures, strict=True)
     ]
     is_mean = step == "month" and summary != "total"
     text, figure = describe_ranking(

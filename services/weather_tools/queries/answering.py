@@ -12,7 +12,7 @@ from weather_tools.queries.counting import which
 from weather_tools.queries.degree_days import degree_days
 from weather_tools.queries.extras import add_extras, only_extras
 from weather_tools.queries.fetching import fetch_weather
-from weather_tools.queries.planning import completed, is_only_extras, plan_stops
+from weather_tools.queries.planning import completed, is_only_extras, plan_stops, with_room_for_window
 from weather_tools.queries.replies import Reply
 from weather_tools.queries.searching import search
 from weather_tools.queries.stop_weather import StopWeather
@@ -57,6 +57,8 @@ def reply_to(context: CallContext, asked: Query, only_forecast: bool = False) ->
     query = completed(asked)
     if not (stops := plan_stops(context, query, only_forecast)):
         raise context.worst_problem()
+    if not only_forecast and (wider := with_room_for_window(asked, stops)):
+        return _from_weather(context, plan_stops(context, wider))
     if is_only_extras(query):
         return only_extras(context, stops)
     if not only_forecast and all(map(is_typical, stops)):

@@ -1,12 +1,13 @@
 """Works out a query's stops: the place, the periods and the tests of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from durable_agent import ToolError
 from weather_language.when import NOW, parse_when
-from weather_language.when.phrases import HOUR, period
+from weather_language.when.hours import Hours
+from weather_language.when.phrases import HOUR, clock_period, period
 from weather_tools.calls.context import CallContext, Unanswerable
 from weather_tools.evaluator.conditions import Test, WrongUnit, has_durations, tests_of
 from weather_tools.evaluator.rows import selected
@@ -50,7 +51,8 @@ def completed(query: Query) -> Query:
     )
     query = query.model_copy(update={"ask": ask, "than": than, "past": query.past or ask == "last"} | changes)
     is_now = query.when is not None and parse_when(query.when) is NOW
-    if query.when is None or (is_now and (ask in _SEARCHES or than == NORMAL or query.by == "quarter_hour")):
+    is_a_search = ask in _SEARCHES and (ask, query.by) != ("best", "place")
+    if query.when is None or (is_now and (is_a_search or than == NORMAL or query.by == "quarter_hour")):
         return query.model_copy(update={"when": _usual_period(query)})
     return query
 
@@ -120,6 +122,8 @@ def _plan(context: CallContext, query: Query, place: Place, asked: wire.Stop, fr
     if periods[-1].end - periods[0].start == HOUR:  # A single moment is taken as the start of the window.
         periods = [period(periods[0].start, periods[0].start + window.length * HOUR, formatter.zone)]
     is_past = periods[-1].end <= formatter.now or (query.past and periods[0].start < formatter.now)
+    if query.ask == "compare" and periods == [_today(formatter)]:
+        is_past = False  # The other day is whole, so today must be whole too.
     if query.than != NORMAL or query.ask == "compare":
         periods = (
             _past_part(periods, query, formatter)
@@ -155,8 +159,15 @@ def _midnight(formatter: Formatter) -> datetime:
     return start_of_day(formatter.now.date(), formatter.zone)
 
 
+def _today(formatter: Formatter) -> Period:
+    return clock_period(formatter.now.date(), formatter.now.date(), Hours(0, 24), formatter.zone)
+
+
 def _past_part(periods: list[Period], query: Query, formatter: Formatter) -> list[Period]:
-    is_of_whole_days = query.ask == "degree_days" and periods[0].start < _midnight(formatter)
+    goes_by_days = query.ask == "degree_days" or (
+        query.ask == "compare" and periods[-1].end >= _today(formatter).end
+    )
+    is_of_whole_days = goes_by_days and periods[0].start < _midnight(formatter)
     end = _midnight(formatter) if is_of_whole_days else NOW(formatter.now)[0].end
     # "When did it last rain?" includes today, although "the past 30 days" does not.
     if (
@@ -199,4 +210,33 @@ def _counts_elapsed(query: Query, parts: list[Period], formatter: Formatter) -> 
         and MEASURES[first_measure(query)].quantity == "temperature"
         and is_whole_day(parts[0])
     )
-    return began_before_today or is_of_highs_and_lows or query.ask in ("compare", "degree_days")
+    # What is left of today would always have the least sun, so a day that is under way is ranked whole.
+    ranks_days = query.by in ("day", "night") or (
+        query.by is None and MEASURES[first_measure(query)].over_time == "total" and len(query.stops) < 2
+    )
+    is_ranked_whole = (
+        query.ask in ("highest", "lowest") and ranks_days and len(parts) > 1 and formatter.now < parts[0].end
+    )
+    return (
+        began_before_today
+        or is_of_highs_and_lows
+        or is_ranked_whole
+        or query.ask in ("compare", "degree_days")
+    )
+
+
+def with_room_for_window(asked: Query, stops: Sequence[Stop]) -> Query | None:
+    """A wider query, if no period was given and the default one is too short for the hours in a row."""
+    query, window = stops[0].query, stops[0].window
+    has_a_period = asked.when is not None or any(each.when for each in asked.stops)
+    if has_a_period or query.ask != "whether" or not has_durations(query):
+        return None
+    if all(_hours_open(each) >= window.length for each in stops):
+        return None
+    wider = {"when": f"past {window.reach} hours"} if query.past else {"ask": "next"}
+    return completed(asked.model_copy(update=wider))
+
+
+def _hours_open(stop: Stop) -> float:
+    since = stop.parts[0].start if stop.counts_elapsed else stop.formatter.now
+    return sum((each.end - max(each.start, since)) / HOUR for each in stop.parts if each.end > since)

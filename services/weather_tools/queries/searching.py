@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weather_tools.calls.context import CallContext, Report
 from weather_tools.calls.result_data import outlook_figures
 from weather_tools.evaluator.conditions import has_durations
-from weather_tools.evaluator.hours import known, mean
+from weather_tools.evaluator.hours import Hours, known, mean
 from weather_tools.evaluator.logic import Truth
 from weather_tools.evaluator.spells import Spell, discomfort, most_pleasant
 from weather_tools.queries.counting import row_name
@@ -77,7 +77,7 @@ def _find_row(weather: StopWeather, step: Step) -> Found:
     truths = truths_of_rows(weather, rows)
     holding = [row for row, holds in zip(rows, truths, strict=True) if holds]
     if ask == "best":
-        scored = [(score, row) for row in holding if (score := _discomfort(row)) is not None]
+        scored = [(score, row) for row in holding if (score := _discomfort(weather, row)) is not None]
         holding = [min(scored, key=lambda each: each[0])[1]] if scored else []
     starts = (row.parts[0].start.timestamp() for row in rows)
     return Found(
@@ -85,8 +85,16 @@ def _find_row(weather: StopWeather, step: Step) -> Found:
     )
 
 
-def _discomfort(row: Row) -> float | None:
-    scores = discomfort(row.hours.where(row.hours["daytime"]) or row.hours)
+def _discomfort(weather: StopWeather, row: Row) -> float | None:
+    """A day that is under way must be good both as a whole and in what is left of it."""
+    left = _mean_discomfort(row.hours)
+    if left is None or weather.stop.query.by != "day":
+        return left
+    return max(left, _mean_discomfort(weather.with_elapsed(row)) or left)
+
+
+def _mean_discomfort(hours: Hours) -> float | None:
+    scores = discomfort(hours.where(hours["daytime"]) or hours)
     return None if None in scores else mean(known(scores))
 
 
@@ -138,9 +146,10 @@ def _lead(weather: StopWeather, found: Found, row: Row) -> str:
         until, tests = formatter.moment(period.end.timestamp()), _tests(weather, found.step)
         return capitalised(formatter.say("query.found.under_way", tests=tests, place=stop.label, time=until))
     days_ago = (formatter.now.date() - last_day(period, formatter.zone)).days
+    key = "unrivalled" if ask == "best" and len(found.truths) == 1 else ask
     return capitalised(
         formatter.say(
-            f"query.found.{ask if stop.tests else 'best_of_all'}",
+            f"query.found.{key}{'' if stop.tests else '_of_all'}",
             when=when,
             row=formatter.say(f"query.row.{found.step}"),
             tests=_tests(weather, found.step),
@@ -180,11 +189,13 @@ def _not_found(weather: StopWeather, found: Found) -> Report:
 
 def _best_place(weather: Sequence[StopWeather]) -> Reply:
     rows = [(each, each.rows("place")) for each in weather]
-    scores = [(_discomfort(row[0]), each) for each, row in rows if truths_of_rows(each, row)[0]]
+    scores = [(_discomfort(each, row[0]), each) for each, row in rows if truths_of_rows(each, row)[0]]
     scored = [(score, each.stop.name) for score, each in scores if score is not None]
     formatter, tests = weather[0].stop.formatter, _tests(weather[0], "place")
     if scored and len(scored) == len(scores):
-        summary = formatter.say("query.places.best", name=min(scored)[1])
+        summary = formatter.say(
+            f"query.places.{'best' if weather[1:] else 'unrivalled'}", name=min(scored)[1]
+        )
     else:
         summary = (
             formatter.say("cannot_tell") if scores else formatter.say("query.places.no_best", tests=tests)

@@ -14,6 +14,8 @@ MOST_WINNERS = 4
 class Contender(NamedTuple):
     name: str
     figure: Figure
+    is_partial: bool = False
+    """Whether it is only part of a day, where the others are whole days."""
 
 
 def describe_ranking(
@@ -27,14 +29,17 @@ def describe_ranking(
 ) -> tuple[str, Figure]:
     """Returns the sentence and the winning figure.
 
-    A contender with missing hours is left out, with a note.
+    A contender that is partial or has missing hours is left out, with a note.
     """
     quantity, label = MEASURES[measure].quantity, formatter.say(f"measures.{measure}")
+    whole = [each for each in contenders if not each.is_partial]
     ranked = [
-        (name, each.value, each) for name, each in contenders if each.value is not None and each.is_complete
+        (name, each.value, each) for name, each, _ in whole if each.value is not None and each.is_complete
     ]
+    partial = [each.name for each in contenders if each.is_partial]
+    note = f" {formatter.say('picks.partial', names=formatter.language.listed(partial))}" if partial else ""
     if not ranked or (len(ranked) < 2 <= len(contenders)):
-        return formatter.say("cannot_tell"), Figure(None, "most", None, False)
+        return formatter.say("cannot_tell") + note, Figure(None, "most", None, False)
     is_lowest = query.ask == "lowest" or (query.ask == "compare" and query.direction == "less")
     _, value, figure = (min if is_lowest else max)(ranked, key=lambda each: each[1])
     # Compare the rounded figures, so that no winner is named between figures that look the same.
@@ -54,10 +59,8 @@ def describe_ranking(
         where=formatter.say("picks.where", **where) if where else "",
         value=formatter.say("picks.on_average", value=best) if is_mean else best,
     )
-    is_complete = len(ranked) == len(contenders)
-    return capitalised(text) + f" {formatter.say('picks.lacking')}" * (not is_complete), figure._replace(
-        is_complete=is_complete
-    )
+    note += f" {formatter.say('picks.lacking')}" * (len(ranked) < len(whole))
+    return capitalised(text) + note, figure._replace(is_complete=len(ranked) == len(contenders))
 
 
 def describe_difference(
