@@ -178,6 +178,10 @@ def _with_limit(conditions: tuple[Condition, ...], change: dict[str, Any]) -> li
         if len(sides) != 1:
             raise ValueError("say whether the limit is `above` or `below`")
         change[sides[0]] = change.pop("limit")
-    elif len(sides) == 1 and change.keys() & {"above", "below"}:
-        del fields[sides[0]]
+    elif stated := change.keys() & {"above", "below"}:
+        if len(sides) == 1:
+            del fields[sides[0]]
+        # "Above 9" is not "at or above 9". A range shares the flag, so it keeps it while one end remains.
+        if len(sides) == 1 or len(stated) == 2:
+            fields.pop("inclusive", None)
     return [fields | change if each is old else each for each in conditions]

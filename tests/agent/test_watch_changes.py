@@ -16,6 +16,7 @@ from weather_agent.watches.records import users_watches_key, watch_key
 from weather_agent.watches.search import Search
 from weather_agent.watches.service import WatchService
 from weather_agent.watches.workflows import BROKER, Delivery, deliver_notice
+from weather_language import language
 from weather_wire.profiles import Profile
 
 HOUR, DAY = 3_600, 86_400
@@ -276,3 +277,28 @@ def test_the_schemas_of_the_watch_tools_are_small():
     tools = Toolbox((set_watch, list_watches, change_watches), {WatchService: None})
 
     assert len(tools.catalogue.model_dump_json()) < 5_500
+
+
+def test_a_new_limit_does_not_keep_at_or_above(watching):
+    watching.add(place="Leeds", conditions=[GUSTS | {"inclusive": True}])
+
+    assert "gusts at or above 12 m/s" in watching.change(rule={"limit": 12}).text
+    assert "gusts above 9 m/s" in watching.change(rule={"above": 9}).text
+
+
+@pytest.mark.parametrize(
+    ("limit", "code", "text", "is_found"),
+    [
+        ({"below": 2}, "es", "el aviso de frío", True),
+        ({"below": -2}, "en", "my frost warning", True),
+        ({"below": 30, "unit": "F"}, "fr", "alerte gel", True),
+        ({"above": 30}, "en", "heat alert", True),
+        ({"below": 15}, "en", "frost warning", False),
+        ({"above": 2}, "en", "cold warning", False),
+        ({"above": 2}, "en", "heat warning", False),
+    ],
+)
+def test_a_limit_on_temperature_is_found_by_its_everyday_name(watching, limit, code, text, is_found):
+    watch = watching.add(place="Leeds", conditions=[{"measure": "temperature", **limit}])
+
+    assert bool(Search(text=text).among([watch], language(code))) == is_found

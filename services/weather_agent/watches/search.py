@@ -9,6 +9,8 @@ from weather_language import Language
 from weather_wire.rules import RuleKind
 from weather_wire.watches import Watch
 
+_FROST_AND_HEAT_C, _FROST_AND_HEAT_F = (5, 20), (41, 68)
+
 
 class Search(NamedTuple):
     place: str = ""
@@ -39,9 +41,12 @@ def matching(watches: Sequence[Watch], wanted: list[str], words: Language) -> li
     if "".join(wanted).isdigit():  # A number is an id, and must not match a watch that has it as a limit.
         return [each for each in watches if each.id in wanted]
     loosely = [each for each in wanted if not words.means(each, "alerts")]
-    return [each for each in watches if _has(_about(each, words), wanted)] or [
-        each for each in watches if each.rule.kind != "briefing" and _has(_about(each, words), loosely)
-    ]
+    warning = [each for each in watches if each.rule.kind != "briefing"]
+    return (
+        [each for each in watches if _has(_about(each, words), wanted)]
+        or [each for each in warning if _has(_about(each, words), loosely)]
+        or [each for each in warning if _has([*_about(each, words), *_nicknames(each, words)], loosely)]
+    )
 
 
 def _places(watch: Watch) -> list[str]:
@@ -64,6 +69,23 @@ def _about(watch: Watch, words: Language) -> Iterator[str]:
         yield from (words.say("watch.checks.frost"), words.say("watch.checks.freezing"))
     if rule.at:
         yield words.say("watch.morning" if rule.at.zfill(5) < "12:00" else "watch.evening")
+
+
+def _nicknames(watch: Watch, words: Language) -> Iterator[str]:
+    """What people call a watch on the temperature: one for below 2 °C is their frost warning."""
+    for each in (each for each in watch.rule.all_conditions if not each.negated):
+        is_a_limit = each.measure in ("temperature", "feels_like") and None in (each.above, each.below)
+        # A limit with no unit is in the owner's unit, which only the watch's text shows.
+        is_fahrenheit = "F" in each.unit.upper() if each.unit else "°F" in watch.text
+        frost, heat = _FROST_AND_HEAT_F if is_fahrenheit else _FROST_AND_HEAT_C
+        below, above = (each.below, each.above) if is_a_limit else (None, None)
+        is_frost = each.check in ("frost", "freezing") or (below is not None and below <= frost)
+        if is_frost:
+            yield from words.phrases("frost_watch")
+        if is_frost or each.check == "cold" or (below is not None and below < heat):
+            yield from words.phrases("cold_watch")
+        if each.check == "hot" or (above is not None and above >= heat):
+            yield from words.phrases("heat_watch")
 
 
 def _has(texts: Iterable[str], wanted: list[str]) -> bool:
