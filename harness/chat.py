@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import UTC, datetime
+from functools import partial
 
 from durable_agent.loop.answers import Answers
 from durable_agent.loop.model_step import follow_plan
@@ -15,6 +16,7 @@ from weather_agent.answers.finisher import WeatherFinisher
 from weather_agent.planner import WeatherPlanner, call_fields
 from weather_agent.tools.watches import change_watches, list_watches, set_watch
 from weather_agent.watches.service import WatchService
+from weather_agent.watches.watched_places import watched_places
 from weather_gazetteer import Gazetteer, ensure_index
 from weather_wire.profiles import Profile
 from weather_wire.questions import Answer
@@ -28,6 +30,7 @@ class Chat:
         of_watches = (set_watch, list_watches, change_watches) if watches else ()
         self._own, self._name = own or Toolbox(of_watches, {WatchService: watches}), name
         self._tools, self._planner, self._history = tools, WeatherPlanner(reader), []
+        self._field_readers = [partial(watched_places, watches.watches)] if watches else []
         self.profile = Profile()
 
     def __call__(self, text):
@@ -52,7 +55,13 @@ class Chat:
 
     async def _answer(self, transcript):
         runs = await Tools(
-            self._tools.toolbox, self._own, McpServers({}, None), ToolAccess(), None, call_fields
+            self._tools.toolbox,
+            self._own,
+            McpServers({}, None),
+            ToolAccess(),
+            None,
+            call_fields,
+            self._field_readers,
         ).run_due(transcript)
         transcript.turns.append(Turn(runs=runs, decision=Decision()))
         transcript.turns[-1].decision = follow_plan(transcript)

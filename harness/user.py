@@ -22,7 +22,9 @@ class User(Watching):
 
     def start_conversation(self):
         self._conversations += 1
-        self._chat = Chat(self.tools, self._reader, own=self._own, name=f"c{self._conversations}")
+        self._chat = Chat(
+            self.tools, self._reader, self.service, own=self._own, name=f"c{self._conversations}"
+        )
 
     def __call__(self, text):
         self._chat.profile = Profile.of(self.run(self.profiles.get("local")))

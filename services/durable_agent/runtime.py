@@ -65,7 +65,7 @@ from durable_agent.tools.apps import ToolApps
 from durable_agent.tools.direct import DirectTools
 from durable_agent.tools.mcp.call_log import CallLog
 from durable_agent.tools.mcp.servers import McpServers
-from durable_agent.tools.runner import Tools
+from durable_agent.tools.runner import FieldReader, Tools
 from durable_agent.tools.toolbox import Toolbox
 from durable_agent.wire import LOCAL_USER, Interface
 
@@ -92,6 +92,8 @@ class Runtime:
         self.tasks: list[Callable[[], Awaitable[None]]] = []
         """Each is started once the workflow worker runs."""
         self.approval_channels: list[ApprovalChannels] = []
+        self.field_readers: list[FieldReader] = []
+        """Like `Agent.call_fields`, for fields that must be read from a store."""
         self.workflow_functions: dict[str, Callable[..., Any]] = {}
         self.job_kinds: dict[str, JobKind[Any]] = {}
         self.activities: dict[str, tuple[type[BaseModel], Activity[Any]]] = {}
@@ -130,7 +132,13 @@ class Runtime:
         self.tasks.append(self.mcp_servers.keep_connected)
         access = ToolAccess(self.settings.tool_users)
         self.tools = Tools(
-            self.tool_apps, self.toolbox, self.mcp_servers, access, self.actions, agent.call_fields
+            self.tool_apps,
+            self.toolbox,
+            self.mcp_servers,
+            access,
+            self.actions,
+            agent.call_fields,
+            self.field_readers,
         )
         self.direct_tools = DirectTools(self.tools, self.profiles)
 

@@ -31,6 +31,7 @@ from weather_agent.watches.sender import NoticeSender
 from weather_agent.watches.service import WatchService
 from weather_agent.watches.store import Watches
 from weather_agent.watches.warning_poller import WarningPoller
+from weather_agent.watches.watched_places import watched_places
 from weather_gazetteer import Gazetteer
 from weather_settings.channels import Channels
 from weather_settings.settings import Settings
@@ -74,6 +75,7 @@ def _set_up(runtime: Runtime) -> None:
     runtime.approval_channels.append(partial(approval_senders, channels, settings.sample))
     watches = _add_watches(runtime, settings, channels)
     runtime.toolbox.add(OWN_TOOLS, {Profiles: runtime.profiles, ToolApps: apps, WatchService: watches})
+    runtime.field_readers.append(partial(watched_places, watches.watches))
     runtime.profile_service.checks.append(SavedPlacesCheck(apps))
     runtime.profile_service.listeners.append(partial(move_watches, watches))
     runtime.routers += [weather_routes(runtime.direct_tools), channel_routes(channels), page_routes()]

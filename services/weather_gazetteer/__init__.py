@@ -5,7 +5,7 @@ from weather_gazetteer.index import ensure_index, has_index, index_path
 from weather_gazetteer.lookup import WELL_KNOWN, Gazetteer
 from weather_gazetteer.qualifiers import lies_in, split_qualifiers, towns_in
 from weather_gazetteer.records import County, Match, Region, SkiArea, Town
-from weather_gazetteer.tables import is_too_large, ski_areas, summit_height
+from weather_gazetteer.tables import is_exonym, is_too_large, ski_areas, summit_height
 
 __all__ = [
     "WELL_KNOWN",
@@ -19,6 +19,7 @@ __all__ = [
     "fold",
     "has_index",
     "index_path",
+    "is_exonym",
     "is_too_large",
     "lies_in",
     "ski_areas",

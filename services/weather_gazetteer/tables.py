@@ -30,6 +30,16 @@ def _heights() -> dict[str, Any]:
     return tomllib.loads((_DATA / "heights.toml").read_text("utf-8"))
 
 
+@cache
+def _exonyms() -> frozenset[str]:
+    return frozenset(tomllib.loads((_DATA / "exonyms.toml").read_text("utf-8"))["names"])
+
+
+def is_exonym(name: str) -> bool:
+    """Whether it is in everyday use for a city that has another name in the data, as "Londres" is."""
+    return fold(name) in _exonyms()
+
+
 def summit_height(landmark: str) -> float | None:
     """In metres, or None if that landmark is not a summit."""
     height: float | None = _heights()["summits"].get(landmark)

@@ -11,6 +11,8 @@ class Call(wire.Call, extra="ignore"):
     """The places that the conversation was last about."""
     named_places: list[str] = []
     """The places named by all of the turn's calls, which help to disambiguate each other."""
+    watched_places: list[Place] = []
+    """The places of the user's watches, which are favoured over their namesakes."""
 
 
 class ToolResult(wire.ToolResult, extra="ignore"):

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from harness.chat import Chat
+from harness.user import User
 from harness.watching import Watching
 from weather_wire.profiles import Profile
 
@@ -92,3 +93,58 @@ def test_each_choice_that_is_offered_can_be_given_back(tools, name):
 
     assert len(choices) > 1
     assert [tools("find_places", [each]).data["places"][0]["label"] for each in choices] == choices
+
+
+def test_another_name_of_a_distant_city_does_not_silently_beat_a_towns_own(tools):
+    result = tools("find_places", ["Bandon"])
+
+    assert result.asks_user
+    assert "Ireland" in result.text
+    assert regions(tools, ["Cork", "Kinsale", "Bandon"]) == ["Munster"] * 3
+
+
+@pytest.mark.parametrize("code", ["KP", "mad"])
+def test_a_code_of_a_distant_town_is_not_taken_for_it(tools, code):
+    result = tools("query_weather", stops=[code, "Bristol"])
+
+    assert [each.name for each in result.places] == ["Bristol"]
+
+
+@pytest.mark.parametrize(
+    ("name", "country"),
+    [
+        *(("Munich", "DE"), ("Londres", "GB"), ("NYC", "US"), ("LA", "US"), ("Bombay", "IN")),
+        *(("Cologne", "DE"), ("Ginebra", "CH"), ("Seville", "ES"), ("Madras", "IN"), ("Wien", "AT")),
+    ],
+)
+def test_names_in_everyday_use_need_no_question(tools, name, country):
+    assert tools("query_weather", stops=name).places[0].country_code == country
+
+
+def test_a_stray_among_neighbours_is_their_village_or_else_a_question(tools):
+    stops = ["Fort William", "Aviemore", "Glencoe"]
+    assert 'not sure which place "Glencoe" is' in tools("query_weather", stops=stops).text
+
+    def with_the_village(_, sample):
+        village = {"name": "Glencoe", "latitude": 56.68, "longitude": -5.1, "feature_code": "PPL"}
+        sample.body["results"].append(village | {"admin1": "Scotland", "country_code": "GB"})
+        return sample
+
+    tools.reply("name=Glencoe|/search", with_the_village)
+    tools.at("2027-06-08T09:00:00+00:00")  # The first search is no longer cached.
+    assert regions(tools, stops) == ["Scotland"] * 3
+
+
+def test_a_long_name_is_not_doubted_for_being_far_away(tools):
+    jamaica = tools("query_weather", stops="Kingston, Jamaica").places
+
+    assert regions(tools, ["Kingston upon Thames"], surroundings=jamaica) == ["England"]
+
+
+def test_a_new_conversation_means_the_namesake_that_the_user_watches(tools, reader):
+    with User(tools, reader) as user:
+        assert user("Weather in Whitby").places[0].country_code == "CA"
+        user.add(place="Whitby, England", check="frost")
+        user.start_conversation()
+
+        assert user("Weather in Whitby").places[0].country_code == "GB"

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,8 @@ from durable_agent.wire.tools import BAD_ARGUMENTS, Call, ToolRequest, ToolResul
 
 CALLS_A_TURN = 20
 
+FieldReader = Callable[[Transcript], Awaitable[Mapping[str, Any]]]
+
 
 @dataclass(frozen=True)
 class Tools:
@@ -34,6 +36,7 @@ class Tools:
     access: ToolAccess
     actions: Actions
     call_fields: Callable[[Transcript], Mapping[str, Any]] | None = None
+    field_readers: Sequence[FieldReader] = ()
 
     async def offered(self, called: Collection[str] = ()) -> list[ToolSpec]:
         """Returns no tools until the first tools app responds, or the model would invent facts."""
@@ -82,7 +85,9 @@ class Tools:
 
     async def run_due(self, transcript: Transcript) -> list[ToolRun]:
         """A call that has to wait comes back with the draft of an action, which is not yet stored."""
-        fields = self.call_fields(transcript) if self.call_fields and transcript.calls_due else {}
+        fields = dict(self.call_fields(transcript)) if self.call_fields and transcript.calls_due else {}
+        for read in self.field_readers if transcript.calls_due else ():
+            fields.update(await read(transcript))
 
         async def run(position: int, call: ToolCall) -> ToolRun:
             started = time.monotonic()

@@ -34,6 +34,10 @@ class Candidate(NamedTuple):
     """Whether its name only resembles the one given, so that the user must confirm it."""
     summit_m: float | None = None
 
+    @property
+    def is_more_than_a_town(self) -> bool:
+        return bool(self.area or self.county or self.postcode or self.is_landmark)
+
 
 def kilometres(one: Candidate | Place | Town, other: Candidate | Place | Town | SkiArea) -> float:
     """Uses a flat-earth approximation, which is accurate enough over short distances."""

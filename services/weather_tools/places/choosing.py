@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from weather_gazetteer import fold, is_exonym
 from weather_tools.places.candidates import SAME_PLACE_KM, Candidate, kilometres
 from weather_wire.questions import Place
 
@@ -20,6 +21,10 @@ SAME_COUNTRY_WEIGHT = 10
 LANGUAGE_WEIGHT = 7
 # El Paso was once called Franklin, and must not win against a town that still is.
 OTHER_NAME_WEIGHT = 0.015
+# Another name this short is mostly an abbreviation or an airport's code.
+LONGEST_CODE = 3
+# A name of this many words, such as Kingston upon Thames, does not match a town by accident.
+FULL_NAME_WORDS = 3
 
 Context = Sequence[Candidate | Place]
 
@@ -57,22 +62,47 @@ def as_saved(choices: list[Candidate], surroundings: Context) -> list[Candidate]
     return [choices[0]._replace(is_a_guess=False)] if is_clear else choices
 
 
-def with_doubt(asked: str, choices: list[Candidate], context: Context) -> list[Candidate]:
+def with_doubt(
+    asked: str, choices: list[Candidate], namesakes: Sequence[Candidate], context: Context
+) -> list[Candidate]:
     """Marks a small, distant place as a guess to confirm, unless its region was given too.
 
     More often the word was not a name at all, or was a nearby village that the search does not have.
     """
-    if not (is_sure(choices) and (context or choices[0].is_other_name)):
+    if not is_sure(choices) or choices[0].is_more_than_a_town or is_qualified(asked, choices[0]):
         return choices
     only = choices[0]
-    # A town's other names include codes and words of other languages, so such a town must be larger.
-    is_large = only.population >= LARGE_TOWN if only.is_other_name else only.weight >= SMALL_TOWN
-    is_known = only.area or only.county or only.postcode or only.is_landmark or is_large
-    is_qualified = "," in asked or len(asked.split()) > len(only.name.split())
-    is_near = any(
-        each.country_code == only.country_code or kilometres(only, each) < FAR_KM for each in context
+    others = [each for each in context if each is not only]
+    if only.is_other_name:
+        return _by_other_name(asked, only, namesakes, others)
+    is_known = only.weight >= SMALL_TOWN or len(fold(asked).split()) >= FULL_NAME_WORDS
+    return (
+        choices if is_known or not others or _is_in_reach(only, others) else [only._replace(is_a_guess=True)]
     )
-    return choices if is_known or is_qualified or is_near else [only._replace(is_a_guess=True)]
+
+
+def is_qualified(asked: str, candidate: Candidate) -> bool:
+    """Whether more was said than the name, such as a region."""
+    return "," in asked or len(asked.split()) > len(candidate.name.split())
+
+
+def _by_other_name(
+    asked: str, only: Candidate, namesakes: Sequence[Candidate], context: Context
+) -> list[Candidate]:
+    """A town's other names include codes and every language's spelling: Bandung has "Bandon" among them."""
+    if is_exonym(asked) or _is_near(only, context):
+        return [only]
+    # A hamlet with no population figure is no rival to a city.
+    owners = [each for each in namesakes if each.population and not each.is_other_name]
+    if rivals := [each for each in _likeliest(owners, context) if not _are_alike(each, only)]:
+        return [*rivals[: MOST_CHOICES - 1], only]
+    is_a_code = asked.isascii() and len(fold(asked)) <= LONGEST_CODE
+    is_likely = not is_a_code and (only.population >= LARGE_TOWN or _is_in_reach(only, context))
+    return [only._replace(is_a_guess=not is_likely)]
+
+
+def _is_in_reach(town: Candidate, context: Context) -> bool:
+    return any(each.country_code == town.country_code or kilometres(town, each) < FAR_KM for each in context)
 
 
 def _beside(

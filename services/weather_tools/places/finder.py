@@ -26,6 +26,7 @@ from weather_tools.places.labels import as_place, label_of
 from weather_tools.places.offline import as_candidate, spot_candidate
 from weather_tools.places.online import OnlineSearch
 from weather_tools.places.search import CandidateSearch
+from weather_tools.places.strays import brought_near, strays
 from weather_tools.places.terrain import favour_coast
 from weather_wire.questions import Place
 
@@ -38,6 +39,9 @@ _DIGIT = re.compile(r"\d")
 class Located(NamedTuple):
     place: Place
     credit: Source | None = None
+
+
+Found = Located | ToolError | list[Candidate]
 
 
 class PlaceFinder:
@@ -59,10 +63,22 @@ class PlaceFinder:
         request = (tuple(names), tuple(surroundings), language, are_saved, is_about_sea and not are_saved)
         is_offline = all(map(self._is_offline, names))
         found = self._choose_offline(*request) if is_offline else self._choose(*request)
+        found = found if are_saved or len(names) < 3 else self._without_strays(names, found, language)
         return [
             _outcome(name, each, language) if isinstance(each, list) else each
             for name, each in zip(names, found, strict=True)
         ]
+
+    def _without_strays(
+        self, names: Sequence[str], found: Sequence[Found], language: Language
+    ) -> list[Found]:
+        """Asks the place search, which has villages such as Glencoe in Scotland that the gazetteer lacks."""
+        chosen, revised = list(map(_candidates_in, found)), list(found)
+        for position, group in strays(names, chosen):
+            if isinstance(found[position], list):
+                namesakes = self._search.villages(names[position], language)
+                revised[position] = brought_near(chosen[position], namesakes, group)
+        return revised
 
     def _is_offline(self, asked: str) -> bool:
         is_a_name = len(asked) <= _LONGEST_NAME and not (is_too_large(asked) or _DIGIT.search(asked))
@@ -75,7 +91,7 @@ class PlaceFinder:
         language: Language,
         are_saved: bool,
         by_sea: bool,
-    ) -> list[Located | ToolError | list[Candidate]]:
+    ) -> list[Found]:
         found = map_concurrently(lambda name: self._look_up(name, surroundings, language), names)
         candidates = [favour_coast(each) if by_sea else each for each in map(_candidates_in, found)]
         if not (are_saved or surroundings):
@@ -86,14 +102,12 @@ class PlaceFinder:
         else:
             large = [each[0] for each in chosen if is_sure(each) and each[0].population >= SMALL_TOWN]
             context: Context = [*surroundings, *large]
-            chosen = [with_doubt(name, each, context) for name, each in zip(names, chosen, strict=True)]
+            chosen = [with_doubt(*each, context) for each in zip(names, chosen, candidates, strict=True)]
         return [
             choices if isinstance(each, list) else each for each, choices in zip(found, chosen, strict=True)
         ]
 
-    def _look_up(
-        self, asked: str, surroundings: Sequence[Place], language: Language
-    ) -> Located | ToolError | list[Candidate]:
+    def _look_up(self, asked: str, surroundings: Sequence[Place], language: Language) -> Found:
         for place in surroundings:
             if asked == place.label:
                 return Located(place)
@@ -120,7 +134,7 @@ class PlaceFinder:
         return as_place(asked, spot, language).model_copy(update={"label": label})
 
 
-def _candidates_in(found: Located | ToolError | list[Candidate]) -> list[Candidate]:
+def _candidates_in(found: Found) -> list[Candidate]:
     if isinstance(found, Located):
         place = found.place
         return [

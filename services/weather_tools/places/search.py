@@ -46,6 +46,14 @@ class CandidateSearch:
             return found
         return self._by_name(asked, language)
 
+    def villages(self, asked: str, language: Language) -> list[Candidate]:
+        """The place search's places of exactly this name, even if the gazetteer has a better-known one."""
+        try:
+            found = self._online.candidates(asked, asked, [], language.code)
+        except SourceError:
+            return []
+        return [each for each in found if fold(each.name) == fold(asked)]
+
     def is_settled_offline(self, asked: str) -> bool:
         """Whether a name with no postcode has its candidates from the gazetteer alone."""
         return self._offline(asked).is_settled

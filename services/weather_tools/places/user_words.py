@@ -45,7 +45,8 @@ class UsersPlaces:
         """Resolves the names together with those in the request's other calls, such as other watches."""
         elsewhere = [each for each in self._call.named_places[:PLACES] if names and not self._saved(each)]
         everywhere = list(dict.fromkeys([*names, *elsewhere]))
-        surroundings = [*self._call.surroundings, *filter(None, [self.home])]
+        watched = [each for each in self._call.watched_places if fold(each.name) in map(fold, names)]
+        surroundings = [*self._call.surroundings, *watched, *filter(None, [self.home])]
         return dict(zip(everywhere, self._together(everywhere, surroundings, are_saved=False), strict=True))
 
     def _saved_places(self, name: str) -> list[Located | ToolError]:
