@@ -293,3 +293,17 @@ def test_tools_speak_spanish_only_to_spanish(reader, tools, question, language):
     asked = transcript_of(tools, question).asked
 
     assert WeatherPlanner(reader)(asked, [], Profile()).language == language
+
+
+def test_a_replacement_says_that_a_claimed_watch_was_not_set(ask):
+    false = "I've set up a freeze alert for Madrid and will message you when one is coming."
+
+    assert ask(RAIN, false, false).text.startswith("No watch or alert has been set.")
+
+
+def test_a_yes_or_no_names_its_test_if_the_question_has_two_sides(tools):
+    query = {"stops": ["Amsterdam"], "when": "tonight", "conditions": [{"check": "ice"}], "ask": "whether"}
+    run = run_of(tools, "query_weather", query)
+    transcript = transcript_of(tools, "Is it safe to drive in Amsterdam tonight or will it be icy?", [run])
+
+    assert FINISHER.replacement(transcript).startswith("Tested: ")

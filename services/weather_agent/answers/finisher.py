@@ -49,7 +49,8 @@ class WeatherFinisher(Finisher):
         sound = self._guardrail.sound_part(reply, transcript)
         # The dropped sentences may have held a hazard, so the tools' own sentences follow what was kept.
         own = self._tools_words(transcript, reply, self.relevant_runs(transcript, reply if sound else ""))
-        return "\n".join(filter(None, [sound and self._qualified(sound, reply, transcript), own]))
+        text = "\n".join(filter(None, [sound and self._qualified(sound, reply, transcript), own]))
+        return text and "\n".join(filter(None, [self._guardrail.retraction(reply, transcript), text]))
 
     def leads(self, transcript: Transcript, reply: str) -> list[str]:
         """A warning is shown even if the model went on to fetch something else for the same place."""

@@ -4,7 +4,7 @@ import re
 
 from durable_agent import ToolRun, Transcript
 from weather_agent.answers.results import result_of
-from weather_agent.guardrail.lexicon import lexicon
+from weather_agent.guardrail.lexicon import lexicon, plain
 from weather_language import language
 
 
@@ -20,7 +20,7 @@ def verdict_of(transcript: Transcript) -> bool | None:
         for run in transcript.runs
         if result_of(run).places or ((run.call.name, run.call.arguments) in read and run.result.error)
     ]
-    if any((run.call.name, run.call.arguments) not in read for run in runs):
+    if any((run.call.name, run.call.arguments) not in read for run in runs) or _asks(transcript, "or_else"):
         return None
     verdicts = {
         result_of(run).verdict
@@ -31,9 +31,13 @@ def verdict_of(transcript: Transcript) -> bool | None:
 
 
 def with_test_named(run: ToolRun, transcript: Transcript) -> ToolRun:
-    """Names the test that a model chose, so that its yes or no is not read as the answer to the question."""
+    """Names the test if its yes or no could be misread as the answer to the question.
+
+    That is so if a model chose the test, or if the question has two sides: "Is it safe, or is it icy?"
+    """
     result, words = result_of(run), language(transcript.plan.language)
-    if (run.call.name, run.call.arguments) in [(call.name, call.arguments) for call in transcript.plan.calls]:
+    read = [(call.name, call.arguments) for call in transcript.plan.calls]
+    if (run.call.name, run.call.arguments) in read and not _asks(transcript, "or_else", "allowed", "denial"):
         return run
     tests = "; ".join(dict.fromkeys(check.test for check in result.checks))
     tested = lexicon(words.code).sentences["tested"].format(tests=tests).removesuffix(".")
@@ -45,3 +49,7 @@ def with_test_named(run: ToolRun, transcript: Transcript) -> ToolRun:
         flags=re.M,
     )
     return run.model_copy(update={"result": result.model_copy(update={"text": text})})
+
+
+def _asks(transcript: Transcript, *kinds: str) -> bool:
+    return bool(lexicon(transcript.plan.language).any_of(*kinds).search(plain(transcript.asked.text)))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from weather_agent.guardrail.band_claims import false_bands
 from weather_agent.guardrail.clauses import Clause
-from weather_agent.guardrail.comparison_claims import false_comparisons
 from weather_agent.guardrail.condition_claims import false_conditions
 from weather_agent.guardrail.day_claims import false_days
 from weather_agent.guardrail.duration_claims import false_durations
@@ -12,13 +11,14 @@ from weather_agent.guardrail.event_claims import false_events, false_shifts
 from weather_agent.guardrail.evidence import Evidence
 from weather_agent.guardrail.figure_claims import false_figures
 from weather_agent.guardrail.go_or_no_go import false_decisions
+from weather_agent.guardrail.normals import false_normals
 from weather_agent.guardrail.number_claims import false_numbers
 from weather_agent.guardrail.ratio_claims import false_conversions, false_ratios, false_relations
+from weather_agent.guardrail.relations import unconfirmed_relations
 from weather_agent.guardrail.role_claims import false_roles
 from weather_agent.guardrail.subject_claims import false_subjects, false_summaries
 from weather_agent.guardrail.tide_claims import false_tides
 from weather_agent.guardrail.time_claims import false_amounts, false_temperature_times, false_times
-from weather_agent.guardrail.trend_claims import false_trends
 from weather_agent.guardrail.unchecked_claims import uncovered_subjects
 from weather_agent.guardrail.warning_claims import false_warnings
 
@@ -32,7 +32,7 @@ def faults_in(clauses: Sequence[Clause], evidence: Evidence) -> Iterator[str]:
 
 
 def _false_statements(clause: Clause, evidence: Evidence) -> Iterator[str]:
-    for check in (false_conditions, false_comparisons, false_trends, false_decisions, false_warnings):
+    for check in (false_conditions, unconfirmed_relations, false_normals, false_decisions, false_warnings):
         yield from check(clause, evidence)
     if clause.has_hours:
         for check in (false_amounts, false_times, false_temperature_times, false_events):

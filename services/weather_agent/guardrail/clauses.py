@@ -51,6 +51,8 @@ class Clause:
     follows_hours: bool = False
     """Whether the previous clause gives its hours, as in "In the morning, it rains"."""
 
+    earlier: Sequence["Clause"] = field(default=(), repr=False, compare=False)
+    """The clauses before it in its sentence."""
     sentence_figures: Sequence[Figure] = ()
     sentence_mentions: Sequence[Mention] = ()
 

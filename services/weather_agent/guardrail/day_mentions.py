@@ -18,6 +18,7 @@ HOLIDAYS = {
     "new_years_eve": (12, 31),
     "new_years_day": (1, 1),
 }
+_BETWEEN = rf"{START}(?<!split )(?<!difference )<between> (?:\w{{2,3}} )?$"
 _THROUGH = f"{START}<through> $"
 
 
@@ -115,7 +116,10 @@ def with_ranges(found: list[Mention], text: str, words: Lexicon, setting: Settin
     while found:
         first, *found = found
         link = text[first.end : found[0].start].strip() if first.days and found and found[0].days else ""
-        if link in ("-", "to", "through", "al", "a", "au", "bis"):
+        is_between = (
+            link and words.pattern(_BETWEEN).search(text, 0, first.start) and words.has("last_item", link)
+        )
+        if link in ("-", "to", "through", "al", "a", "au", "bis") or (is_between and len(link.split()) <= 2):
             last, *found = found
             start, end = min(first.days), max(last.days)
             between = {day for day in setting.dates if start <= day <= end}

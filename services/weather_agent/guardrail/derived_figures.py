@@ -38,7 +38,9 @@ def is_derived(figure: Figure, clause: Clause, known: Sequence[Known], evidence:
         values += _sums([each for each in told if any(s.meets(each.scope) for s in clause.scopes)], clause)
     if figure.quantity in AMOUNTS and clause.says("daily"):
         daily = [metric(e.figure) for e in told if len(e.scope.days) == 1 and clause.scope.meets(e.scope)]
-        values += [sum(daily) / max(len(daily), len(clause.scope.days))] if daily else []
+        values += (
+            [sum(daily) / max(len(daily), len(clause.scope.days or evidence.setting.dates))] if daily else []
+        )
     if clause.says("average") and told:
         groups = [
             [metric(e.figure) for e in told if end in (None, e.figure.end)] for end in (None, "low", "high")

@@ -13,6 +13,7 @@ from weather_agent.guardrail.figure_matching import (
     within,
 )
 from weather_agent.guardrail.figures import Figure
+from weather_agent.guardrail.mentions import later
 from weather_agent.guardrail.scope import Scope
 from weather_agent.guardrail.series import is_in_order
 from weather_agent.guardrail.tested_limits import holds_by_test, side_of
@@ -86,15 +87,23 @@ def holds_as_figure(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
         figure.value == 0 and (clause.is_supposed or clause.says("frost"))
     ):
         return True
-    # In "-1 °C at 08:00 and 4 °C for the ride home", the hour is only the first figure's.
-    scopes = [*clause.scopes, *([] if clause.has_hours else [clause.scope._replace(hours=())])]
-    if _is_changed_from(figure, clause):
-        scopes.append(Scope(clause.scope.places))
+    scopes = _scopes_of(figure, clause)
     if _is_changed_from(figure, clause) or _is_a_lower_high(figure, clause, evidence):
         figure = figure._replace(measure="")
     return any(is_among(figure, within(alike, each, figure)) for each in scopes) or is_derived(
         figure, clause, alike, evidence
     )
+
+
+def _scopes_of(figure: Figure, clause: Clause) -> list[Scope]:
+    # In "-1 °C at 08:00 and 4 °C for the ride home", the hour is only the first figure's.
+    scopes = [*clause.scopes, *([] if clause.has_hours else [clause.scope._replace(hours=())])]
+    if any(each.clock == (0,) for each in clause.mentions):
+        # The midnight that ends a day is the first hour of the next.
+        scopes.append(Scope(clause.scope.places, later(clause.scope.days, 1), ((0, 0),)))
+    if _is_changed_from(figure, clause):
+        scopes.append(Scope(clause.scope.places))
+    return scopes
 
 
 def _is_sought(figure: Figure, clause: Clause) -> bool:

@@ -6,7 +6,7 @@ from durable_agent import ToolRun, Transcript
 from weather_agent.guardrail.evidence import Evidence
 from weather_agent.guardrail.lexicon import UNKNOWN, language_of, lexicon, plain
 from weather_agent.guardrail.passages import ANY_LANGUAGE_LABEL, labelled
-from weather_agent.guardrail.review import Judgement, Reviewer
+from weather_agent.guardrail.review import NOT_SET_UP, Judgement, Reviewer
 from weather_agent.guardrail.towns import Towns
 from weather_agent.guardrail.yes_or_no import opening_answer
 from weather_gazetteer import Gazetteer
@@ -55,6 +55,12 @@ class WeatherGuardrail:
         ]
         sound = labelled((each.sentence for each in [*claims[:gap], *later]), _label(text, transcript))
         return f"{sound}\n{words.sentences['left_out']}"
+
+    def retraction(self, text: str, transcript: Transcript) -> str:
+        """Says that no watch is set if the text claimed one, since the user may be counting on it."""
+        if not any(NOT_SET_UP in each.faults for each in self._review(text[:_LONGEST_CHECKED], transcript)):
+            return ""
+        return lexicon(language_of_reply(text, transcript)).sentences["not_set"]
 
     def tells_weather(self, text: str, transcript: Transcript) -> bool:
         if any(each.tells_weather for each in self._review(text, transcript)):

@@ -19,6 +19,7 @@ from weather_agent.guardrail.towns import Towns
 from weather_agent.guardrail.unchecked_claims import has_figure, unread_words
 from weather_agent.guardrail.yes_or_no import is_turned_round, opening_answer
 
+NOT_SET_UP = "no tool has set that up"
 _QUOTED_EXAMPLE = re.compile(r'"[^"]*(?:\?|\b(?:me|my)\b[^"]*)"|“[^”]*(?:\?|\b(?:me|my)\b[^”]*)”')
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 _HEADING = re.compile(r"#.*|\*\*[^*]*\*\*:?|.{0,60}:\**")
@@ -110,9 +111,8 @@ class Reviewer:
             return judged
         if not (unread := unread_words(judged.clauses, self._evidence, is_beside_figures=has_figures)):
             return judged
-        fault = (
-            f'"{" ".join(unread[:6])}" cannot be checked, so give the figures that show it, in that sentence'
-        )
+        remedy = "leave it out, or put the figures that show it beside it"
+        fault = f'"{" ".join(unread[:6])}" cannot be checked, so {remedy}'
         return judged._replace(faults=(fault,))
 
     def _judge(self, sentence: Sentence, context: Context, words: Lexicon) -> Judgement:
@@ -130,8 +130,9 @@ class Reviewer:
         answer = opening_answer(text, words) if context.is_first else None
         if answer is not None and is_turned_round(answer, self._transcript, self._evidence):
             faults.append("its yes or no is the opposite of what the results show")
-        if is_weather and not self._has_acted and words.has("promise", text) and not words.has("offer", text):
-            faults.append("no tool has set that up")
+        is_promise = words.has("promise", text) and not words.has("offer", text)
+        if is_promise and not self._has_acted and (is_weather or words.has("warning", text)):
+            faults.append(NOT_SET_UP)
         is_told = (
             not sentence.is_general
             and is_weather

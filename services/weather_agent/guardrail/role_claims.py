@@ -29,6 +29,8 @@ def false_roles(clause: Clause, evidence: Evidence) -> Iterator[str]:
         return
     quantities = ("temperature", "speed", "depth", "percent", "hours" if clause.says("light_of_day") else "")
     for figure in clause.figures:
+        if _is_other_cap(figure, clause, evidence):
+            yield f"{figure.written} is at the other end of its range"
         if figure.quantity not in quantities or is_in_order(figure, clause, evidence):
             continue
         if not evidence.observations and figure.quantity not in AMOUNTS:
@@ -140,8 +142,11 @@ def _is_false_share(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
 
 def _shares(clause: Clause, evidence: Evidence) -> list[Scope]:
     """The places or days that the clause's one figure is given for, unless its wording lets them differ."""
-    excusing = clause.words.any_of("difference", "average", "partly", "either", "limit", "total", "at_most")
-    if len(clause.figures) != 1 or clause.has_hours or excusing.search(_COUNTING.sub("", clause.text)):
+    # "19 mm a day over the next 5 days" is a rate, though "over the" elsewhere marks a total.
+    kinds = () if clause.says("daily") else ("total", "difference")
+    excusing = clause.words.any_of("average", "partly", "either", "limit", "at_most", *kinds)
+    figures = [each for each in clause.figures if each.quantity != "days"]
+    if len(figures) != 1 or clause.has_hours or excusing.search(_COUNTING.sub("", clause.text)):
         return []
     scope, dates = clause.scope, evidence.setting.dates
     is_of_all = clause.says("places") or (clause.says("each_one") and not clause.own.places)
@@ -188,6 +193,28 @@ def _is_only_gust(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
         return False
     is_gust = is_typed(figure._replace(measure="gusts"), clause, evidence)
     return is_gust and not is_typed(figure._replace(measure="wind", is_rough=True), clause, evidence)
+
+
+def _is_other_cap(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
+    """A figure that the results give as "down to" is not the most, and one given as "up to" not the least."""
+    if not (side := _cap_of(figure, clause)) or figure.quantity == "temperature":
+        return False
+    told = {
+        _cap_of(each, said) for said in evidence.said for each in said.figures if is_among(figure, [each])
+    }
+    return bool(told) and told.isdisjoint((side, ""))
+
+
+def _cap_of(figure: Figure, clause: Clause) -> str:
+    if not clause.says("the_most", "the_least"):
+        return ""
+    words, (start, end) = clause.words, figure.span
+    for side in ("the_most", "the_least"):
+        if words.pattern(rf"<{side}> (?:<about> )?$").search(clause.sentence, 0, start):
+            return side
+        if words.pattern(rf" (?=at )<{side}>").match(clause.sentence, end):
+            return side
+    return ""
 
 
 def _amount_in(scope: Scope, told: list[Known]) -> float:

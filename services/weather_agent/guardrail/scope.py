@@ -36,6 +36,9 @@ class Scope(NamedTuple):
         if not any(self):
             return other
         hours = self.hours or (() if self.days and other.days else other.hours)
+        if not self.days and other.is_night() and all(0 < start < 6 for start, _ in hours):
+            # After "tonight", 04:00 is on the next day.
+            hours = tuple((start + 24, min(end, 7) + 24) for start, end in hours)
         return Scope(self.places or other.places, self.days or other.days, hours)
 
     def meets(self, other: "Scope") -> bool:

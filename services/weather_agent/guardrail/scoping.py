@@ -20,6 +20,8 @@ def clauses_in(
     # What is in brackets, as in "rain (90%) after 7 pm", does not change the subject.
     for previous, clause in pairwise(each for each in clauses if each.conditions or each.text[0] != "("):
         _carry_subject(previous, clause, is_last=clause is clauses[-1])
+    for position, clause in enumerate(clauses):
+        clause.earlier = clauses[:position]
     _assign_scopes(clauses, context)
     return clauses
 
@@ -73,12 +75,15 @@ def _assign_scopes(clauses: list[Clause], context: Scope) -> None:
         upcoming = Scope()
         for each in (each for each in reversed(ahead) if each.mentions):
             upcoming = Scope(each.own.places, each.own.days).over(upcoming)
-        earlier = named.over(context)
+        earlier, subject = named.over(context), (named, context)
         if clause.says("wider") and not _stays_with_subject(clause, named):
             named, context, upcoming = Scope(named.places if own.days else frozenset()), Scope(), Scope()
         clause.before, named = earlier, own.over(named)
         clause.scope = named.over(context).over(upcoming)
         clause.alternative = _alternative(clause, ahead, clauses, is_unnamed=not (named.days or named.places))
+        if clause.says("against") and ahead and ahead[0].says("it"):
+            # In "Rome reaches 16 °C against 11 °C in Oslo, and it stays dry", "it" is Rome.
+            named, context = subject
 
 
 def _stays_with_subject(clause: Clause, named: Scope) -> bool:

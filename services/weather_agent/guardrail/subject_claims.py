@@ -24,10 +24,12 @@ _ALL = tuple(kind for kinds in _SUBJECTS.values() for kind in kinds)
 
 
 def false_subjects(clause: Clause, evidence: Evidence) -> Iterator[str]:
-    if not clause.figures or not clause.words.may_have(clause.sentence, *_ALL):
+    if not clause.figures or not clause.words.may_have(clause.sentence, "air", *_ALL):
         return
     for figure in clause.figures:
         subject = _subject_of(figure, clause)
+        if subject == "air" and _is_only_anothers(figure, evidence):
+            yield f"the results do not give {figure.written} for the air"
         if subject not in _ALL or figure.bound or _is_a_change(figure, subject, clause):
             continue
         told = [
@@ -73,6 +75,11 @@ def false_summaries(clause: Clause, evidence: Evidence) -> Iterator[str]:
         ]
         if any(each.sentence == said.sentence for each in rain for said, _ in sources):
             yield f"{figure.written} is all the precipitation, and not the rain"
+
+
+def _is_only_anothers(figure: Figure, evidence: Evidence) -> bool:
+    sources = [_subject_of(f, said) for said in evidence.said for f in said.figures if is_among(figure, [f])]
+    return bool(sources) and all(each in _ALL for each in sources)
 
 
 def _is_a_change(figure: Figure, subject: str, clause: Clause) -> bool:

@@ -1,5 +1,6 @@
-"""Whether the wind or the temperature that is said to rise or fall does so."""
+"""Confirms that what is said to rise, fall or ease does so."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import combinations, pairwise
@@ -7,11 +8,16 @@ from itertools import combinations, pairwise
 from weather_agent.guardrail.clauses import Clause
 from weather_agent.guardrail.conditions import is_during
 from weather_agent.guardrail.evidence import Evidence
+from weather_agent.guardrail.measures import in_order, measure_meant, measure_of
 from weather_agent.guardrail.observations import Observation
 
 # A trend may be meant of either of a quantity's fields.
-_FIELDS = {"speed": ("wind_kmh", "gusts_kmh"), "temperature": ("high_c", "low_c", "temperature_c")}
-_SUBJECTS = {"wind": "speed", "gusts": "speed"} | dict.fromkeys(("temperature", "high", "low"), "temperature")
+_FIELDS = {
+    "speed": ("wind_kmh", "gusts_kmh"),
+    "temperature": ("high_c", "low_c", "temperature_c"),
+    "depth": ("precipitation_mm",),
+    "chance": ("precipitation_chance_percent",),
+}
 # For each word kind, the direction of change and the quantity that it implies, if any.
 _CHANGES = {
     "rising": (1, ""),
@@ -21,36 +27,67 @@ _CHANGES = {
     "warming": (1, "temperature"),
     "cooling": (-1, "temperature"),
 }
+CHANGING_WORDS = tuple(_CHANGES)
 _TIE = 0.3
+# In "falls to -8 °C" and "drops below freezing", the verb only introduces a figure, which is checked itself.
+_LEADS_TO_FIGURE = (
+    r"(?: (?:\w+ )?§+)*(?: \w+)? (?:to|<over>|<under>|as \w+ as|by|a|hasta|à)(?: \w+){0,2} (?:-?\d|<zero>)"
+)
 
 
-def false_trends(clause: Clause, evidence: Evidence) -> Iterator[str]:
-    if not clause.says(*_CHANGES) or clause.says("denial", "possible", "than", "usually") or clause.is_advice:
-        return
-    for kind, (sign, quantity) in _CHANGES.items():
-        if not (word := clause.words.find(kind, clause.text)):
-            continue
-        subject = _subject(clause, word.start())
-        if subject is None or (quantity and subject and subject != quantity):
-            continue
-        if not (quantity := subject or (quantity if quantity == "temperature" else "")):
-            continue
-        runs = [each for found in _periods(clause, quantity, evidence) for each in _values(found, quantity)]
-        if quantity == "temperature" and (hourly := _hourly_temperatures(clause, evidence)):
-            runs = [hourly]
-        if runs and not any(_moves(each, sign, clause) for each in runs):
-            yield f'the results do not bear out "{word[0]}"'
+def confirms_change(word: re.Match[str], clause: Clause, evidence: Evidence) -> bool:
+    kind = str(word.lastgroup)
+    sign, implied = _CHANGES[kind]
+    measure = measure_meant(clause, evidence)
+    if implied == "temperature" and measure not in ("sea", "soil"):
+        measure = implied
+    elif (
+        implied and measure == "temperature" and clause.words.any_of("cold", "bitter").search(clause.sentence)
+    ):
+        sign = -sign  # The cold eases as the temperature rises.
+    # Rain falls and the sun rises without any measure changing, and tides have their own check.
+    is_event = clause.says("sun", "moon") or (
+        clause.says("it") and clause.says("rises") and clause.own.hours and not clause.figures
+    )
+    if not implied and (is_event or (measure == "depth" and sign < 0)):
+        return True
+    if clause.says("denial", "possible", "than", "usually") or clause.words.has("tidal", clause.sentence):
+        return True
+    if measure == "depth" and sign < 0 and clause.own.hours:
+        return clause.says("stopping")  # The time at which it stops has its own check.
+    if measure in _FIELDS:
+        runs = [each for found in _periods(clause, measure, evidence) for each in _values(found, measure)]
+    else:
+        runs = [each for each in [in_order(clause.scope, measure, evidence)] if len(each) > 1]
+    if measure == "temperature" and (hourly := _hourly_temperatures(clause, evidence)):
+        runs = [hourly]
+    if runs:
+        return any(_moves(each, sign, clause) for each in runs)
+    if clause.words.pattern(_LEADS_TO_FIGURE).match(clause.sentence, clause.start + word.end()):
+        return True
+    return _is_shown(sign, measure, clause, evidence)
 
 
-def _subject(clause: Clause, at: int) -> str | None:
-    """The quantity last named before the verb. It is None for rain, snow or fog, which also ease and fall."""
-    lead = clause.sentence[: clause.start + at]
-    if clause.says("size", "humidity", "pressure", "chance", "cover", "uv", "feels_like", "soil"):
-        return None
-    named = list(clause.words.named(*_SUBJECTS, "rain", "snow", "fog", "storm").finditer(lead))
-    if named and (named[-1].start() >= clause.start or not clause.figures):
-        return _SUBJECTS.get(str(named[-1].lastgroup))
-    return "temperature" if clause.says("temperature") else ""
+def stops_in_time(clause: Clause, evidence: Evidence) -> bool:
+    """Whether the rain or snow stops before the end of its period."""
+    wet = (each for each in evidence.observed([clause.scope]) if each.wet_hours and each.scope.hours)
+    return any(max(each.wet_hours) + 1 < each.scope.hours[0][1] for each in wet)
+
+
+def _is_shown(sign: int, measure: str, clause: Clause, evidence: Evidence) -> bool:
+    """Whether a change with no run of periods to test is shown by its figures or by the results' hours."""
+    values = [
+        each.value for each in clause.sentence_figures if measure_of(each) == measure and not each.bound
+    ]
+    if clause.figures and len(values) > 1:
+        return any(sign * (later - earlier) > 0 for earlier, later in pairwise(values))
+    if measure == "depth":
+        return sign < 0 and stops_in_time(clause, evidence)
+    if measure == "temperature":
+        hourly = [celsius for _, celsius in evidence.temperatures([clause.scope])]
+        return len(hourly) > 1 and _moves(hourly, sign, clause)
+    # The wind builds up to the time of its peak, which has its own check.
+    return sign > 0 and bool(clause.own.hours) and clause.says("peak")
 
 
 def _periods(clause: Clause, quantity: str, evidence: Evidence) -> Iterator[list[Observation]]:
@@ -61,7 +98,7 @@ def _periods(clause: Clause, quantity: str, evidence: Evidence) -> Iterator[list
         found.sort(key=lambda each: (min(each.scope.days), each.scope.hours))
         if evidence.is_by_part_of_day:
             yield _hours_meant(clause, [each for each in found if scope.meets(each.scope)])
-        elif clause.says("onwards"):
+        elif clause.says("onwards") or not (clause.scope.days or clause.own.hours or clause.figures):
             yield found
         elif clause.own.days and not clause.own.hours and not _is_within_a_day(clause, quantity):
             days = clause.own.days | {min(clause.own.days) - timedelta(1)}

@@ -12,11 +12,23 @@ from weather_agent.guardrail.comparison_claims import COMPARING_WORDS
 from weather_agent.guardrail.directions import directions_in
 from weather_agent.guardrail.evidence import Evidence
 from weather_agent.guardrail.lexicon import Lexicon, words_of
+from weather_agent.guardrail.relations import RELATING_WORDS
 
 # The checks for these words are so tolerant that the words are allowed only in a reply with figures.
 _VAGUE = ("windy", "calm", "warm", "cold", "hot", "bitter", "heavy", "light", *COMPARING_WORDS)
 _EXACT = (*(each for each in CONDITIONS if each not in _VAGUE), "warning", "denial", "yes", "no", "plain")
 _BESIDE_FIGURES = (*_VAGUE, "everyday", "partly", "mostly", "possible", "wider", "hazard", "in_force")
+_CHECKED_APART = (
+    "starting",
+    "stopping",
+    "lasting",
+    "feeling",
+    "wind_before",
+    "about",
+    "ratio",
+    "band_slight",
+)
+_IN_RIDERS = (*_BESIDE_FIGURES, *RELATING_WORDS, *_CHECKED_APART, "glossing")
 # Maps each word kind to the typed field that also covers it, if there is one.
 _SUBJECTS = {
     "normal": "normal",
@@ -45,9 +57,11 @@ def has_figure(clauses: Sequence[Clause]) -> bool:
 def unread_words(clauses: Sequence[Clause], evidence: Evidence, *, is_beside_figures: bool) -> list[str]:
     """The words of a sentence that could carry a claim which nothing has checked."""
     words = clauses[0].words
-    if has_figure(clauses) or words.has("disclaiming", clauses[0].sentence):
+    if words.has("disclaiming", clauses[0].sentence):
         return []
-    if is_beside_figures:
+    if has_figure(clauses):
+        unread = [each for text in _riders(clauses) for each in _other_words(text, words, _IN_RIDERS)]
+    elif is_beside_figures:
         unread = [each for text in _forecasts(clauses) for each in _other_words(text, words, _BESIDE_FIGURES)]
     else:
         has_conditions = any(each.conditions for each in clauses)
@@ -63,6 +77,18 @@ def unread_words(clauses: Sequence[Clause], evidence: Evidence, *, is_beside_fig
             return words_of(choices[0].text)
         unread = [each for text in texts for each in _other_words(text, words, ())]
     return list(dict.fromkeys(each for each in unread if each not in evidence.vocabulary))
+
+
+def _riders(clauses: Sequence[Clause]) -> Iterator[str]:
+    """Yields the clauses that describe the weather with no figure, in a sentence that has one elsewhere."""
+    if not clauses[0].words.knows("everyday"):
+        return
+    for clause in takewhile(lambda each: not each.is_advice, clauses):
+        if clause.is_supposed or has_figure([clause]) or clause.text.startswith("("):
+            continue
+        if clause.mentions or clause.conditions or clause.says("describing", "topic", "each", "it"):
+            purpose = clause.words.find("purpose", clause.text)
+            yield clause.text[: purpose.start() if purpose else None]
 
 
 def _forecasts(clauses: Sequence[Clause]) -> Iterator[str]:
