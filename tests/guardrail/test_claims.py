@@ -60,6 +60,16 @@ def test_a_warning_must_be_the_one_that_was_issued(tools, objection, reply, is_s
     assert (objection(reply, transcript_of(tools, "Tell me of Denver", chosen=[run])) is None) is is_shown
 
 
+def test_an_unchecked_word_is_named_even_if_the_question_has_it(tools, objection):
+    tools.at("2027-01-05T18:20:00+00:00")
+    run = run_of(tools, "query_weather", {"stops": ["Adelaide"], "when": "this week"})
+    transcript = transcript_of(tools, "Which day tops the week in Adelaide?", chosen=[run])
+
+    why = objection("Wednesday tops the week at 31 °C.", transcript)
+
+    assert '"tops" cannot be checked, so leave it out, or say only what the figure is of' in why
+
+
 @pytest.mark.parametrize("language", ["en", "es", "fr"])
 @pytest.mark.parametrize(
     "query",

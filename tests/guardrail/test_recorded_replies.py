@@ -11,8 +11,8 @@ from weather_agent.guardrail.replies import WeatherGuardrail
 FALSE = {(52, 0), (53, 0), (54, 0), (55, 0), (56, 0), (57, 0), (58, 0), (59, 0), (60, 0), (61, 0)}
 # True, but withheld. The first quotes a normal low that the tools now round otherwise. The second gives
 # general knowledge, unmarked, in a sentence about a day. The third is the model's own sum of degree days
-# over 34 days, which no result gives. The fourth has a "lowest" that the check cannot confirm.
-WITHHELD = {(18, 3), (46, 0), (37, 1), (28, 2)}
+# over 34 days, which no result gives.
+WITHHELD = {(18, 3), (46, 0), (37, 1)}
 SAVED_PLACES = {"farm": "Corvallis, Oregon", "work": "Wokingham", "home": "Reading"}
 
 

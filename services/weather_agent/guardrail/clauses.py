@@ -47,6 +47,8 @@ class Clause:
     """Each condition that it names, and whether it is affirmed."""
     continues: "Clause | None" = None
     """The earlier clause whose subject it shares, if it names only a time."""
+    elsewhere: list[tuple[str, bool]] = field(default_factory=list)
+    """The conditions of the days that it does not name, as in "every day but Friday is wet"."""
     follows_advice: bool = False
     follows_hours: bool = False
     """Whether the previous clause gives its hours, as in "In the morning, it rains"."""
@@ -142,6 +144,8 @@ def _conditions(clause: Clause, previous: Clause | None) -> Iterator[tuple[str, 
         if match := words.any_of(name).search(text):
             before, after = text[: match.start()], text[match.end() :]
             if name != "ice" and words.pattern(rf"[ -](?:\w+ )?(?:<gear>|<warning>){END}").match(after):
+                continue
+            if words.pattern(rf"{START}<not_as> $").search(before):
                 continue
             is_zero = name in PRECIPITATION and any(
                 each.value == 0 and each.quantity in ("depth", "percent", "days") for each in clause.figures

@@ -119,6 +119,8 @@ def _meant(own: Aspects, claim: _Claim, clause: Clause, evidence: Evidence) -> A
         return {"low": own["low"]}
     if "high" in own and claim.sign > 0 and (claim.is_most or not clause.says("milder")):
         return {"high": own["high"]}
+    if "high" in own and claim.sign < 0 and clause.says("not_as"):
+        return {"high": own["high"]}  # A lower low does not make a day "not as hot".
     return {name: value for name, value in own.items() if name != "snow" or value}
 
 
@@ -206,6 +208,8 @@ def _gives_the_extreme(claim: _Claim, clause: Clause, evidence: Evidence) -> boo
     ]
     for figure in clause.sentence_figures:
         alike = [each for each in known if not figure.measure or each.measure in ("", figure.measure)]
+        if not clause.says("feeling"):
+            alike = [each for each in alike if each.measure != "feels_like" or figure.measure]
         if alike and is_among(figure, [max(alike, key=lambda each: sign * metric(each))]):
             return True
     return False

@@ -28,6 +28,9 @@ def false_conditions(clause: Clause, evidence: Evidence) -> Iterator[str]:
             yield f'the results do not bear out "{claim}" for that place and time'
         elif is_affirmed and not _is_only_then(name, clause, evidence):
             yield f'the results have "{name}" on another day too'
+    for name, is_affirmed in clause.elsewhere:
+        if not _holds_on_other_days(name, is_affirmed, clause, evidence):
+            yield f'the results do not bear out "{name}" for every other day'
     for written, degrees in directions_in(clause):
         fitting = [each for each in evidence.directions if any(s.meets(each[0]) for s in clause.scopes)]
         # The prevailing wind of several days is not each day's.
@@ -80,12 +83,18 @@ def _listed_times(clause: Clause, scope: Scope) -> Iterator[tuple[frozenset[date
 
 def _is_only_then(name: str, clause: Clause, evidence: Evidence) -> bool:
     """ "Only Tuesday has rain" says that the other days have none."""
-    others = evidence.setting.dates - clause.own.days
-    if not clause.own.days or clause.own.hours or not clause.says("only") or len(others) > 7:
+    if not clause.own.days or clause.own.hours or not clause.says("only"):
         return True
+    return _holds_on_other_days(name, False, clause, evidence)
+
+
+def _holds_on_other_days(name: str, is_affirmed: bool, clause: Clause, evidence: Evidence) -> bool:
+    """Beyond a week, the results may not give every day, and so cannot refute the claim."""
+    others = evidence.setting.dates - clause.own.days
     bare = Clause("", clause.words, [], [], "")
-    return all(
-        holds(name, False, bare, Scope(clause.scope.places, frozenset({each})), evidence) for each in others
+    return len(others) > 7 or all(
+        holds(name, is_affirmed, bare, Scope(clause.scope.places, frozenset({each})), evidence)
+        for each in others
     )
 
 

@@ -32,6 +32,7 @@ class Lexicon:
         ending = f"(?:{self._words['joined'].replace(', ', '|')})?" if "joined" in self._words else ""
         self._words["weekday"] = ", ".join(each + ending for each in calendar_names(code, "days"))
         self.sentences: dict[str, str] = content
+        self._listed = cache(lambda kind: frozenset(self._words.get(kind, "").split(", ")))
         self.pattern = cache(self._pattern)
         self.any_of, self.named = cache(self._any_of), cache(self._named)
         self.kinds_in, self._kinds_of = lru_cache(256)(self._kinds_in), lru_cache(8_192)(self._kinds_of_token)
@@ -86,11 +87,23 @@ class Lexicon:
         names = self._words.get("counts", "").split(", ")
         return int(word) if word.isdecimal() else names.index(word) + 1 if word in names else 0
 
+    def lists(self, kind: str, word: str) -> bool:
+        """Whether a list of plain words has this one, perhaps without a regular English ending."""
+        return not self._listed(kind).isdisjoint(_stems(word))
+
     def knows(self, kind: str) -> bool:
         return kind in self._words
 
     def _expand(self, name: re.Match[str]) -> str:
         return f"(?:{self._words.get(name[1], _NOTHING).replace(', ', '|')})"
+
+
+def _stems(word: str) -> set[str]:
+    """The word, and each one that it could be a form of. Comparatives are left whole, as they make claims."""
+    stem = re.sub("(?:s|ed|ing)$", "", word)
+    if stem == word:
+        return {word}
+    return {word, stem, f"{stem}e", re.sub("ie?$", "y", stem), re.sub(r"(.)\1$|e$", r"\1", stem)}
 
 
 @cache

@@ -16,7 +16,7 @@ from weather_agent.guardrail.passages import Sentence, sentences_in
 from weather_agent.guardrail.scope import Scope
 from weather_agent.guardrail.scoping import clauses_in
 from weather_agent.guardrail.towns import Towns
-from weather_agent.guardrail.unchecked_claims import has_figure, unread_words
+from weather_agent.guardrail.unchecked_claims import has_figure, unread_beside_figures, unread_words
 from weather_agent.guardrail.yes_or_no import is_turned_round, opening_answer
 
 NOT_SET_UP = "no tool has set that up"
@@ -66,7 +66,9 @@ class Context(NamedTuple):
             places.pop() if len(places) == 1 else frozenset() if places else self.scope.places,
             days.pop() if len(days) == 1 else frozenset() if days else self.scope.days,
         )
-        columns, recent = (self.columns or text) if text.startswith("|") else "", subjects or self.recent
+        columns = (self.columns or text) if text.startswith("|") else ""
+        # What follows a table is about all of it, and not about its last row.
+        recent = () if columns else subjects or self.recent
         if "\n" not in text:
             # Prose often moves to another day without saying so, so a day carries over only within a list
             # item.
@@ -103,17 +105,20 @@ class Reviewer:
     def _with_unread_words(self, judged: Judgement, has_figures: bool) -> Judgement:
         """Adds a fault for words that no check covers.
 
-        If the reply has figures, headings, list items and sentences with no place or time are exempt.
+        If the reply has figures, then headings, list items and sentences with no place or time are checked
+        only in the clauses that have one.
         """
-        text = judged.sentence.text
+        if not judged.clauses or judged.faults:
+            return judged
+        text, faults = judged.sentence.text, []
         is_aside = not judged.subjects or _LIST_ITEM.match(text) or text.rstrip("* \n").endswith(":")
-        if not judged.clauses or judged.faults or (has_figures and is_aside):
-            return judged
-        if not (unread := unread_words(judged.clauses, self._evidence, is_beside_figures=has_figures)):
-            return judged
-        remedy = "leave it out, or put the figures that show it beside it"
-        fault = f'"{" ".join(unread[:6])}" cannot be checked, so {remedy}'
-        return judged._replace(faults=(fault,))
+        if judged.speaks_of_weather and (unread := unread_beside_figures(judged.clauses, self._evidence)):
+            faults.append(_cannot_check(unread, "say only what the figure is of, and where and when"))
+        if not (has_figures and is_aside) and (
+            unread := unread_words(judged.clauses, self._evidence, is_beside_figures=has_figures)
+        ):
+            faults.append(_cannot_check(unread, "put the figures that show it beside it"))
+        return judged._replace(faults=tuple(faults))
 
     def _judge(self, sentence: Sentence, context: Context, words: Lexicon) -> Judgement:
         text = plain(_QUOTED_EXAMPLE.sub("", sentence.text))
@@ -178,6 +183,10 @@ class Reviewer:
             translated = self._towns.other_names(self._evidence.places, sentence)
             unknown |= {plain(name): frozenset({place.label}) for name, place in translated.items()}
         return replace(setting, places={**unknown, **setting.places}) if unknown else setting
+
+
+def _cannot_check(unread: list[str], remedy: str) -> str:
+    return f'"{" ".join(unread[:6])}" cannot be checked, so leave it out, or {remedy}'
 
 
 def _cells(row: str, columns: str, words: Lexicon, setting: Setting, context: Scope) -> Iterator[Clause]:

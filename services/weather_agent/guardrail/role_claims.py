@@ -20,6 +20,7 @@ from weather_agent.guardrail.scope import Scope
 from weather_agent.guardrail.series import is_in_order
 
 _NEAR_MEAN = 0.2
+_CAPS = ("the_most", "the_least", "the_mean")
 # These words also excuse a figure elsewhere, but here they only say what is counted.
 _COUNTING = re.compile("days|both|hours")
 
@@ -30,7 +31,7 @@ def false_roles(clause: Clause, evidence: Evidence) -> Iterator[str]:
     quantities = ("temperature", "speed", "depth", "percent", "hours" if clause.says("light_of_day") else "")
     for figure in clause.figures:
         if _is_other_cap(figure, clause, evidence):
-            yield f"{figure.written} is at the other end of its range"
+            yield f"{figure.written} is not that part of its range"
         if figure.quantity not in quantities or is_in_order(figure, clause, evidence):
             continue
         if not evidence.observations and figure.quantity not in AMOUNTS:
@@ -135,9 +136,14 @@ def _is_false_share(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
     told = [each for each in _told(figure, clause.scope, evidence) if each.figure.scales == figure.scales]
     if not (shares := [share for each in scopes if (share := _amount_in(each, told))]):
         return is_among(figure, [each.figure for each in told])
-    # "About 6 hours a day" may be an average, so it need only be near that of the days.
-    mean = fmean(shares)
-    return abs(metric(figure) - mean) > mean * _NEAR_MEAN + figure.step * figure.scales[0].unit.size / 2
+    if len({each.places for each in scopes}) > 1:
+        # A dry place has no amount in the results, and its share is nothing.
+        shares += [0 for each in scopes if evidence.observed([each]) and not _amount_in(each, told)]
+    else:
+        # "About 6 hours a day" may be an average, so it need only be near that of the days.
+        shares = [fmean(shares)]
+    rounding = figure.step * figure.scales[0].unit.size / 2
+    return any(abs(metric(figure) - each) > each * _NEAR_MEAN + rounding for each in shares)
 
 
 def _shares(clause: Clause, evidence: Evidence) -> list[Scope]:
@@ -196,7 +202,7 @@ def _is_only_gust(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
 
 
 def _is_other_cap(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
-    """A figure that the results give as "down to" is not the most, and one given as "up to" not the least."""
+    """A figure that the results give as "down to" or "up to" is not the other end, nor the average."""
     if not (side := _cap_of(figure, clause)) or figure.quantity == "temperature":
         return False
     told = {
@@ -206,10 +212,10 @@ def _is_other_cap(figure: Figure, clause: Clause, evidence: Evidence) -> bool:
 
 
 def _cap_of(figure: Figure, clause: Clause) -> str:
-    if not clause.says("the_most", "the_least"):
+    if not clause.says(*_CAPS):
         return ""
     words, (start, end) = clause.words, figure.span
-    for side in ("the_most", "the_least"):
+    for side in _CAPS:
         if words.pattern(rf"<{side}> (?:<about> )?$").search(clause.sentence, 0, start):
             return side
         if words.pattern(rf" (?=at )<{side}>").match(clause.sentence, end):

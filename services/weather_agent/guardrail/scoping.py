@@ -31,6 +31,11 @@ def _carry_subject(previous: Clause, clause: Clause, *, is_last: bool) -> None:
     clause.follows_advice = clause.text.startswith(("and ", "or ")) and previous.is_advice
     clause.follows_hours = previous.has_hours and not previous.has_claim and not previous.continues
     subject = previous.continues or previous
+    if _is_exception(previous, clause):
+        clause.elsewhere = previous.conditions or clause.conditions
+        clause.conditions = [(name, not is_so) for name, is_so in clause.elsewhere]
+        previous.conditions = []
+        return
     if not clause.mentions or clause.conditions or not _has_no_subject(clause):
         return
     if clause.figures:
@@ -42,6 +47,19 @@ def _carry_subject(previous: Clause, clause: Clause, *, is_last: bool) -> None:
             clause.conditions = [each for each in subject.conditions[-1:] if each[1]]
             if not clause.conditions and clause.own.days and wetness(subject):
                 clause.conditions = [("wet", True)]  # As in "20 mm, most of it on Tuesday".
+
+
+def _is_exception(previous: Clause, clause: Clause) -> bool:
+    """Matches "every day but Friday is wet" and "rain every day but Friday", and no fuller second clause."""
+    words = clause.words
+    if not clause.own.days or clause.own.hours or not previous.says("every_day"):
+        return False
+    if previous.figures or previous.says("denial", "mostly", "possible"):
+        return False
+    if previous.conditions:
+        return bool(words.pattern(r"<but_for> §+(?: and §+)?\W*").fullmatch(clause.text))
+    is_subject = words.pattern("<every_day> $").search(previous.text)
+    return bool(is_subject and words.pattern("<but_for> §").match(clause.text))
 
 
 def _has_no_subject(clause: Clause) -> bool:

@@ -1,7 +1,7 @@
 """Finds weather claims that no other check can verify.
 
-The other checks look for known kinds of claim. These use an allowlist instead: a forecast with no figure may
-use only words whose meaning is checked, and may not mention a subject that no result covers.
+The other checks look for known kinds of claim. These use an allowlist instead: a forecast may use only words
+that are neutral or whose meaning is checked, and may not mention a subject that no result covers.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,21 @@ _CHECKED_APART = (
     "band_slight",
 )
 _IN_RIDERS = (*_BESIDE_FIGURES, *RELATING_WORDS, *_CHECKED_APART, "glossing")
+# Other checks read these words when they stand beside a figure.
+_OF_FIGURES = (
+    "degrees", "celsius", "fahrenheit", "kmh", "mph", "ms", "knots", "percent", "mm", "cm", "inches", "km",
+    "miles", "metres", "feet", "hours", "days", "force", "minus", "below_zero", "zero", "numbers", "equals",
+    "seconds", "minutes", "micrograms", "grains", "degree_days", "runs", "other_units", "ordinal",
+    "high", "low", "feels_like", "gusts", "wind", "uv", "air_quality", "evaporation", "snow_line",
+    "under", "over", "reaching", "total", "average", "limit", "to_high", "to_low", "highest", "lowest",
+    "peak", "swing", "swing_of", "daily", "each_one", "all_day", "brief", "in_a_row", "normal", "normally",
+    "the_norm", "record", "sea", "soil", "lying_snow", "go", "no_go", "found_time", "defining", "second",
+    "sunrise", "sunset", "moonrise", "moonset", "full_moon", "new_moon", "rises", "sets", "gets_light",
+    "gets_dark", "tide_rising", "tide_falling", "wind_before", "agency", "slight_chance",
+    "band_low", "band_moderate", "band_extreme", "band_good", "band_sensitive", "band_poor", "band_smooth",
+    "band_waxing", "band_waning", "band_crescent", "band_gibbous", "band_full", "band_minor", "band_severe",
+)  # fmt: skip
+_WITH_FIGURES = (*_IN_RIDERS, *_OF_FIGURES, "neutral_phrases")
 # Maps each word kind to the typed field that also covers it, if there is one.
 _SUBJECTS = {
     "normal": "normal",
@@ -76,7 +91,39 @@ def unread_words(clauses: Sequence[Clause], evidence: Evidence, *, is_beside_fig
         if choices and not any(_has_checked_claim(each) or any(directions_in(each)) for each in clauses):
             return words_of(choices[0].text)
         unread = [each for text in texts for each in _other_words(text, words, ())]
-    return list(dict.fromkeys(each for each in unread if each not in evidence.vocabulary))
+    return _not_given(unread, words, evidence)
+
+
+def unread_beside_figures(clauses: Sequence[Clause], evidence: Evidence) -> list[str]:
+    """The words that could put a true figure in a false light, as in "tops the week at 31 °C"."""
+    words, sentence = clauses[0].words, clauses[0].sentence
+    if not words.knows("neutral") or words.has("disclaiming", sentence):
+        return []
+    if words.has("usually", sentence) and not clauses[0].sentence_mentions:
+        return []  # It is general knowledge that the model did not mark.
+    unread: list[str] = []
+    for clause in takewhile(lambda each: not each.is_advice, clauses):
+        if has_figure([clause]) and not clause.is_supposed:
+            found = _other_words(_around_figures(clause), words, _WITH_FIGURES)
+            written = {word for each in clause.figures for word in words_of(each.written)}
+            unread += [each for each in found if each not in written and not words.lists("neutral", each)]
+    return _not_given(unread, words, evidence)
+
+
+def _around_figures(clause: Clause) -> str:
+    """The clause without a closing phrase about what the weather is good for."""
+    last = max((at for at, letter in enumerate(clause.text) if letter.isdigit() or letter == "§"), default=0)
+    purpose = clause.words.any_of("purpose").search(clause.text, last)
+    return clause.text[: purpose.start() if purpose else None]
+
+
+def _not_given(unread: list[str], words: Lexicon, evidence: Evidence) -> list[str]:
+    """Leaves out the words of the question and the results, except those that state a relation."""
+    return [
+        each
+        for each in dict.fromkeys(unread)
+        if each not in evidence.vocabulary or words.has("unchecked_relation", each)
+    ]
 
 
 def _riders(clauses: Sequence[Clause]) -> Iterator[str]:
