@@ -65,15 +65,16 @@ def aspects(scope: Scope, measure: str, evidence: Evidence) -> dict[str, float]:
 
 
 def in_order(scope: Scope, measure: str, evidence: Evidence) -> list[float]:
-    """One value for each line of the results that gives the measure, such as each hour's pressure."""
-    lines = {
-        said.sentence: metric(each)
+    """The measure's values as the results list them. Other days count only if the scope has just one."""
+    found = {
+        (said.sentence, each.span): (metric(each), scope.meets(said.scope))
         for said in evidence.said
         if Scope(scope.places).meets(said.scope)
         for each in said.figures
         if measure_of(each) == measure and not each.bound
-    }
-    return list(lines.values())
+    }.values()
+    own = [value for value, is_in_scope in found if is_in_scope]
+    return own if own[1:] else [value for value, _ in found]
 
 
 def are_alike(values: list[float], measure: str) -> bool:

@@ -42,10 +42,9 @@ def _is_supported(value: float, unit: str, clause: Clause, evidence: Evidence) -
         given += [each.figure.value for each in evidence.known] + [each.value for each in evidence.limits]
         given += [len(evidence.places), len(evidence.setting.dates)]
         # A date or an hour can be written as a bare number, as in "on 5, 6 and 7 January" and "from 7".
-        if clause.words.pattern(rf"\b<clock_lead> {value:g}\b|\b{value:g}(?:, \d+)*(?:,| <up_to>) §").search(
-            clause.sentence
-        ):
-            return 0 <= value <= 31
+        as_a_time = rf"\b<clock_lead> {value:g}\b|\b{value:g}(?:, \d+)*(?:,| <up_to>) §"
+        if 0 <= value <= 31 and clause.words.pattern(as_a_time).search(clause.sentence):
+            return True
         if not clause.words.has("common", clause.text):
             given += [day.day for day in evidence.setting.dates]
             given += [int(each.earliest) for each in evidence.times(clause.scopes)]
