@@ -20,6 +20,8 @@ DRY_SPELL = "When are the next three dry days in a row in Cork?"
         (["Wind in Hull on Monday", "What about Leeds, over the tops?", "Leeds?"], "on monday"),
         (["Headwind in Hull on Monday?", "How strong?"], "on monday"),
         ([DRY_SPELL, "How much rain before then?", "Until Monday"], "until monday"),
+        (["Weather in Cork on the 23rd", "What about the Sunday instead?"], "2027-01-24"),
+        (["Back to Saturday's wedding in Cork. Any rain in the evening?"], "saturday in evening"),
         (["Is there any day soon above 10C in Cork?"], "next 7 days"),
         (["Is it a good day to put the washing out?"], "today"),
     ],
@@ -99,6 +101,25 @@ def test_a_unit_lasts_through_a_message_that_was_declined(reader):
     query = query_of(reader, "Gusts in Cork in m/s", "When does it drop back?", "Gusts on Monday")
 
     assert query.units.wind == "m/s"
+
+
+@pytest.mark.parametrize("opening", ["Find me", "Is there"])
+def test_a_morning_in_a_week_is_searched_for(reader, opening):
+    assert (
+        query_of(reader, f"{opening} a morning next week with wind under 10 knots and no rain").ask == "which"
+    )
+
+
+def test_degrees_are_of_the_measure_that_is_named(reader):
+    (condition,) = query_of(reader, "When's the soil next above 2 degrees?").conditions
+
+    assert condition.measure == "soil_temperature"
+
+
+def test_warmer_is_about_the_sea_after_the_sea(reader):
+    query = query_of(reader, "Sea temperature in Cork", "Is that warmer than Faro?")
+
+    assert query.measures == ("sea_temperature",)
 
 
 def test_a_high_pollen_count_is_not_a_high_temperature(reader):

@@ -90,6 +90,10 @@ def _shift(frame: Frame, last: Frame, days: list[date]) -> None:
     # After a question about an hour, "by then" could mean that hour or that day.
     if not (frame.shift and days) or (frame.shift == "until" and (frame.hours or last.hours)):
         return
+    if frame.days and not frame.has(
+        "than"
+    ):  # In "Sunset on Friday? I need the tent up by then", it is no offset.
+        return
     if facts_of(last).fits("finds_a_time") and frame.shift in ("until", "since", "day_after", "day_before"):
         raise Declined("reader.which_time")  # The time that the search found is not known here.
     if facts_of(frame).fits("than !days"):
@@ -113,6 +117,8 @@ def _beside_last_days(frame: Frame, last: Frame, days: list[date], today: date) 
         frame.days = str(days[0] + timedelta((named[0] - days[0].weekday()) % 7))
     elif len(among) == 1 and len(days) > 1 and (among[0] - today).days >= 7:
         frame.days = str(among[0])
+    elif len(named) == len(days) == 1 and (days[0] - today).days >= 7 and frame.has("definite"):
+        frame.days = str(days[0] + timedelta((named[0] - days[0].weekday() + 3) % 7 - 3))  # The nearest one.
     elif days and (later := re.fullmatch(r"(\d+) (day|week) later", plain(frame.days or ""))):
         frame.days = str(days[0] + timedelta(**{f"{later[2]}s": int(later[1])}))
 

@@ -123,7 +123,11 @@ def _add_subject(frame: Frame, spans: Sequence[Span]) -> None:
     of_kind = {
         span.kind: span for span in spans if span.kind not in ("height", "base") or "number" in span.features
     }
-    tests = (_test(span) for span in spans if span.kind in ("condition", "ending"))
+    # In "When is the soil above 2 degrees?", the degrees are the soil's.
+    heats = [
+        each for each in values_of(spans, "measure") if each in data_file("grammar")["units"]["C"].split()
+    ]
+    tests = (_test(span, *heats[:1]) for span in spans if span.kind in ("condition", "ending"))
     frame.tests = list(
         {each.model_dump_json(exclude={"text"}): each for each in tests if each.is_given}.values()
     )
@@ -166,7 +170,7 @@ def _add_measure(frame: Frame, span: Span) -> None:
         frame.peak = peak if frame.peak in (None, peak) else "both"
 
 
-def _test(span: Span) -> Test:
+def _test(span: Span, in_degrees: str = "temperature") -> Test:
     features = span.features
     has_figure = "number" in features
     measure = features.get("measure") or data_file("grammar")["checks"].get(features.get("check"))
@@ -174,7 +178,7 @@ def _test(span: Span) -> Test:
         text=span.text,
         check=None if has_figure else features.get("check"),
         direction=features.get("direction"),
-        measure=(measure or ("temperature" if "degrees" in features else None)) if has_figure else None,
+        measure=(measure or (in_degrees if "degrees" in features else None)) if has_figure else None,
         side=features.get("side"),
         number=_number(span) if has_figure else None,
         low=float(features["low"]) if "low" in features else None,

@@ -45,6 +45,12 @@ def _same_measure(frame: Frame, last: Frame) -> Frame:
     return frame
 
 
+def _same_heat(frame: Frame, last: Frame) -> Frame:
+    """After the sea's temperature, "Is that warmer than Faro?" is about the sea too."""
+    frame.measures = shown_measures(last)
+    return frame
+
+
 def _with_the_weather(frame: Frame, last: Frame) -> Frame:
     """ "Thursday hour by hour" may mean the last measure or the weather, so it gets both."""
     own = shown_measures(last)
@@ -165,7 +171,7 @@ MOVES: dict[str, Callable[[Frame, Frame], Frame]] = {
     each.__name__.removeprefix("_"): each
     for each in (
         *(_new, _plain, _edit, _with_time, _again, _add, _same_subject, _same_measure, _same_manner),
-        *(_with_the_weather, _side_by_side, _of_the_rain),
+        *(_with_the_weather, _same_heat, _side_by_side, _of_the_rain),
         *(_watch_that, _another_watch, _same_watch, _change_watch, _prefer, _list_watches),
     )
 }

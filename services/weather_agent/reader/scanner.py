@@ -99,7 +99,7 @@ class Scanner:
                 return False
             return before not in ("ask", "check", "every", "number", "stay", "all", "it")
         return kind not in ("all", "comma", "and", "to") or (
-            kind == "to" and before not in ("number", "manage", "briefing")
+            kind == "to" and before not in ("number", "manage", "briefing", "back", "activity")
         )
 
     def _place_at(self, start: int, room: Room) -> Found | None:

@@ -77,6 +77,8 @@ def _as_span(words: str, written: str, position: int) -> Span:
         "plural": (not days or len(weekdays_in(days)) == 1)
         and any(map(part_of_day, hours))
         and written.endswith("s"),
+        "definite": re.match(r"(on )?the \w+day", words),
+        "any_one": days and re.match(r"(morning|afternoon|evening|night) ", words),
         "stretch": re.search(r"next \d", plain(words)),
         "roughly": re.match(r"(around|about) \d+\b(?!:| ?[ap]m)", words),
         "away": _AWAY.fullmatch(plain(words)),
