@@ -1,7 +1,9 @@
 """Work carries on from its records when Dapr has lost its timers and steps."""
 
 import shutil
+import sqlite3
 import threading
+from contextlib import closing
 
 import psutil
 import pytest
@@ -109,3 +111,29 @@ scopes: [weather-agent]
     assert up.returncode != 0
     assert "The state store is not safe to use" in said
     assert "SQLite (state.sqlite) or PostgreSQL" in said
+
+
+@pytest.mark.timeout(300)
+def test_a_question_whose_history_has_no_start_event_is_answered(tmp_path):
+    model, gate = ScriptedModel(), threading.Event()
+    model.follow(lambda _: gate.wait(200) and says("Noted."))
+    history = f"%||{question_key('local', 'q')}||history-"
+
+    with serving(model) as model_url:
+        environment = environment_for(tmp_path, model="scripted", model_url=model_url)
+        with weather_up(tmp_path, environment) as stack:
+            stack.submit("Tell me a story", id="q")
+            eventually(lambda: model.prompts)
+
+        with closing(sqlite3.connect(stack.data_dir.path / ".dapr" / "state.db")) as store, store:
+            # The start event is the second, and is overwritten with the first.
+            copy = "UPDATE state SET value = (SELECT value FROM state WHERE key LIKE ?) WHERE key LIKE ?"
+            assert store.execute(copy, (f"{history}000000", f"{history}000001")).rowcount == 1
+        # Otherwise the turn that was under way would run again, and answer without its workflow.
+        shutil.rmtree(stack.data_dir.path / ".dapr" / "scheduler")
+        gate.set()
+
+        with weather_up(tmp_path, environment) as stack:
+            eventually(lambda: stack.get("/v1/questions/q").json()["status"] == "answered", seconds=150)
+
+    assert "state is invalid" in (stack.data_dir.path / "logs" / "agent-sidecar.log").read_text()

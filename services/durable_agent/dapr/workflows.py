@@ -4,11 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import cache
 from weakref import WeakValueDictionary
 
 from dapr.ext.workflow import WorkflowStatus
+from dapr.ext.workflow._durabletask.internal.orchestrator_service_pb2 import PurgeInstancesRequest
 from dapr.ext.workflow.aio import DaprWorkflowClient
 from dapr.ext.workflow.logger import LoggerOptions
 from grpc import StatusCode
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 START_SECONDS = 30
 WAKE_SECONDS = 2
 ENDING_SECONDS = 3
+TERMINATING_SECONDS = 10
 # A start lasts until the workflow's first step has run. Fewer concurrent starts leave the CPU idle and make
 # the scheduler sync each one separately. More contend for SQLite's write lock, which raises tail latency.
 STARTS_AT_ONCE = 8
@@ -101,8 +103,14 @@ class Workflows:
             if not (state := await client.get_workflow_state(instance, fetch_payloads=False)):
                 return
             if state.runtime_status not in _ENDED and not (is_ending and await _ends_soon(client, instance)):
-                await client.terminate_workflow(instance)
-                await client.wait_for_workflow_completion(instance, fetch_payloads=False)
+                is_pending = state.runtime_status is WorkflowStatus.PENDING
+                try:
+                    async with asyncio.timeout(TERMINATING_SECONDS if is_pending else None):
+                        await client.terminate_workflow(instance)
+                        await client.wait_for_workflow_completion(instance, fetch_payloads=False)
+                except TimeoutError:
+                    await _purge_by_force(client, instance)
+                    return
             await client.purge_workflow(instance)
 
     async def unfinished(self) -> AsyncIterator[tuple[str, str, str]]:
@@ -136,6 +144,19 @@ class Workflows:
                 # A failed gRPC channel backs off for up to two minutes, but a new one connects immediately.
                 self._client = None
             raise Outage(f"Dapr's workflow engine is not available: {error.details()}") from None
+
+
+async def _purge_by_force(client: DaprWorkflowClient, instance: str) -> None:
+    """For a history with no start event, which a crash during a start can leave.
+
+    Dapr shows such a workflow as pending for ever, and ignores every event for it, including termination.
+    """
+    # Dapr's API has `force`, but the SDK has no argument for it.
+    stub = vars(client)["_DaprWorkflowClient__obj"]._get_stub()
+    await stub.PurgeInstances(PurgeInstancesRequest(instanceId=instance, force=True))
+    # The actor still has the history in memory. An ordinary purge fails, but makes it let go of that.
+    with suppress(AioRpcError):
+        await client.purge_workflow(instance, recursive=False)
 
 
 async def _ends_soon(client: DaprWorkflowClient, instance: str) -> bool:
