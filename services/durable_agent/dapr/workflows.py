@@ -147,7 +147,7 @@ class Workflows:
 
 
 async def _purge_by_force(client: DaprWorkflowClient, instance: str) -> None:
-    """For a history with no start event, which a crash during a start can leave.
+    """For a workflow whose history has no start event.
 
     Dapr shows such a workflow as pending for ever, and ignores every event for it, including termination.
     """

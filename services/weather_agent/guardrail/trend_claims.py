@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from weather_agent.guardrail.clauses import Clause
 from weather_agent.guardrail.conditions import is_during
 from weather_agent.guardrail.evidence import Evidence
-from weather_agent.guardrail.measures import in_order, measure_meant, measure_of
+from weather_agent.guardrail.measures import in_order, measure_meant, measure_of, places_in
 from weather_agent.guardrail.observations import Observation
 
 # A trend may be meant of either of a quantity's fields.
@@ -93,7 +93,7 @@ def _is_shown(sign: int, measure: str, clause: Clause, evidence: Evidence) -> bo
 def _periods(clause: Clause, quantity: str, evidence: Evidence) -> Iterator[list[Observation]]:
     """For each place, the periods over which the change is said to happen, in order."""
     scope = clause.scope
-    for place in scope.places or {place for each in evidence.coverage for place in each.places}:
+    for place in scope.places or places_in(evidence):
         found = [each for each in evidence.observations if place in each.scope.places]
         found.sort(key=lambda each: (min(each.scope.days), each.scope.hours))
         if evidence.is_by_part_of_day:

@@ -99,8 +99,7 @@ class Conversation:
 
     def occasion(self) -> Frame | None:
         """The question that gave the time of an outing, which "for the wedding" later stands for."""
-        recent = (each.memory for each in takewhile(self.is_recent, self._newest_first) if each.memory)
-        frames = [frame for each in recent for frame in each.frames if frame.intent == "ask" and frame.days]
+        frames = [frame for frame in self._recent_frames() if frame.intent == "ask" and frame.days]
         of_outings = (each for each in frames if "outing" in each.activities)
         # A later question about another day may have moved the plan.
         ahead = next((each.days for each in frames if not each.has("tense:past", "shift")), None)
@@ -108,8 +107,7 @@ class Conversation:
 
     def day_at(self, place: str) -> str | None:
         """The day that a recent itinerary gave for the place."""
-        recent = (each.memory for each in takewhile(self.is_recent, self._newest_first) if each.memory)
-        stops = (stop for each in recent for frame in each.frames for stop in frame.stops if stop.when)
+        stops = (stop for frame in self._recent_frames() for stop in frame.stops if stop.when)
         return next((days_and_hours(each.when or "")[0] for each in stops if each.place == place), None)
 
     def recent_units(self) -> dict[str, str]:
@@ -167,6 +165,10 @@ class Conversation:
             if numbers := re.findall(r"^(\d+)\. ", exchange.reply, re.MULTILINE):
                 return numbers, True
         return [], False
+
+    def _recent_frames(self) -> list[Frame]:
+        recent = (each.memory for each in takewhile(self.is_recent, self._newest_first) if each.memory)
+        return [frame for each in recent for frame in each.frames]
 
     def is_recent(self, exchange: Exchange) -> bool:
         return self.now - exchange.asked_at < RECENT

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from weather_agent.reader.conditions import shown_measures
 from weather_agent.reader.conversation import Conversation
-from weather_agent.reader.facts import count_days, facts_of
+from weather_agent.reader.facts import Facts, count_days, facts_of
 from weather_agent.reader.frames import Declined, Frame
 from weather_agent.reader.setting import when_of
 from weather_gazetteer import fold
@@ -48,7 +48,7 @@ def keep_time(frame: Frame, conversation: Conversation) -> None:
     elif frame.days:
         _settle_weekday(frame, days, then.date())
         _beside_last_days(frame, last, days if facts.fits("same_place") else [], then.date())
-    elif named := _named_before(frame, last, conversation):
+    elif named := _named_before(frame, last, facts, conversation):
         frame.days, frame.hours = named.days, frame.hours or named.hours
         return
     elif kept := facts.decide("times"):
@@ -57,17 +57,17 @@ def keep_time(frame: Frame, conversation: Conversation) -> None:
         frame.marks.add("tense:past")
 
 
-def _named_before(frame: Frame, last: Frame, conversation: Conversation) -> Frame | None:
+def _named_before(frame: Frame, last: Frame, facts: Facts, conversation: Conversation) -> Frame | None:
     """The earlier time that an occasion, a stop of a trip or "both days" stands for."""
-    facts, recent = facts_of(frame), conversation.recent_days()
     if facts.fits("of_an_occasion") and (occasion := conversation.occasion()):
         return occasion
     if facts.fits("occasion"):
         raise Declined("reader.which_time")
     if facts.fits("names_a_stop") and (day := conversation.day_at(frame.stops[0].place or "")):
         return Frame(days=day)
-    if facts.fits("there:days filler:them") and recent[1:] and count_days(last.days) < 2:
-        return Frame(days=" and ".join(recent[-2:]))
+    if facts.fits("there:days filler:them") and count_days(last.days) < 2:
+        recent = conversation.recent_days()
+        return Frame(days=" and ".join(recent[-2:])) if recent[1:] else None
     return None
 
 
@@ -90,9 +90,8 @@ def _shift(frame: Frame, last: Frame, days: list[date]) -> None:
     # After a question about an hour, "by then" could mean that hour or that day.
     if not (frame.shift and days) or (frame.shift == "until" and (frame.hours or last.hours)):
         return
-    if frame.days and not frame.has(
-        "than"
-    ):  # In "Sunset on Friday? I need the tent up by then", it is no offset.
+    # In "Sunset on Friday? I need the tent up by then", it is no offset.
+    if frame.days and not frame.has("than"):
         return
     if facts_of(last).fits("finds_a_time") and frame.shift in ("until", "since", "day_after", "day_before"):
         raise Declined("reader.which_time")  # The time that the search found is not known here.
